@@ -1,0 +1,36 @@
+import { execFileSync } from 'node:child_process';
+import { chmodSync, readdirSync, rmSync } from 'node:fs';
+import { build } from 'rolldown';
+import { fileImports } from './file-imports.ts';
+import { writeNotices } from './notices.ts';
+
+/** A file in `steps/` adds to `dist`, and returns the paths of the third-party files that it put there. */
+export type BuildStep = () => Promise<string[]>;
+
+async function bundle(input: Record<string, string>): Promise<string[]> {
+  const { output } = await build({
+    input,
+    platform: 'node',
+    external: ['libsql', 'pg-native'],
+    resolve: { mainFields: ['module', 'main'] },
+    plugins: [fileImports()],
+    output: { dir: 'dist', format: 'esm', chunkFileNames: '[name]-[hash].js' },
+  });
+  return output.flatMap((chunk) => (chunk.type === 'chunk' ? chunk.moduleIds : []));
+}
+
+rmSync('dist', { recursive: true, force: true });
+const bundled = [
+  ...(await bundle({ cli: 'src/cli/main.ts' })),
+  // Apart from the command, so that no export shares a chunk with code that it does not need.
+  ...(await bundle({ index: 'src/index.ts' })),
+  ...(await bundle({ guards: 'src/guards/index.ts' })),
+  ...(await bundle({ runtime: 'src/runtime/index.ts' })),
+];
+for (const file of readdirSync(new URL('./steps', import.meta.url))) {
+  const { default: step }: { default: BuildStep } = await import(`./steps/${file}`);
+  bundled.push(...(await step()));
+}
+execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '-p', 'tsconfig.types.json'], { stdio: 'inherit' });
+chmodSync('dist/cli.js', 0o755);
+writeNotices(bundled);

@@ -1,0 +1,57 @@
+import { Command, CommanderError } from 'commander';
+import manifest from '../../package.json' with { type: 'json' };
+import { formatProblem, InputError } from '../core/errors.ts';
+import { escapeTerminal } from '../guards/escape.ts';
+import { type CommandModule, EXIT } from './command.ts';
+
+const COMMANDS: Record<string, [summary: string, load: () => Promise<CommandModule>]> = {
+  check: ['Find attack paths in a folder or a file', () => import('./commands/check.ts')],
+  paths: ['List the paths from origins to outlets', () => import('./commands/paths.ts')],
+  explain: ['Say why a finding or a rule exists, and how to close it', () => import('./commands/explain.ts')],
+  fix: ['Plan the cheapest changes that make the check pass', () => import('./commands/fix.ts')],
+  accept: ['Record who accepts a finding, until when, and why', () => import('./commands/accept.ts')],
+  init: ['Write a starting model from what is discovered', () => import('./commands/init.ts')],
+  graph: ['Draw the data-flow diagram', () => import('./commands/graph.ts')],
+  tools: ['Label the tools in a saved MCP tools/list result', () => import('./commands/tools.ts')],
+  snapshot: ['Start MCP servers and save their tool lists for later checks', () => import('./commands/snapshot.ts')],
+  inspect: ['Run the content guards on files or standard input', () => import('./commands/inspect.ts')],
+  gateway: ['Proxy MCP servers and enforce the model', () => import('./commands/gateway.ts')],
+  hook: ['Enforce the model as a Claude Code hook', () => import('./commands/hook.ts')],
+  audit: ['Verify an audit log', () => import('./commands/audit.ts')],
+  lab: ['Serve the lab', () => import('./commands/lab.ts')],
+  attack: ['Run the attack suite against both modes of a throwaway lab', () => import('./commands/attack.ts')],
+};
+
+async function parse(args: string[]): Promise<void> {
+  const program = new Command('edgecut').description(manifest.description).version(manifest.version).exitOverride();
+  const wanted = args[0] === 'help' ? args[1] : args[0];
+  for (const [name, [summary, load]] of Object.entries(COMMANDS)) {
+    const command = program.command(name).description(summary);
+    if (name === wanted) (await load()).define(command);
+  }
+  await program.parseAsync(args, { from: 'user' });
+}
+
+function describe(error: unknown): string[] {
+  if (error instanceof InputError) return error.problems.map(formatProblem);
+  if (!(error instanceof Error)) return [String(error)];
+  return process.env.EDGECUT_DEBUG ? String(error.stack).split('\n') : [error.message];
+}
+
+export async function run(args: string[]): Promise<void> {
+  // A reader such as `head` may close the pipe early, which is no fault.
+  process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+    if (error.code !== 'EPIPE') throw error;
+  });
+  try {
+    await parse(args);
+  } catch (error) {
+    if (error instanceof CommanderError) {
+      process.exitCode = error.exitCode === 0 ? EXIT.ok : EXIT.badInput;
+      return;
+    }
+    // Whatever went wrong, the status must differ from both "passed" and "found something".
+    for (const line of describe(error)) process.stderr.write(`edgecut: ${escapeTerminal(line)}\n`);
+    process.exitCode = EXIT.badInput;
+  }
+}

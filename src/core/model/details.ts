@@ -1,0 +1,46 @@
+import type { Span } from '../errors.ts';
+import type { Model } from './schema.ts';
+import type { ChangeKind } from './vocabulary.ts';
+
+/** Replaces the characters from `start` up to `end` of a file's text. */
+export interface TextEdit {
+  file: string;
+  start: number;
+  end: number;
+  text: string;
+}
+
+/** A concrete change to the scanned files, offered by the extractor that understands them. */
+export interface Remedy {
+  kind: ChangeKind;
+  summary: string;
+  edits: TextEdit[];
+}
+
+/** What is known about an element beyond the model format. None of it changes a severity. */
+export interface Detail {
+  span?: Span;
+  /** A session's name as its author wrote it; a tool's as the model sees it; else a short phrase for sentences. */
+  name?: string;
+  /** The extractor that found it. Absent for an element that a model file declares. */
+  discoveredBy?: string;
+  /** The exact setting that cuts this element's edge. It replaces the general advice in findings. */
+  advice?: string;
+  remedies?: Remedy[];
+  /** Set on a tool that the model never sees by that name, so that it stays out of its session's tool list. */
+  unlisted?: boolean;
+  /** Set on a discovered element that a model file corrects: the fields that it replaces. */
+  corrected?: string[];
+  /** On a session: tools that the code gives it and its hand-written model lacks. */
+  undeclaredTools?: string[];
+  /** The prefix that its id gained when several projects were joined in one report. */
+  scope?: string;
+}
+
+export type Details = ReadonlyMap<string, Detail>;
+
+/** A model together with where each element came from. */
+export interface System {
+  model: Model;
+  details: Details;
+}

@@ -1,0 +1,171 @@
+import * as z from 'zod/mini';
+import { fixSettingsSchema } from '../fix/settings.ts';
+import { repositorySettingsSchema } from './repository-settings.ts';
+import { runtimeSettingsSchema } from './runtime-settings.ts';
+import {
+  CONSEQUENCES,
+  CONTROL_KINDS,
+  EFFECTS,
+  SEVERITIES,
+  type Section,
+  SINK_KINDS,
+  TRUSTS,
+  WHO,
+} from './vocabulary.ts';
+
+/** An optional field, with the text that editors show for it. */
+const field = <T extends z.ZodMiniType>(schema: T, text: string): z.ZodMiniOptional<T> =>
+  z.optional(schema).check(z.describe(text));
+
+const text = z.string().check(z.minLength(1));
+const ids = z.array(text);
+const who = z.enum(WHO);
+const effects = z.array(z.enum(EFFECTS));
+const consequence = z.enum(CONSEQUENCES);
+const description = field(z.string(), 'A note for readers of the model.');
+const isPrivate = field(z.boolean(), 'Holds data that outsiders must not see. Default: false.');
+
+const source = z.strictObject({
+  description,
+  trust: z.enum(TRUSTS).check(z.describe('Whether its text may be written to steer a model.')),
+  writers: field(who, 'Who can write it. Default: anyone if untrusted or unknown, else staff.'),
+  private: isPrivate,
+  consequence: field(consequence, 'Of a leak. Default: high.'),
+});
+
+const secret = z.strictObject({ description, consequence: field(consequence, 'Of a leak. Default: critical.') });
+
+const store = z.strictObject({
+  description,
+  writers: field(who, 'Who can write it, besides the sessions. Default: nobody.'),
+  readers: field(who, 'Who can read it, besides the sessions. Default: nobody.'),
+  private: isPrivate,
+  consequence: field(consequence, 'Of a leak. Default: high.'),
+  executed: field(z.boolean(), 'Its content is later run or obeyed with privileges. Default: false.'),
+});
+
+const supply = z.strictObject({
+  description,
+  kind: z.enum(['model', 'dataset', 'package', 'server']),
+  pinned: z.boolean().check(z.describe('Fixed to one version or digest.')),
+  writers: field(who, 'Who can change it. Default: nobody.'),
+});
+
+const tool = z.strictObject({
+  description,
+  reads: field(z.union([ids, z.literal('unknown')]), 'The sources, secrets and stores that its result can hold.'),
+  writes: field(ids, 'The stores that it writes.'),
+  effects: field(z.union([effects, z.literal('unknown')]), 'What a call can do. [] says nothing.'),
+  assumed: field(
+    z.union([z.boolean(), effects]),
+    'Effects that count in possible findings alone. true says so of all its effects and writes.',
+  ),
+  consequence: field(consequence, 'Of misuse. Default: from its effects.'),
+  supply: field(text, 'The supply that implements it.'),
+  destinations: field(ids, 'The arguments that say where data goes, for the runtime guard.'),
+});
+
+const sink = z.strictObject({
+  description,
+  kind: z.enum(SINK_KINDS).check(z.describe('How the output is interpreted.')),
+  readers: field(z.enum([...WHO, 'owner']), "Who sees it. owner: a person entitled to all the session's data."),
+  effects: field(effects, 'Any effects beyond those of its kind.'),
+  consequence: field(consequence, 'Of misuse. Default: from its effects.'),
+});
+
+const handoff = z.strictObject({
+  description,
+  schema: z
+    .union([z.record(z.string(), z.unknown()), z.boolean()])
+    .check(z.describe('The JSON Schema that code enforces.')),
+  output: field(ids, 'The sinks and stores that code fills from it.'),
+});
+
+const session = z.strictObject({
+  description,
+  context: field(ids, 'The sources, secrets, stores, handoffs and sessions that the model sees.'),
+  tools: field(ids, 'The tools that the model can call.'),
+  output: field(ids, 'The sinks, stores and handoffs that its answer goes to.'),
+  delegates: field(ids, 'The sessions that it calls.'),
+  uses: field(ids, 'The supplies that it is made of.'),
+});
+
+const allowEntry = z.union([text, z.strictObject({ to: text, readers: z.optional(z.enum([...WHO, 'owner'])) })]);
+
+const control = z.strictObject({
+  description,
+  kind: z.enum(CONTROL_KINDS),
+  on: ids.check(z.describe('The elements that it applies to.')),
+  in: field(ids, 'The sessions in which it applies. Default: all.'),
+  config: field(text, 'The store that holds its setting. The control is void when that store is tainted.'),
+  allow: field(z.array(allowEntry), 'For an allowlist: hosts, addresses or names. *.domain and *@domain work.'),
+  when: field(z.enum(['always', 'steered']), 'For an approval: when the runtime guard asks. Default: always.'),
+});
+
+const acceptance = z.strictObject({
+  finding: text.check(z.describe('The id of one finding.')),
+  severity: z.enum(SEVERITIES).check(z.describe('The acceptance ends if the finding gets worse than this.')),
+  owner: text,
+  until: z.iso.date().check(z.describe('The last day on which it holds.')),
+  reason: text,
+});
+
+export const elementSchemas = {
+  sources: source,
+  secrets: secret,
+  stores: store,
+  supplies: supply,
+  tools: tool,
+  sinks: sink,
+  handoffs: handoff,
+  sessions: session,
+  controls: control,
+};
+
+const section = <T extends z.ZodMiniType>(
+  element: T,
+  about: string,
+): z.ZodMiniOptional<z.ZodMiniRecord<typeof text, T>> => field(z.record(text, element), about);
+
+export const FORMAT_VERSION = 1;
+
+export const modelFileSchema = z.strictObject({
+  $schema: z.optional(z.string()),
+  edgecut: z.literal(FORMAT_VERSION).check(z.describe('The version of this format.')),
+  name: z.optional(z.string()),
+  description,
+  include: field(ids, 'Further model files, relative to this one.'),
+  exclude: field(ids, 'Paths not to scan, written as in .gitignore.'),
+  repository: field(repositorySettingsSchema, 'Repository settings that workflow files cannot show.'),
+  sources: section(source, 'Text that can reach a model.'),
+  secrets: section(secret, 'Credentials and other values that must never leave.'),
+  stores: section(store, 'Memory, indexes, queues, caches and files.'),
+  supplies: section(supply, 'Models, data sets, packages and servers from elsewhere.'),
+  tools: section(tool, 'What a model can call.'),
+  sinks: section(sink, 'Where output is interpreted.'),
+  handoffs: section(handoff, 'Output that ordinary code validates.'),
+  sessions: section(session, 'One model context each.'),
+  controls: section(control, 'What stands between a session and its effects.'),
+  accept: field(z.array(acceptance), 'Findings that someone has decided to live with.'),
+  fix: field(fixSettingsSchema, 'Costs and limits for `edgecut fix`.'),
+  runtime: field(runtimeSettingsSchema, 'Settings of the runtime guard, the gateway and the hook.'),
+});
+
+export type ElementOf<S extends Section> = z.infer<(typeof elementSchemas)[S]>;
+export type Source = ElementOf<'sources'>;
+export type Secret = ElementOf<'secrets'>;
+export type Store = ElementOf<'stores'>;
+export type Supply = ElementOf<'supplies'>;
+export type Tool = ElementOf<'tools'>;
+export type Sink = ElementOf<'sinks'>;
+export type Handoff = ElementOf<'handoffs'>;
+export type Session = ElementOf<'sessions'>;
+export type Control = ElementOf<'controls'>;
+export type AllowEntry = z.infer<typeof allowEntry>;
+export type Acceptance = z.infer<typeof acceptance>;
+
+/** A model as it is written. */
+export type ModelFile = z.infer<typeof modelFileSchema>;
+
+/** A checked model. It is plain data in the shape of the file, with every section present and no default filled in. */
+export type Model = ModelFile & { [S in Section]: Record<string, ElementOf<S>> };

@@ -1,0 +1,1 @@
+export { escapeHtml, escapeTerminal } from './escape.ts';

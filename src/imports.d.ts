@@ -1,0 +1,11 @@
+/** The text of a file, inlined at build time. */
+declare module '*?raw' {
+  const text: string;
+  export default text;
+}
+
+/** The location of a file that the build copies to `dist/assets`. */
+declare module '*?asset' {
+  const location: URL;
+  export default location;
+}

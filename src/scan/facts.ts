@@ -1,0 +1,54 @@
+import { InputError, type Problem } from '../core/errors.ts';
+import type { Detail } from '../core/model/details.ts';
+import type { ElementOf } from '../core/model/schema.ts';
+import type { Section } from '../core/model/vocabulary.ts';
+
+export interface DiscoveredElement {
+  section: Section;
+  value: object;
+  detail: Detail;
+}
+
+/** What the extractors found. They state facts here; `core` alone judges them. */
+export class Facts {
+  readonly elements = new Map<string, DiscoveredElement>();
+  readonly files = new Set<string>();
+  readonly assumptions = new Set<string>();
+  readonly skipped = new Map<string, string>();
+  readonly problems: Problem[] = [];
+
+  /**
+   * Adds an element and returns its id. If the id is taken, the earlier element stays, so a shared one can be added by
+   * each of its users. Build ids from names, never from positions, so that they survive moved lines, and keep `:` out.
+   * Name a session's own outlets `SESSION/NAME`: finding ids then shorten to `injection:SESSION:NAME`.
+   */
+  add<S extends Section>(section: S, id: string, value: ElementOf<S>, detail: Detail = {}): string {
+    if (!this.elements.has(id)) this.elements.set(id, { section, value, detail });
+    return id;
+  }
+
+  /** Records a file as checked, whether or not it holds an agent. */
+  checked(file: string): void {
+    this.files.add(file);
+  }
+
+  /** Records, as one sentence, something that the files do not settle. Repeats are shown once. */
+  assume(sentence: string): void {
+    this.assumptions.add(sentence);
+  }
+
+  skip(file: string, reason: string): void {
+    this.skipped.set(file, reason);
+  }
+
+  /** Runs the work on one file. If the file is bad, the run ends with status 2, but the other files are still read. */
+  attempt<T>(work: () => T): T | undefined {
+    try {
+      return work();
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      for (const problem of error.problems) this.problems.push(problem);
+      return undefined;
+    }
+  }
+}

@@ -1,0 +1,18 @@
+import type { SourceFile } from './source-file.ts';
+
+export interface FolderEntry {
+  name: string;
+  /** A link is never followed while walking. `read` follows one that stays inside the folder. */
+  kind: 'file' | 'folder' | 'link';
+}
+
+/** The files of a project: a folder on disk, a commit, or either with edits laid over it. Paths are relative. */
+export interface Folder {
+  /** The entries of a subfolder, `''` for the top. Empty when there is no such folder. */
+  list(path: string): FolderEntry[];
+  /**
+   * Undefined when there is no such file. Throws `InputError` for a file that is binary, larger than `maxBytes` or
+   * outside the folder.
+   */
+  read(path: string, maxBytes?: number): SourceFile | undefined;
+}

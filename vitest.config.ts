@@ -1,0 +1,13 @@
+import { defineConfig } from 'vitest/config';
+import { assetsInPlace } from './scripts/build/file-imports.ts';
+
+export default defineConfig({
+  plugins: [assetsInPlace()],
+  test: {
+    include: ['tests/**/*.test.ts'],
+    exclude: ['**/fixtures/**'],
+    setupFiles: ['tests/support/seed.ts'],
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
+  },
+});
