@@ -1,1 +1,2 @@
 export { escapeHtml, escapeTerminal } from './escape.ts';
+export { GuardError, type GuardErrorCode, MAX_TEXT_LENGTH } from './limits.ts';
