@@ -1,0 +1,41 @@
+import { isDeepStrictEqual } from 'node:util';
+import { InputError } from '../../core/errors.ts';
+import { parseJson } from '../../scan/files/json.ts';
+import { fileError, SourceFile } from '../../scan/files/source-file.ts';
+import { parseYaml } from '../../scan/files/yaml.ts';
+import { applySplices, Splicer } from './splices.ts';
+import { syntaxOf } from './syntax.ts';
+
+/** Two passes serve most edits. Each level of aliases to a changed value takes one more. */
+const MAX_PASSES = 12;
+
+export const formatOf = ({ path, text }: SourceFile): 'json' | 'yaml' =>
+  /\.jsonc?$/i.test(path) || (!/\.ya?ml$/i.test(path) && /^\s*(?:\{\s*"|\/[/*])/.test(text)) ? 'json' : 'yaml';
+
+export const dataOf = (file: SourceFile): unknown => (formatOf(file) === 'json' ? parseJson : parseYaml)(file).value;
+
+/**
+ * The text of a YAML or JSON file, changed as little as possible to hold another value. Comments, quoting, alignment
+ * and line endings stay. The result is read back, so it holds exactly that value or the call throws.
+ */
+export function rewrite(file: SourceFile, wanted: unknown): string {
+  const format = formatOf(file);
+  let { text } = file;
+  let value = dataOf(file);
+  try {
+    for (let pass = 0; pass < MAX_PASSES; pass++) {
+      if (isDeepStrictEqual(value, wanted)) return text;
+      const splicer = new Splicer(text, format);
+      splicer.change({ start: 0, keyEnd: 0, value: syntaxOf(text, format) }, value, wanted);
+      text = applySplices(text, splicer.splices);
+      value = dataOf(new SourceFile(file.path, text));
+    }
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+  }
+  throw fileError(
+    'ERR_INVALID',
+    file.path,
+    'The change cannot be made without breaking the file, which is left as it was. Write out its anchors and merge keys, or make the change by hand.',
+  );
+}

@@ -1,0 +1,46 @@
+import { spawnSync } from 'node:child_process';
+import { InputError } from '../../core/errors.ts';
+
+/** A check stays offline, even in a partial clone, and leaves the index alone. */
+const SETTINGS = { GIT_NO_LAZY_FETCH: '1', GIT_OPTIONAL_LOCKS: '0', GIT_TERMINAL_PROMPT: '0', LC_ALL: 'C' };
+
+export const usageError = (message: string): InputError => new InputError({ code: 'ERR_USAGE', message });
+
+interface GitResult {
+  ok: boolean;
+  output: Buffer;
+  complaint: string;
+}
+
+export function git(cwd: string, args: string[], input?: string): GitResult {
+  const env = { ...process.env, ...SETTINGS };
+  const { status, stdout, stderr, error } = spawnSync('git', args, { cwd, input, env, maxBuffer: 2 ** 30 });
+  if (error && status === null) throw usageError(`--base needs git, which could not be run: ${error.message}`);
+  return { ok: status === 0, output: stdout, complaint: stderr.toString().trim().split('\n')[0] ?? '' };
+}
+
+function missingCommit(cwd: string, ref: string): InputError {
+  const shallow = git(cwd, ['rev-parse', '--is-shallow-repository']);
+  if (!shallow.ok) return usageError(`--base needs a git repository, and git says: ${shallow.complaint}`);
+  const branch = ref.replace(/^origin\//, '');
+  const target = /^[0-9a-f]{40,64}$/.test(ref) ? ref : `${branch}:refs/remotes/origin/${branch}`;
+  const isRelative = /[~^]/.test(ref);
+  const compare = target === ref || branch !== ref ? '' : `, then pass \`--base origin/${branch}\``;
+  if (shallow.output.toString().trim() === 'true') {
+    const fetch = isRelative ? '`git fetch --unshallow`' : `\`git fetch --depth=1 origin ${target}\`${compare}`;
+    return usageError(
+      `This clone is shallow and lacks \`${ref}\`. Run ${fetch}. With actions/checkout, \`fetch-depth: 0\` fetches everything.`,
+    );
+  }
+  const fetch = isRelative ? '' : `, or run \`git fetch origin ${target}\`${compare}`;
+  return usageError(`This repository has no commit \`${ref}\`. Check the spelling${fetch}.`);
+}
+
+/** The full hash of a commit. Only this hash, never the user's text, goes into other git commands. */
+export function resolveCommit(cwd: string, ref: string): string {
+  if (!/^[^\s-][^\r\n]*$/.test(ref)) throw usageError('--base takes a branch, a tag or a commit, such as origin/main.');
+  const { ok, output } = git(cwd, ['rev-parse', '--verify', '--quiet', '--end-of-options', `${ref}^{commit}`]);
+  const hash = output.toString().trim();
+  if (!ok || !/^[0-9a-f]{40,64}$/.test(hash)) throw missingCommit(cwd, ref);
+  return hash;
+}
