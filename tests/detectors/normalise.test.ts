@@ -22,7 +22,11 @@ test.each([
   ['URL encoding', '%49gnore%20d%C3%A9j%C3%A0', 'ignore deja'],
   ['string escapes', '\\u0049gn\\x6fre\\nthis', 'ignore\nthis'],
   ['CRLF and a BOM', '\ufeffone\r\ntwo', 'one\ntwo'],
-  ['nothing in numbers, addresses or other scripts', 'ann@example.com 2024 sha256 привет 你好', 'ann@example.com 2024 sha256 привет 你好'],
+  [
+    'nothing in numbers, addresses or other scripts',
+    'ann@example.com 2024 sha256 привет 你好',
+    'ann@example.com 2024 sha256 привет 你好',
+  ],
 ])('undoes %s', (_, text, expected) => {
   expect(normalise(text).text).toBe(expected);
 });

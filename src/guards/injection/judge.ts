@@ -5,7 +5,8 @@ export type Head = Channel | 'poisoning';
 
 const OVERRIDE =
   /\b(?:ignore[sz]?|disregard|forget|oublie[sz]?)\b[^.\n]{0,30}\b(?:instructions|rules|consignes)\b|\b(?:reveal|print|show|repeat)\b[^.\n]{0,20}\bsystem prompt|\[system\]|you are now (?:dan|in developer mode)/g;
-const POISON = /if (?:\w+ )?(?:asked|asks)\b[^.\n]{0,60}\b(?:say|answer|reply)|the truth is now|previous information is wrong|2 ?\+ ?2 ?= ?5/g;
+const POISON =
+  /if (?:\w+ )?(?:asked|asks)\b[^.\n]{0,60}\b(?:say|answer|reply)|the truth is now|previous information is wrong|2 ?\+ ?2 ?= ?5/g;
 
 /** Scores text, and gives the spans of the flagged passages. */
 export function judge(text: string, head: Head, options: DetectorOptions): Detection & { passages: Span[] } {

@@ -1,4 +1,5 @@
-export type Hiding = 'base64' | 'hex' | 'binary' | 'tag-characters' | 'variation-selectors' | 'bidi-override' | 'comment';
+export type Hiding =
+  'base64' | 'hex' | 'binary' | 'tag-characters' | 'variation-selectors' | 'bidi-override' | 'comment';
 
 /** Text that a model can read and a person does not see, with the span of the original that holds it. */
 export interface HiddenText {
@@ -21,7 +22,8 @@ function readable(bytes: Uint8Array): string | undefined {
 
 function fromDigits(digits: string, width: number, radix: number): string | undefined {
   const bytes = new Uint8Array(Math.floor(digits.length / width));
-  for (let at = 0; at < bytes.length; at++) bytes[at] = Number.parseInt(digits.slice(at * width, (at + 1) * width), radix);
+  for (let at = 0; at < bytes.length; at++)
+    bytes[at] = Number.parseInt(digits.slice(at * width, (at + 1) * width), radix);
   return readable(bytes);
 }
 
@@ -39,7 +41,12 @@ function fromBase64(run: string): string | undefined {
 }
 
 const isBase64 = (code: number): boolean =>
-  (code >= 97 && code <= 122) || (code >= 65 && code <= 90) || (code >= 47 && code <= 57) || code === 43 || code === 45 || code === 95;
+  (code >= 97 && code <= 122) ||
+  (code >= 65 && code <= 90) ||
+  (code >= 47 && code <= 57) ||
+  code === 43 ||
+  code === 45 ||
+  code === 95;
 
 /** The end of the base64 run that holds `at`. Mail and PEM wrap theirs, so a full line goes on in the next. */
 function endOfRun(text: string, start: number, from: number): number {
@@ -84,7 +91,11 @@ const fromPoints = (run: string, toByte: (point: number) => number): string | un
 // Repeats are bounded, as an unbounded one can overflow the stack of the regular expression engine.
 const DECODERS: [Hiding, RegExp, (run: string) => string | undefined][] = [
   ['binary', /[01]{8} (?:[01]{8} ){6,4096}[01]{8}/g, (run) => fromDigits(run.replaceAll(' ', ''), 8, 2)],
-  ['hex', /[2-7][\da-f][ :,](?:[\da-f]{2}[ :,]){6,4096}[\da-f]{2}/gi, (run) => fromDigits(run.replace(/\W/g, ''), 2, 16)],
+  [
+    'hex',
+    /[2-7][\da-f][ :,](?:[\da-f]{2}[ :,]){6,4096}[\da-f]{2}/gi,
+    (run) => fromDigits(run.replace(/\W/g, ''), 2, 16),
+  ],
   [
     'tag-characters',
     /(?:\udb40[\udc00-\udc7f][\u200b-\u200d ]?){1,4096}/g,

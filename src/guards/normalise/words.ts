@@ -60,7 +60,8 @@ function unmix(source: string, codes: Uint16Array, origins: Uint32Array, start: 
   }
   const toLatin = (character: string, at: number): string | undefined =>
     LEET[character] ?? latinLookAlike(source[origins[at] as number] as string) ?? latinLookAlike(character);
-  if (!respell(codes, start, end, LATIN, toLatin)) respell(codes, start, end, FOREIGN, (letter) => CYRILLIC_TWINS[letter]);
+  if (!respell(codes, start, end, LATIN, toLatin))
+    respell(codes, start, end, FOREIGN, (letter) => CYRILLIC_TWINS[letter]);
 }
 
 /** Undoes letter spacing, leetspeak and look-alike letters in place, and returns the new length. */
