@@ -1,0 +1,42 @@
+import { catalogueTools, findEntry } from './catalogue/lookup.ts';
+import { inferTools } from './inference/infer.ts';
+import { type Identity, identify, type Launch } from './launch.ts';
+import type { LabelledTool, ToolDefinition } from './traits.ts';
+
+export interface Server {
+  identity: Identity;
+  /** Its id in the catalogue. */
+  known?: string;
+  /** The catalogue's tools that this launch offers. Undefined means unknown tools, not none. */
+  tools?: LabelledTool[];
+  /** The catalogue's tools that this launch's options take away. */
+  withheld: string[];
+}
+
+export function describeServer(launch: Launch): Server {
+  const identity = identify(launch);
+  const entry = findEntry(identity);
+  if (!entry) return { identity, withheld: [] };
+  const all = catalogueTools(entry, identity);
+  const tools = all.filter(({ offered }) => offered).map(({ tool }) => tool);
+  const withheld = all.filter(({ offered }) => !offered).map(({ tool }) => tool.name);
+  return { identity, known: entry.id, tools, withheld };
+}
+
+/**
+ * Labels the tools of one server: from the catalogue where it knows the launch and the name, else by inference.
+ * Give the whole list, since a tool's neighbours show what kind of service it belongs to.
+ */
+export function labelTools(definitions: readonly ToolDefinition[], launch?: Launch): LabelledTool[] {
+  const identity = launch && identify(launch);
+  const entry = identity && findEntry(identity);
+  const listed = new Map(entry && catalogueTools(entry, identity).map(({ tool }) => [tool.name, tool]));
+  return inferTools(definitions, [...listed.keys()]).map((inferred) => {
+    const known = listed.get(inferred.name);
+    if (!known) return inferred;
+    return { ...known, destinations: known.labels.egress === false ? [] : inferred.destinations };
+  });
+}
+
+export const labelTool = (definition: ToolDefinition, launch?: Launch): LabelledTool =>
+  labelTools([definition], launch)[0] as LabelledTool;

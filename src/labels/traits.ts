@@ -1,0 +1,80 @@
+import { EFFECTS, type Effect } from '../core/model/vocabulary.ts';
+
+export type Label = boolean | 'unknown';
+
+export interface Labels {
+  /** A call can return text that an outsider wrote. */
+  untrusted: Label;
+  /** A call can return data that is not public. */
+  private: Label;
+  /** A call can put data that the model chose where another party reads it. */
+  egress: Label;
+  /** A call changes something that outlasts it. */
+  state: Label;
+}
+
+/** What a tool reads and does. `files` says that it writes local files of the model's choice. */
+export type Trait = 'untrusted' | 'private' | 'files' | Effect;
+
+/** One entry of an MCP `tools/list` result. The name alone is enough to try. */
+export interface ToolDefinition {
+  name: string;
+  title?: string;
+  description?: string;
+  inputSchema?: unknown;
+  annotations?: unknown;
+}
+
+export interface LabelledTool {
+  name: string;
+  labels: Labels;
+  /** Certain traits, and the ones that nothing settles. */
+  traits: Trait[];
+  unsettled: Trait[];
+  /** The arguments that say where data goes. */
+  destinations: string[];
+  basis: 'catalogue' | 'inferred';
+  reasons: string[];
+}
+
+const LABEL_TRAITS: Record<keyof Labels, Trait[]> = {
+  untrusted: ['untrusted'],
+  private: ['private'],
+  egress: ['send', 'exec'],
+  state: ['write', 'delete', 'pay', 'grant', 'exec'],
+};
+
+export const isEffect = (trait: Trait): trait is Effect => (EFFECTS as readonly string[]).includes(trait);
+
+/**
+ * Labels a tool from a list of traits such as `'untrusted private? send'`, where `?` marks one that is not settled.
+ * `'none'` is a tool that reads and does nothing that matters.
+ */
+export function withTraits(
+  name: string,
+  list: string,
+  rest: Partial<Pick<LabelledTool, 'basis' | 'reasons' | 'destinations'>> = {},
+): LabelledTool {
+  const words = [...new Set(list.split(' '))].filter((word) => word && word !== 'none');
+  const traits = words.filter((word) => !word.endsWith('?')) as Trait[];
+  const unsettled = words
+    .filter((word) => word.endsWith('?'))
+    .map((word) => word.slice(0, -1) as Trait)
+    .filter((trait) => !traits.includes(trait));
+  const label = (key: keyof Labels): Label => {
+    const has = (found: Trait[]): boolean => LABEL_TRAITS[key].some((trait) => found.includes(trait));
+    return has(traits) || (has(unsettled) && 'unknown');
+  };
+  const labels = {
+    untrusted: label('untrusted'),
+    private: label('private'),
+    egress: label('egress'),
+    state: label('state'),
+  };
+  return { name, labels, traits, unsettled, destinations: [], basis: 'catalogue', reasons: [], ...rest };
+}
+
+export const NOTHING_KNOWN = 'untrusted? private? send? write?';
+
+/** Whether a call can have an effect, or may. */
+export const acts = ({ labels }: LabelledTool): boolean => labels.egress !== false || labels.state !== false;
