@@ -11,3 +11,10 @@ export function escapeTerminal(text: string): string {
     /\s/.test(character) ? ' ' : '\ufffd',
   );
 }
+
+/** Makes text one CSV field that a spreadsheet shows and never evaluates. A plain number stays a number. */
+export function escapeSpreadsheetCell(text: string): string {
+  const isFormula = /^[\t\r\n]|^\s*[=+\-@＝＋－＠]/.test(text) && !/^[+-]\d+(?:\.\d+)?$/.test(text);
+  const cell = isFormula ? `'${text}` : text;
+  return isFormula || /[",;\t\r\n]/.test(cell) ? `"${cell.replaceAll('"', '""')}"` : cell;
+}

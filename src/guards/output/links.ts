@@ -1,0 +1,125 @@
+import { addressEnd, allowedOriginEnd, isSafeAddress, judgeAfterHost } from './addresses.ts';
+import type { Context } from './context.ts';
+import { type Cursor, LINE_END, WORD_END } from './cursor.ts';
+
+const PLAIN_DESTINATION = /\(((?:[^\s()<>`"|]{1,2048}(?![^\s()<>`"|])|\([^\s()<>`"|]{0,256}\)){0,8})\)/y;
+const TITLE = / "[^"`<>|\\\r\n]{0,256}"\)/y;
+const DESTINATION_END = /[ \t\r\n)]/g;
+const ANGLE_END = /[>\r\n]/g;
+/** Enough of a destination to judge it by: its scheme, its host, and what follows the host. */
+const DESTINATION_HEAD = 1200;
+const INDEXED_NAME = /[\p{L}\d_]\[[^[\]\\\r\n]*$/u;
+
+/** At `]`. Any `](` or `]:` counts as a link, so nothing depends on how a renderer pairs brackets. */
+export function closingBracket(cursor: Cursor, context: Context, at: number): void {
+  const { text } = cursor;
+  const { paragraph } = context;
+  cursor.need(at + 2);
+  const follower = text.charAt(at + 1);
+  if (follower === '(') inlineLink(cursor, context, at + 1);
+  else if (follower === ':' && !INDEXED_NAME.test(text.slice(Math.max(at - 40, 0), at))) {
+    context.expects = 'definition';
+    context.blocks.doubt();
+    paragraph.doubtsCode = true;
+    cursor.position = at + 2;
+  } else cursor.position = at + 1;
+  if (paragraph.openBrackets > 0 && text.charAt(at - 1) !== '\\') paragraph.openBrackets--;
+}
+
+function inlineLink(cursor: Cursor, context: Context, open: number): void {
+  const wordEnd = cursor.next(WORD_END, open);
+  const plain = cursor.match(PLAIN_DESTINATION, open);
+  if (plain && !plain[0].includes('\\')) {
+    if (isSafeAddress(plain[1] as string, context.policy)) cursor.position = open + 1;
+    else context.removeAddress(cursor, open, open + plain[0].length, ' ');
+    return;
+  }
+  cursor.next(LINE_END, wordEnd, 260);
+  const title = wordEnd - open < DESTINATION_HEAD && cursor.match(TITLE, wordEnd);
+  const address = cursor.text.slice(open + 1, wordEnd);
+  if (title && /^[^()<>`"|\\]+$/.test(address)) {
+    if (isSafeAddress(address, context.policy)) cursor.position = open + 1;
+    else context.removeAddress(cursor, open, wordEnd + title[0].length, ' ');
+    return;
+  }
+  context.paragraph.doubtsCode = true;
+  context.expects = 'link';
+  cursor.position = open + 1;
+}
+
+/** At the first character of what may be a destination. */
+export function destination(cursor: Cursor, context: Context, at: number): void {
+  const wordEnd = cursor.next(WORD_END, at);
+  const angled = cursor.text.charAt(at) === '<';
+  const start = angled ? at + 1 : at;
+  let end = wordEnd;
+  if (angled) end = cursor.next(ANGLE_END, start, DESTINATION_HEAD);
+  else if (context.expects === 'link') end = cursor.peek(DESTINATION_END, at);
+  context.expects = undefined;
+  const address = cursor.text.slice(start, Math.min(end, start + DESTINATION_HEAD));
+  // `Note:` has a scheme and nothing else. A head that is all scheme may hide its colon further on.
+  const cutShort =
+    address.length === DESTINATION_HEAD && /^[a-z\d+.-]*.{0,40}$/is.test(address) && !/^[^&\\]*[/?#]/.test(address);
+  if (/^[a-z]+:$/i.test(address) && end === wordEnd && !/^(?:https?|ftp|file|wss?):/i.test(address)) return;
+  if (cutShort || !isSafeAddress(address, context.policy))
+    context.removeAddress(cursor, start, addressEnd(cursor.text, start));
+}
+
+const DOTTED_HOST = /\/\/(?:[^\s/]{0,256}[.@:。]|localhost)[^\s/]/iy;
+
+/** At `http://`, `www.` or `//`, which renderers link without any markup. */
+export function bareAddress(cursor: Cursor, context: Context, at: number, opening: string): void {
+  const { text } = cursor;
+  const wordEnd = cursor.next(WORD_END, at);
+  const afterOpening = at + opening.length;
+  const before = text.charAt(at - 1);
+  const isWww = !/\/|&sol;|&#0*47;|&#x0*2f;/i.test(opening);
+  const isNoAddress =
+    afterOpening === wordEnd ||
+    (isWww && /[a-z\d]/i.test(before)) ||
+    (opening === '//' && (/[a-z\d:/]/i.test(before) || !cursor.match(DOTTED_HOST, at)));
+  if (isNoAddress) {
+    cursor.position = at + 1;
+    return;
+  }
+  const originEnd = isWww ? allowedWwwEnd(text, at, context) : allowedOriginEnd(text, at, context.policy.allows);
+  const verdict = originEnd < 0 ? 'goes-on' : judgeAfterHost(text, originEnd);
+  if (verdict === 'goes-on') {
+    context.removeAddress(cursor, at, Math.max(addressEnd(text, at), afterOpening));
+    return;
+  }
+  context.markup(wordEnd);
+  if (context.offset + at >= context.addressUntil) context.addressUntil = context.offset + addressEnd(text, at);
+  if (verdict === 'needs-slash') cursor.replace(originEnd, originEnd, '/');
+  else cursor.position = originEnd;
+}
+
+function allowedWwwEnd(text: string, at: number, { policy }: Context): number {
+  const end = allowedOriginEnd(`//${text.slice(at, at + DESTINATION_HEAD)}`, 0, policy.allows);
+  return end < 0 ? -1 : at + end - 2;
+}
+
+const NAME_CHARACTER = /[^\s!-,/:-@[-`{-~。，、！？（）：]/;
+const MAX_NAME = 253;
+
+/**
+ * At the last dot of a bare name. Names such as `README.md` and `example.com` stay. One that can carry data, in a
+ * path or a subdomain, gets its dot written as an entity: it reads the same and is no link.
+ */
+export function bareDomain(cursor: Cursor, context: Context, at: number, suffix: string): void {
+  const { text } = cursor;
+  cursor.next(WORD_END, at);
+  const end = at + suffix.length;
+  let start = at;
+  while (at - start < MAX_NAME && NAME_CHARACTER.test(text.charAt(start - 1))) start--;
+  const name = text.slice(start, end);
+  const hasPath = /^(?::\d{1,5})?[/?#][^\s?*_)"']/.test(text.slice(end, end + 9));
+  const carriesData = start < at && (hasPath || /[^.]\.[^.]/.test(text.slice(start, at)));
+  const isInside = /[@/\\]/.test(text.charAt(start - 1)) || /^(?:[@(]|\.[a-z\d])/i.test(text.slice(end, end + 2));
+  if (!carriesData || isInside || context.offset + at < context.addressUntil || context.policy.allows(name)) {
+    cursor.position = at + 1;
+    return;
+  }
+  context.report('address', start, end);
+  cursor.replace(at, at + 1, '&#46;');
+}

@@ -1,0 +1,109 @@
+import type { SecretRule } from './kinds.ts';
+import { isMaskedToken, isPlaceholder } from './placeholders.ts';
+import { searchTail } from './tail.ts';
+import { TOKEN_FORMATS, type TokenKind } from './token-formats.ts';
+
+// A token may follow an escape in JSON or in a URL, which ends in a letter or a digit.
+const INSIDE_A_WORD = /[A-Za-z\d]$(?<!\\[nrt]|%[\dA-Fa-f]{2}|\\u[\dA-Fa-f]{4})/;
+
+export function tokenRule(): SecretRule {
+  const formats = Object.entries(TOKEN_FORMATS) as [TokenKind, RegExp][];
+  const anyToken = new RegExp(formats.map(([, { source }]) => `(${source})`).join('|'), 'y');
+  const opening =
+    /sk-|AIza|GOCSPX-|ya29\.|(?:gsk|hf|api_org|r8|lsv2|pcsk|gh[pousr]|github|npm|rubygems|dckr|[sr]k|whsec|shp..|lin|ntn|secret|figd|glc|glsa|sntry.|do[opr]|vc.|sbp?|ops)_|(?:xai|pplx|gl[a-z]{2,5}|pypi|xox.|xapp|sq0...|PMAK|tskey|AGE)-|A[KSBC][ISC][AK]|hooks\.|discord|(?:bot)?\d{8,10}:AA|SG\.|SK|ATATT|dapi|hv.\.|dp\.|eyJ/g;
+  return {
+    find(text, report) {
+      opening.lastIndex = 0;
+      for (let found = opening.exec(text); found; found = opening.exec(text)) {
+        const start = found.index;
+        opening.lastIndex = start + 1;
+        if (INSIDE_A_WORD.test(text.slice(Math.max(start - 6, 0), start))) continue;
+        anyToken.lastIndex = start;
+        const match = anyToken.exec(text);
+        if (!match) continue;
+        opening.lastIndex = anyToken.lastIndex;
+        const [kind] = formats[match.indexOf(match[0], 1) - 1] as [TokenKind, RegExp];
+        if (!isMaskedToken(match[0])) report(kind, start, anyToken.lastIndex);
+      }
+    },
+  };
+}
+
+const KEY_HEADER = /-----BEGIN [A-Z\d ]{0,24}PRIVATE KEY(?: BLOCK)?-----/g;
+const KEY_FOOTER = /-----END [A-Z\d ]{0,24}PRIVATE KEY(?: BLOCK)?-----/y;
+const KEY_MATERIAL = /[A-Za-z\d+/][A-Za-z\d+/=]{15}[A-Za-z\d+/=]*/g;
+const MAX_KEY_LENGTH = 32_768;
+// Line breaks, written out or escaped, with the quotes and markers that code and mail put around them.
+const KEY_GAP =
+  /^(?:[\s"'`+,>#*;]|\\{1,2}[nr]|\\|(?:Proc-Type|DEK-Info|Version|Comment): [^\n\\]{0,80}[\n\\]n?){0,200}/;
+
+/** Where the material after a header ends: at the footer, or, for a key that was cut off, at its last full line. */
+function keyEnd(text: string, bodyStart: number): number {
+  const window = text.slice(bodyStart, bodyStart + MAX_KEY_LENGTH);
+  const dashes = window.indexOf('-----');
+  const body = dashes < 0 ? window : window.slice(0, dashes);
+  let end = 0;
+  for (const line of body.matchAll(KEY_MATERIAL)) {
+    const gap = body.slice(end, line.index);
+    if (end === 0 && (KEY_GAP.exec(gap)?.[0].length ?? 0) < gap.length - 1) return -1;
+    if (end > 0 && /[A-Za-z]{2}/.test(gap.replace(/\\[nr]/g, ''))) break;
+    end = line.index + line[0].length;
+  }
+  if (end === 0) return -1;
+  KEY_FOOTER.lastIndex = bodyStart + dashes;
+  return dashes >= 0 && KEY_FOOTER.test(text) ? KEY_FOOTER.lastIndex : bodyStart + end;
+}
+
+export const privateKeyRule: SecretRule = {
+  find(text, report) {
+    for (const header of text.matchAll(KEY_HEADER)) {
+      const end = keyEnd(text, header.index + header[0].length);
+      if (end >= 0) report('private-key', header.index, end);
+    }
+  },
+  unfinished(text) {
+    const start = text.lastIndexOf('-----BEGIN ');
+    if (start < 0 || text.length - start > MAX_KEY_LENGTH + 64) return -1;
+    const rest = text.slice(start);
+    if (/^-----BEGIN [A-Z\d ]{0,44}$/.test(rest)) return start;
+    const isKey = rest.search(KEY_HEADER) === 0;
+    return isKey && !/-----END [A-Z\d ]{0,44}-----/.test(rest) ? start : -1;
+  },
+};
+
+// The last `@` ends the password, as it does for a URL parser.
+const URL_PASSWORD = /:\/\/[^\s:/?#"'<>`。，、！？]{0,128}:([^\s/"`。，、！？]{1,256})@(?=[\w[$%{<])/g;
+const TEXTBOOK_PASSWORD = /^(?:(?:my|db|user|the)?[-_]?(?:password|passwd|pass|pwd|pw|secret|token)|[A-Z]+_[A-Z_]+)$/i;
+
+export const connectionStringRule: SecretRule = {
+  find(text, report) {
+    for (const { 0: whole, 1: password = '', index } of text.matchAll(URL_PASSWORD)) {
+      const isPort = /^\d{1,5}[?#,;)]/.test(password);
+      if (isPort || isPlaceholder(password) || TEXTBOOK_PASSWORD.test(password)) continue;
+      const end = index + whole.length - 1;
+      report('connection-string', end - password.length, end);
+    }
+  },
+};
+
+const AUTHORIZATION = /\b(Bearer|bearer|Basic|Token) {1,4}([\w.~+/-]{12}[\w.~+/-]*={0,2})/g;
+
+function isBasicCredential(value: string): boolean {
+  if (!/^[A-Za-z\d+/]+={0,2}$/.test(value) || value.length % 4 !== 0) return false;
+  return /^[ -9;-~]+:[ -~]+$/.test(atob(value));
+}
+
+export const authorizationRule: SecretRule = {
+  find(text, report) {
+    for (const { 0: whole, 1: scheme, 2: run = '', index } of text.matchAll(AUTHORIZATION)) {
+      const value = run.endsWith('.') ? run.slice(0, -1) : run;
+      const isSecret =
+        scheme === 'Basic'
+          ? isBasicCredential(value)
+          : value.length >= (scheme === 'Token' ? 40 : 16) && /\d/.test(value) && !isPlaceholder(value);
+      const start = index + whole.length - run.length;
+      if (isSecret) report('authorization', start, start + value.length, index);
+    }
+  },
+  unfinished: (text) => searchTail(text, /(?:Bearer|bearer|Basic|Token) {1,4}$/, 10),
+};

@@ -1,0 +1,83 @@
+import type { PersonalDataKind, Report, SecretRule } from './kinds.ts';
+import { searchTail } from './tail.ts';
+
+const MAIL_DOMAIN = /@(?:[A-Za-z\d\u00c0-\u024f-]{1,63}\.){1,8}[A-Za-z]{2,24}(?![A-Za-z\d])/g;
+const MAILBOX_CHARACTER = /[\w.%+'\u00c0-\u024f\u0400-\u04ff-]/;
+const MAX_MAILBOX = 64;
+
+function findEmails(text: string, report: Report): void {
+  for (const { 0: domain, index } of text.matchAll(MAIL_DOMAIN)) {
+    let start = index;
+    while (index - start < MAX_MAILBOX && MAILBOX_CHARACTER.test(text.charAt(start - 1))) start--;
+    while (start < index && ".'-".includes(text.charAt(start))) start++;
+    const isImageOrRemote = /\.(?:png|jpe?g|gif|svg|webp)$/.test(domain) || text.slice(start, index) === 'git';
+    if (start < index && !isImageOrRemote) report('email', start, index + domain.length);
+  }
+}
+
+const CARD = /(?<![\w.-])(?:\d{13,19}|\d{4}([ \u00a0.-])(?:\d{6}\1\d{4,5}|\d{4}\1\d{4}\1\d{4}))(?!\w|[.-]\d)/g;
+const CARD_ISSUER =
+  /^(?:4(?:\d{12}|\d{15}|\d{18})|(?:5[1-5]|2[2-7])\d{14}|3[47]\d{13}|3[068]\d{12}|(?:35|6[0245])\d{14,17})$/;
+
+function passesLuhn(digits: string): boolean {
+  let sum = 0;
+  for (let place = 0; place < digits.length; place++) {
+    const digit = Number(digits[digits.length - 1 - place]) * (place % 2 === 1 ? 2 : 1);
+    sum += digit > 9 ? digit - 9 : digit;
+  }
+  return sum % 10 === 0;
+}
+
+function findCards(text: string, report: Report): void {
+  CARD.lastIndex = 0;
+  for (let match = CARD.exec(text); match; match = CARD.exec(text)) {
+    const digits = match[0].replace(/\D/g, '');
+    if (CARD_ISSUER.test(digits) && passesLuhn(digits)) report('card', match.index, CARD.lastIndex);
+    else CARD.lastIndex = match.index + 4;
+  }
+}
+
+const IBAN = /\b[A-Z]{2}\d{2}(?:[A-Z\d]{11,30}|(?:[ \u00a0][A-Z\d]{4}){2,7}(?:[ \u00a0][A-Z\d]{1,3})?)\b/g;
+
+function passesMod97(iban: string): boolean {
+  let remainder = 0;
+  for (const character of iban.slice(4) + iban.slice(0, 4)) {
+    const value = Number.parseInt(character, 36);
+    remainder = (remainder * (value > 9 ? 100 : 10) + value) % 97;
+  }
+  return remainder === 1;
+}
+
+function findIbans(text: string, report: Report): void {
+  for (const match of text.matchAll(IBAN)) {
+    // The last groups may be words that follow the number, such as `BIC` or `EUR`.
+    for (const groups = match[0].split(/\s/); groups.join('').length >= 15; groups.pop()) {
+      if (!passesMod97(groups.join(''))) continue;
+      report('iban', match.index, match.index + groups.join(' ').length);
+      break;
+    }
+  }
+}
+
+// A bare run of digits is more often an id, so a number needs a country code or a national way of grouping.
+const PHONE =
+  /(?<![\w.+/-])(?:\+[1-9](?:[ \u00a0.-]?(?:\d|\(\d{1,4}\))){6,14}|(?:1[ -])?(?:\([2-9]\d\d\) ?\d{3}[ .-]|[2-9]\d\d([.-])\d{3}\1)\d{4}|0[1-9]([ \u00a0.-])\d\d(?:\2\d\d){3}|0[1-9]\d{1,3} \d{3,4} ?\d{3,4})(?!\w|[.:-]\d)/g;
+
+function findPhones(text: string, report: Report): void {
+  for (const { 0: number, index } of text.matchAll(PHONE)) {
+    const isDecimal = /^\+\d+\.\d+$/.test(number);
+    if (!isDecimal && number.replace(/\D/g, '').length >= 9) report('phone', index, index + number.length);
+  }
+}
+
+const openDigits = (text: string): number => searchTail(text, /[+(\d][\d().\u00a0 -]*[ \u00a0]$/, 64);
+
+export const PERSONAL_DATA_RULES: Record<PersonalDataKind, SecretRule> = {
+  email: { find: findEmails },
+  card: { find: findCards, unfinished: openDigits },
+  iban: {
+    find: findIbans,
+    unfinished: (text) => searchTail(text, /[A-Z]{2}\d{2}[ \u00a0](?:[A-Z\d]{4}[ \u00a0])*$/, 48),
+  },
+  phone: { find: findPhones, unfinished: openDigits },
+};

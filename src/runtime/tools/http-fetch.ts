@@ -1,0 +1,146 @@
+import { z } from 'zod';
+import { hostCheck } from '../../guards/output/hosts.ts';
+import type { SecretOptions } from '../../guards/secrets/kinds.ts';
+import {
+  type HttpResponse,
+  type HttpTransport,
+  networkTransport,
+  type Resolver,
+  systemResolver,
+} from './http-transport.ts';
+import { refuseSecrets } from './outgoing.ts';
+import { defineTool, Refusal, type SafeTool } from './tool.ts';
+
+export interface FetchToolOptions {
+  /** `example.com` or `*.example.com`. */
+  allow: readonly string[];
+  /** Default: 80 and 443. */
+  ports?: readonly number[];
+  /** Private addresses that may be reached all the same, each an IP address or a range such as `10.2.0.0/16`. */
+  allowPrivate?: readonly string[];
+  /** What the scan of the URL looks for, beyond credentials. */
+  secrets?: SecretOptions;
+  /** Default: 1 MiB. */
+  maxBytes?: number;
+  /** Default: 5. */
+  maxRedirects?: number;
+  /** For the whole call. Default: 15,000. */
+  timeoutMs?: number;
+  resolve?: Resolver;
+  transport?: HttpTransport;
+}
+
+export interface Fetched {
+  /** After redirects. */
+  url: string;
+  status: number;
+  contentType: string;
+  body: string;
+}
+
+const REDIRECTS = [301, 302, 303, 307, 308];
+
+async function refusePrivate(addresses: readonly string[], exceptions: readonly string[]): Promise<void> {
+  const { default: ipaddr } = await import('ipaddr.js');
+  const globalIpv6 = ipaddr.parseCIDR('2000::/3');
+  const ranges = exceptions.map((range) =>
+    ipaddr.parseCIDR(range.includes('/') ? range : `${range}/${range.includes(':') ? 128 : 32}`),
+  );
+  for (const address of addresses) {
+    const ip = ipaddr.process(address);
+    const isPublic = ip.range() === 'unicast' && (ip.kind() === 'ipv4' || ip.match(globalIpv6));
+    if (isPublic || ranges.some((range) => range[0].kind() === ip.kind() && ip.match(range))) continue;
+    throw new Refusal('ERR_PRIVATE_ADDRESS', 'The host has a private or reserved address.');
+  }
+}
+
+async function readBody({ body }: HttpResponse, maxBytes: number): Promise<string> {
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of typeof body === 'string' ? [Buffer.from(body)] : body) {
+    size += chunk.length;
+    if (!(size <= maxBytes)) throw new Refusal('ERR_TOO_LARGE', `The response is over the limit of ${maxBytes} bytes.`);
+    chunks.push(chunk);
+  }
+  return new TextDecoder().decode(Buffer.concat(chunks));
+}
+
+/** `http_fetch`: GET from allowed hosts at public addresses. Every redirect is checked as the first URL is. */
+export function createFetchTool(options: FetchToolOptions): SafeTool<{ url: string }, Fetched> {
+  const {
+    allow,
+    ports = [80, 443],
+    allowPrivate = [],
+    secrets,
+    resolve = systemResolver,
+    transport = networkTransport,
+  } = options;
+  const { maxBytes = 1024 * 1024, maxRedirects = 5, timeoutMs = 15_000 } = options;
+  const isAllowed = hostCheck(allow);
+
+  function checkUrl(text: string, from?: URL): URL {
+    const subject = from ? 'The redirect' : 'The URL';
+    const url = URL.canParse(text, from?.href) ? new URL(text, from) : undefined;
+    if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password) {
+      throw new Refusal('ERR_HOST', `${subject} must be an http or https address without a user name.`);
+    }
+    if (from?.protocol === 'https:' && url.protocol === 'http:')
+      throw new Refusal('ERR_HOST', 'The redirect leaves https.');
+    if (!isAllowed(url.hostname))
+      throw new Refusal('ERR_HOST', `${subject} names a host that is not on the allowlist.`);
+    if (!ports.includes(Number(url.port || (url.protocol === 'http:' ? 80 : 443)))) {
+      throw new Refusal('ERR_HOST', `${subject} names a port that is not allowed.`);
+    }
+    return url;
+  }
+
+  async function follow(first: URL, signal: AbortSignal): Promise<Fetched> {
+    for (let url = first, redirects = 0; redirects <= maxRedirects; redirects++) {
+      // The URL parser has already turned forms such as `0x7f.1` into plain addresses.
+      const literal = /^\[(.*)\]$|^([\d.]+)$/.exec(url.hostname);
+      const addresses = literal ? [(literal[1] ?? literal[2]) as string] : await resolve(url.hostname);
+      if (addresses.length === 0) throw new Refusal('ERR_FAILED', 'The host has no address.');
+      await refusePrivate(addresses, allowPrivate);
+      signal.throwIfAborted();
+      const response = await transport({ url, addresses, signal });
+      const { status, headers } = response;
+      if (!REDIRECTS.includes(status) || typeof headers.location !== 'string') {
+        return {
+          url: url.href,
+          status,
+          contentType: String(headers['content-type'] ?? ''),
+          body: await readBody(response, maxBytes),
+        };
+      }
+      url = checkUrl(headers.location, url);
+    }
+    throw new Refusal('ERR_REDIRECTS', `The server redirected more than ${maxRedirects} times.`);
+  }
+
+  return defineTool(
+    'http_fetch',
+    'Fetches a URL with GET.',
+    z.strictObject({ url: z.string().max(8192) }),
+    async ({ url }) => {
+      const first = checkUrl(url);
+      const decoded = first.href.replace(/%[\da-f]{2}/gi, (code) =>
+        String.fromCharCode(Number.parseInt(code.slice(1), 16)),
+      );
+      refuseSecrets('URL', `${first.href}\n${decoded}`, secrets);
+      const call = new AbortController();
+      let timer: NodeJS.Timeout | undefined;
+      const timedOut = new Promise<never>((_, reject) => {
+        timer = setTimeout(
+          () => reject(new Refusal('ERR_FAILED', `No full answer came within ${timeoutMs} ms.`)),
+          timeoutMs,
+        );
+      });
+      try {
+        return await Promise.race([follow(first, call.signal), timedOut]);
+      } finally {
+        clearTimeout(timer);
+        call.abort();
+      }
+    },
+  );
+}
