@@ -1,1 +1,16 @@
-export { InputError } from './core/errors.ts';
+import { type AnalyzeOptions, analyze as analyzeOn } from './core/analysis/analyze.ts';
+import type { Model } from './core/model/schema.ts';
+import type { Report } from './core/report.ts';
+import { today } from './project/check/today.ts';
+
+export type { AnalyzeOptions } from './core/analysis/analyze.ts';
+export { InputError, type InputErrorCode, type Problem, type Span } from './core/errors.ts';
+export { parseModel } from './core/model/parse.ts';
+export type * from './core/model/schema.ts';
+export type { Consequence, ControlKind, Effect, Severity, SinkKind, Trust, Who } from './core/model/vocabulary.ts';
+export type * from './core/report.ts';
+
+/** Finds and ranks the attack paths of a model that `parseModel` returned. */
+export function analyze(model: Model, options: Partial<AnalyzeOptions> = {}): Report {
+  return analyzeOn(model, { ...options, today: options.today ?? today() });
+}

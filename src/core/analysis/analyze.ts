@@ -1,0 +1,48 @@
+import type { Details } from '../model/details.ts';
+import type { Model } from '../model/schema.ts';
+import { type Severity, severityRank } from '../model/vocabulary.ts';
+import type { Finding, Report, Verdict } from '../report.ts';
+import { Wording } from '../rules/wording.ts';
+import { applyAcceptances } from './acceptances.ts';
+import { judge, toFindings, worstFirst } from './findings.ts';
+import { Graph } from './graph.ts';
+import { Readings } from './readings.ts';
+import { reportSessions } from './sessions.ts';
+
+export interface AnalyzeOptions {
+  /** The date by which acceptances expire, as YYYY-MM-DD. */
+  today: string;
+  /** The mildest severity of an open finding that fails the verdict. Default: `high`. */
+  failOn?: Severity;
+  /** Names and source positions of the elements. */
+  details?: Details;
+}
+
+export const fails = ({ status, severity }: Pick<Finding, 'status' | 'severity'>, failOn: Severity): boolean =>
+  status === 'open' && severityRank(severity) >= severityRank(failOn);
+
+function verdictOf(findings: readonly Finding[], failOn: Severity): Verdict {
+  if (findings.some((finding) => fails(finding, failOn))) return 'fail';
+  const needsReview = findings.some(
+    ({ status, severity }) => status !== 'accepted' && severityRank(severity) >= severityRank('medium'),
+  );
+  return needsReview ? 'review' : 'pass';
+}
+
+/** Judges a checked model. A pure function: it reads no clock, file or network. */
+export function analyze(model: Model, { today, failOn = 'high', details = new Map() }: AnalyzeOptions): Report {
+  const graph = new Graph(model);
+  const readings = new Readings(graph);
+  const wording = new Wording(model, details);
+  const findings = toFindings(judge(readings, wording), graph, wording);
+  const acceptances = applyAcceptances(model.accept ?? [], findings, today);
+  return {
+    schemaVersion: 1,
+    name: model.name,
+    verdict: verdictOf(findings, failOn),
+    failOn,
+    sessions: reportSessions(graph, readings, details),
+    findings: worstFirst(findings),
+    acceptances,
+  };
+}

@@ -1,0 +1,35 @@
+import type { Model } from '../model/schema.ts';
+import { Flow, type Form } from './flow.ts';
+import type { Graph } from './graph.ts';
+import { Outlets } from './outlets.ts';
+
+/** Everything that the rules need to know about a model in one form. */
+export class Reading extends Flow {
+  readonly outlets: Outlets = new Outlets(this);
+}
+
+function hasDoubt({ sources, tools }: Model): boolean {
+  return (
+    Object.values(sources).some(({ trust }) => trust === 'unknown') ||
+    Object.values(tools).some(({ reads, effects, assumed }) => reads === 'unknown' || effects === 'unknown' || assumed)
+  );
+}
+
+/** A model's four forms. Forms that cannot differ share one reading. */
+export class Readings {
+  /** Open and certain, open and possible, supervised and certain, supervised and possible. */
+  readonly distinct: Reading[] = [];
+
+  constructor(graph: Graph) {
+    const possibleValues = hasDoubt(graph.model) ? [false, true] : [false];
+    for (const supervised of graph.controls.all.some(({ kind }) => kind === 'approval') ? [false, true] : [false]) {
+      for (const possible of possibleValues) this.distinct.push(new Reading(graph, { supervised, possible }));
+    }
+  }
+
+  in({ supervised, possible }: Form): Reading {
+    return this.distinct.findLast(
+      ({ form }) => (supervised || !form.supervised) && (possible || !form.possible),
+    ) as Reading;
+  }
+}

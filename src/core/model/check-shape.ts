@@ -1,0 +1,131 @@
+import type { $ZodIssue, $ZodObject, $ZodRawIssue } from 'zod/v4/core';
+import type { Problem } from '../errors.ts';
+import { didYouMean } from '../spelling.ts';
+import { emptyModel } from './references.ts';
+import { FORMAT_VERSION, type Model, modelFileSchema } from './schema.ts';
+import { SECTIONS } from './vocabulary.ts';
+
+type Path = readonly (string | number)[];
+type Mapping = Record<string, unknown>;
+
+export interface Shape {
+  /** Sound once there are no problems and nothing is missing. */
+  model: Model;
+  problems: Problem[];
+  /** Required fields that elements lack. A correction of a discovered element may leave them out. */
+  missing: Problem[];
+  /** The ids of elements with a problem, which cannot be checked any further. */
+  broken: Set<unknown>;
+}
+
+const TYPE_WORDS: Record<string, string> = {
+  object: 'a mapping of keys to values',
+  record: 'a mapping of keys to values',
+  array: 'a list, such as [a, b]',
+  string: 'text',
+  boolean: 'true or false',
+  number: 'a number',
+};
+
+const isMapping = (value: unknown): value is Mapping =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
+function expectation(issue: $ZodIssue | $ZodRawIssue): string {
+  if (issue.code === 'invalid_value') return `${issue.values.length > 1 ? 'one of ' : ''}${issue.values.join(', ')}`;
+  if (issue.code === 'invalid_type') return TYPE_WORDS[issue.expected] ?? issue.expected;
+  if (issue.code === 'invalid_format')
+    return issue.format === 'date' ? 'a date, as YYYY-MM-DD' : `a valid ${issue.format}`;
+  if (issue.code === 'invalid_union')
+    return issue.errors.flatMap(([first]) => (first ? expectation(first) : [])).join(', or ');
+  if (issue.code === 'too_small')
+    return issue.origin === 'string'
+      ? 'text that is not empty'
+      : `a value ${issue.inclusive ? 'of at least' : 'above'} ${issue.minimum}`;
+  return issue.code === 'invalid_key' ? 'a name that is not empty' : 'another value';
+}
+
+function wording(issue: $ZodRawIssue): string {
+  if (issue.code === 'unrecognized_keys') {
+    const known = Object.keys((issue.inst as $ZodObject | undefined)?._zod.def.shape ?? {});
+    return issue.keys.map((key) => `Unknown key \`${key}\`.${didYouMean(key, known)}`).join(' ');
+  }
+  if (issue.code === 'invalid_value' && typeof issue.input === 'string') {
+    return `Unknown value \`${issue.input}\`.${didYouMean(issue.input, issue.values.map(String))} Write ${expectation(issue)}.`;
+  }
+  return `Write ${expectation(issue)}.`;
+}
+
+/** Of a union's failed branches, reports the one whose type the author evidently meant. */
+function toProblems(issue: $ZodIssue, above: Path): (Problem & { path: Path; isMissing: boolean })[] {
+  const path = [...above, ...(issue.path as Path)];
+  if (issue.code === 'invalid_union') {
+    const meant = issue.errors.find((branch) =>
+      branch.some((inner) => inner.path.length > 0 || inner.code === 'unrecognized_keys'),
+    );
+    if (meant) return meant.flatMap((inner) => toProblems(inner, path));
+  }
+  if (issue.code === 'unrecognized_keys') {
+    return [
+      { code: 'ERR_INVALID', path: [...path, ...issue.keys.slice(0, 1)], message: issue.message, isMissing: false },
+    ];
+  }
+  const isMissing = issue.input === undefined;
+  const field = path.findLast((step) => typeof step === 'string') ?? 'model';
+  const lead = isMissing
+    ? `\`${field}\` is missing. `
+    : issue.message.startsWith('Write')
+      ? `Wrong value for \`${field}\`. `
+      : '';
+  return [{ code: 'ERR_INVALID', path, message: lead + issue.message, isMissing }];
+}
+
+/** YAML gives null for a key with nothing after it, which for a section or an element means "empty". */
+function withEmptyValuesFilled(file: Mapping): Mapping {
+  const filled = Object.fromEntries(Object.entries(file).filter(([, value]) => value !== null));
+  for (const section of SECTIONS) {
+    const elements = filled[section];
+    if (!isMapping(elements) || !Object.values(elements).includes(null)) continue;
+    filled[section] = Object.fromEntries(Object.entries(elements).map(([id, element]) => [id, element ?? {}]));
+  }
+  return filled;
+}
+
+/** Checks keys, types and values, but not how elements refer to each other. */
+export function checkShape(input: unknown): Shape {
+  const shape: Shape = { model: emptyModel(), problems: [], missing: [], broken: new Set() };
+  if (!isMapping(input)) {
+    shape.problems.push({
+      code: 'ERR_INVALID',
+      path: [],
+      message: 'A model is a mapping that starts with `edgecut: 1`.',
+    });
+    return shape;
+  }
+  if (typeof input.edgecut === 'number' && input.edgecut > FORMAT_VERSION) {
+    const message = `This model has format ${input.edgecut}, and this edgecut reads format ${FORMAT_VERSION}. Upgrade edgecut.`;
+    shape.problems.push({ code: 'ERR_NEWER_VERSION', path: ['edgecut'], message });
+    return shape;
+  }
+  const file = withEmptyValuesFilled(input);
+  const issues = modelFileSchema.safeParse(file, { error: wording, reportInput: true }).error?.issues ?? [];
+  for (const { isMissing, ...problem } of issues.flatMap((issue) => toProblems(issue, []))) {
+    const isElementField = problem.path.length === 3 && SECTIONS.some((section) => section === problem.path[0]);
+    (isMissing && isElementField ? shape.missing : shape.problems).push(problem);
+  }
+  const sections = { ...shape.model };
+  Object.assign(shape.model, file);
+  for (const section of SECTIONS) {
+    const elements = isMapping(file[section]) ? file[section] : {};
+    // The schema library passes over this one key without checking it.
+    if (Object.hasOwn(elements, '__proto__')) {
+      shape.problems.push({
+        code: 'ERR_INVALID',
+        path: [section, '__proto__'],
+        message: '`__proto__` cannot be an id. Rename it.',
+      });
+    }
+    shape.model[section] = Object.assign(sections[section], elements) as never;
+  }
+  for (const { path } of shape.problems) shape.broken.add(path?.[1]);
+  return shape;
+}
