@@ -21,7 +21,7 @@ export function allowedOriginEnd(text: string, start: number, allows: HostCheck)
 const INLINE_IMAGE = /^data:image\/(?:png|gif|jpeg|webp|avif);base64,/i;
 const PHONE_LINK = /^tel:[\d+().-]+$/i;
 const MAIL_LINK = /^mailto:[\w.+-]+@([a-z\d.-]+)$/i;
-const SCHEME_OR_DISGUISE = /^[a-z\d+.-]*(?::|&#|&[a-z\d]+;|\\[:+.&-]|[^ -\uffff])|^[\s\u007f-\u009f]/i;
+const SCHEME_OR_DISGUISE = /^[a-z\d+.-]*(?::|&#|&(?!lt;)[a-z\d]+;|\\[:+.&-]|[^ -\uffff])|^[\s\u007f-\u009f]/i;
 const OTHER_HOST = /^[/\\](?:[/\\&\s]|[^ -\uffff])/;
 
 /** Judges the whole destination of a link, or the value of an attribute such as `src`. */
@@ -71,7 +71,7 @@ export function judgeAfterHost(text: string, hostEnd: number): 'ended' | 'needs-
   AFTER_HOST.lastIndex = hostEnd;
   const tail = AFTER_HOST.exec(text)?.[0] ?? '';
   // No host name can hold `<`, `>`, a square bracket or `|`, but a user name before `@` can.
-  const staysPunctuation = /^[\p{P}\x60~]*(?:[<>[\]|]|$)/u.test(tail);
+  const staysPunctuation = /^[\p{P}\x60~]*(?:[>[\]|]|<?$)/u.test(tail);
   if (staysPunctuation && tail.length < 256 && !/@|&#|&commat;/.test(tail)) return 'ended';
   return /^[)"'<>\]|*。，、！？）]/.test(tail) ? 'needs-slash' : 'goes-on';
 }

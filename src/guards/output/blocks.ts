@@ -8,11 +8,23 @@ const QUOTE = 0;
 type Container = number;
 
 const MAX_NESTING = 16;
-const LIST_MARKER = /^( {0,3}(?:[*+-]|(\d{1,9})[.)]))( {1,4})(?=[^ \t])/;
 const QUOTE_MARKER = /^ {0,3}> ?/;
-const FENCE_OPENER = /^( {0,3})(?:(`{3,})[^`\u2028\u2029]*|(~{3,})[^\u2028\u2029]*)$/;
-const RULE = /^ {0,3}(?:-[ -]*|\*[ *]*|_[ _]*|=+ *)$/;
+const LIST_MARKER = /^ {0,3}(?:[*+-]|(\d{1,9})[.)]) {1,4}(?=[^ \t])/;
+/** A marker that is followed by a tab, by nothing or by indented code. */
+const ODD_MARKER = /^ *\t|^ {0,3}(?:>|(?:[*+-]|\d{1,9}[.)])(?:[ \t]|$))/;
+const RULE = /^ {0,3}(?:- *- *-[ -]*|\* *\* *\*[ *]*)$/;
+const FENCE_OPENER = /^( {0,3})(?:(`{3,})[^`\u2028\u2029]*|(~{3,})(?!~)[^\u2028\u2029]*)$/;
+const MAYBE_FENCE = /^[ \t>*+\d.)-]*(?:```(?![^\u2028\u2029]*?[^`\u2028\u2029]`)|~~~)/;
+/** Maths and admonitions. Where a renderer knows them, their end also ends a code fence that was opened inside. */
+const FOREIGN_FENCE = /^[ \t>*+\d.)-]*(\$\$|:::)/;
+const FRONT_MATTER = /^---[ \t]*$/;
+
 const isBlank = (line: string): boolean => /^ *$/.test(line);
+
+function markerWidth(line: string, container: Container): number | undefined {
+  if (container === QUOTE) return QUOTE_MARKER.exec(line)?.[0].length;
+  return isBlank(line.slice(0, container)) ? container : undefined;
+}
 
 interface Fence {
   marker: string;
@@ -20,6 +32,7 @@ interface Fence {
   exact: boolean;
 }
 
+/** `new-text` surely starts a paragraph. `text` may go on with the one before. */
 export type LineKind = 'code' | 'blank' | 'text' | 'new-text';
 
 /**
@@ -29,20 +42,17 @@ export type LineKind = 'code' | 'blank' | 'text' | 'new-text';
 export class Blocks {
   #containers: Container[] = [];
   #fence: Fence | undefined;
-  #inParagraph = false;
-  #afterBlank = true;
+  #previous: 'nothing' | 'blank' | 'paragraph' | 'other' = 'nothing';
+  #afterIndentedCode = false;
+  #inFrontMatter = false;
+  readonly #foreignFences = new Set<string>();
   /** The containers are unknown until a blank line is followed by one at the margin. */
   #unsure = false;
   /** A fence may or may not be open, and no later line can tell. */
-  #lost: boolean;
-  #inMath = false;
-
-  constructor(hasCode: boolean) {
-    this.#lost = !hasCode;
-  }
+  #lost = false;
 
   get trustsCode(): boolean {
-    return !this.#lost && !this.#inMath;
+    return !this.#lost;
   }
 
   /** For a definition or a footnote, whose following lines renderers assign in different ways. */
@@ -50,16 +60,19 @@ export class Blocks {
     this.#unsure = true;
   }
 
-  /** Takes the head of the next line, or all of it if it holds a fence. `inHtml`: raw HTML may be open. */
-  next(line: string, inHtml: boolean): LineKind {
-    const blank = isBlank(line);
-    const kind = this.#lost
-      ? 'text'
-      : this.#fence
-        ? this.#inFence(line, this.#fence)
-        : this.#outsideFence(line, inHtml);
-    this.#afterBlank = blank;
-    return blank && kind !== 'code' ? 'blank' : kind;
+  /** From here on nothing counts as code. */
+  lose(): LineKind {
+    this.#lost = true;
+    return 'text';
+  }
+
+  /** Takes the head of the next line, or all of it if it holds a fence. `swallowed`: it may be part of raw HTML. */
+  next(line: string, swallowed: boolean): LineKind {
+    let kind: LineKind = 'text';
+    if (!this.#lost) kind = this.#fence ? this.#inFence(line, this.#fence) : this.#outsideFence(line, swallowed);
+    if (!isBlank(line)) return kind;
+    this.#previous = 'blank';
+    return kind === 'code' ? kind : 'blank';
   }
 
   /** Strips the markers of the open containers, and counts those that go on. */
@@ -67,12 +80,7 @@ export class Blocks {
     let rest = line;
     let depth = 0;
     for (const container of this.#containers) {
-      const width =
-        container === QUOTE
-          ? QUOTE_MARKER.exec(rest)?.[0].length
-          : isBlank(rest.slice(0, container))
-            ? container
-            : undefined;
+      const width = markerWidth(rest, container);
       if (width === undefined) break;
       rest = rest.slice(width);
       depth++;
@@ -80,45 +88,38 @@ export class Blocks {
     return [rest, depth];
   }
 
-  #lose(): LineKind {
-    this.#lost = true;
-    return 'text';
-  }
-
   #inFence(line: string, { marker, exact }: Fence): LineKind {
     const [rest, depth] = this.#enter(line);
-    if (depth < this.#containers.length) return this.#lose();
+    const endsForeignFence = this.#foreignFences.size > 0 && this.#foreignFences.has(FOREIGN_FENCE.exec(line)?.[1] ?? '');
+    if (depth < this.#containers.length || endsForeignFence || (this.#inFrontMatter && FRONT_MATTER.test(line))) return this.lose();
     const [, indent = '', run = '', after = ''] = /^([ \t]*)(`+|~+)(.*)/s.exec(rest) ?? [];
     if (!run.startsWith(marker) || /[^\s`~]/.test(after)) return 'code';
-    const plain = this.#containers.length === 0;
-    if (plain && /^ {4}|^ *\t/.test(indent)) return 'code';
-    if (!isBlank(after) || !(exact ? /^ {0,3}$/.test(indent) : indent === '')) return this.#lose();
+    if (depth === 0 && /^ {4}|^ *\t/.test(indent)) return 'code';
+    if (!isBlank(after) || !(exact ? /^ {0,3}$/.test(indent) : indent === '')) return this.lose();
     this.#fence = undefined;
+    this.#previous = 'other';
     return 'code';
   }
 
-  #outsideFence(line: string, inHtml: boolean): LineKind {
-    if (this.#afterBlank && !inHtml && /^[^ \t]/.test(line)) {
+  #outsideFence(line: string, swallowed: boolean): LineKind {
+    if (this.#previous === 'blank' && /^[^ \t]/.test(line)) {
       this.#unsure = false;
-      if (this.#containers[0] === QUOTE) this.#containers = [];
+      this.#containers = [];
     }
-    if (inHtml || this.#inMath) this.#unsure = true;
-    const kind = this.#unsure ? this.#withoutContainers(line, inHtml) : this.#withContainers(line);
-    if (kind === 'code') return kind;
-    if (/^[ \t>*+\d.)-]*(?:```(?!.*[^`]`)|~~~)/s.test(line)) return this.#lose();
-    if (/^[ \t>*+\d.)-]*\$\$/.test(line)) this.#mathFence(line);
-    return kind;
+    if (FRONT_MATTER.test(line)) this.#inFrontMatter = this.#previous === 'nothing';
+    const foreignFence = FOREIGN_FENCE.exec(line)?.[1];
+    if (foreignFence) this.#foreignFences.add(foreignFence);
+    if (swallowed || foreignFence) this.#unsure = true;
+    let kind = this.#unsure ? undefined : this.#withContainers(line);
+    kind ??= this.#withoutContainers(line, swallowed);
+    return kind !== 'code' && MAYBE_FENCE.test(line) ? this.lose() : kind;
   }
 
-  /** Renderers with maths read `$$` as a fence, inside which a code fence is none. */
-  #mathFence(line: string): void {
-    if (/^ *\$\$ *$/.test(line)) this.#inMath = !this.#inMath;
-    else if (!/\$\$.*[^$]\$/.test(line) && !this.#inMath) this.#inMath = true;
-  }
-
-  #withoutContainers(line: string, inHtml: boolean): LineKind {
+  #withoutContainers(line: string, swallowed: boolean): LineKind {
+    this.#unsure = true;
+    this.#previous = 'paragraph';
     const opener = FENCE_OPENER.exec(line);
-    if (!opener || inHtml || this.#inMath) return 'text';
+    if (!opener || swallowed) return 'text';
     const indent = opener[1]?.length ?? 0;
     this.#containers = indent > 0 ? [indent] : [];
     this.#unsure = indent > 0;
@@ -127,44 +128,46 @@ export class Blocks {
 
   #open(opener: RegExpExecArray, exact: boolean): LineKind {
     this.#fence = { marker: (opener[2] ?? opener[3]) as string, exact };
-    this.#inParagraph = false;
+    this.#previous = 'other';
     return 'code';
   }
 
-  #withContainers(line: string): LineKind {
+  /** Gives no answer for a line that renderers may place in different containers. */
+  #withContainers(line: string): LineKind | undefined {
     let [rest, depth] = this.#enter(line);
     const continues = depth === this.#containers.length;
+    const afterBlank = this.#previous === 'blank' || this.#previous === 'nothing';
+    const interrupts = this.#previous === 'paragraph' || this.#afterIndentedCode;
     const opened: Container[] = [];
-    while (opened.length < MAX_NESTING && !RULE.test(rest)) {
+    while (!RULE.test(rest)) {
       const item = LIST_MARKER.exec(rest);
       const marker = item?.[0] ?? QUOTE_MARKER.exec(rest)?.[0];
       if (marker === undefined) break;
-      // Only a list that starts at 1 may interrupt a paragraph, in some renderers.
-      if (item?.[2] && item[2] !== '1' && continues && this.#inParagraph && opened.length === 0)
-        return this.#giveUp(line);
-      opened.push(item ? marker.length : QUOTE);
+      // Only a list that starts at 1 may interrupt a paragraph.
+      if (item?.[1] && item[1] !== '1' && interrupts && (continues || opened.length > 0)) return undefined;
+      if (opened.push(item ? marker.length : QUOTE) + depth > MAX_NESTING) return undefined;
       rest = rest.slice(marker.length);
     }
-    const opener = FENCE_OPENER.exec(rest);
-    const lazy = !continues && opened.length === 0 && !this.#afterBlank && !isBlank(line);
-    const oddMarker = /^ *\t|^ {0,3}(?:>|(?:[*+-]|\d{1,9}[.)])(?:[ \t]|$))/.test(rest) && !RULE.test(rest);
-    const deepMarker = /^ {4}/.test(rest) && !this.#afterBlank && this.#containers.length + opened.length > 0;
-    if (lazy || oddMarker || deepMarker || depth + opened.length > MAX_NESTING) return this.#giveUp(line);
+    const indented = rest.startsWith('    ') && !isBlank(rest);
+    const isLazy = !continues && opened.length === 0 && !afterBlank && !isBlank(line);
+    const isNested = this.#containers.length + opened.length > 0;
+    const tabbedCode = line.startsWith('\t') && !isNested && this.#previous !== 'paragraph';
+    if (isLazy || (indented && isNested) || (!tabbedCode && ODD_MARKER.test(rest) && !RULE.test(rest))) return undefined;
     this.#containers.length = depth;
     this.#containers.push(...opened);
-    if (opener) return this.#open(opener, true);
     if (isBlank(rest)) {
-      this.#inParagraph = false;
+      if (!isBlank(line)) this.#previous = 'paragraph';
       return 'text';
     }
-    if (rest.startsWith('    ') && !this.#inParagraph && this.#containers.length === 0) return 'code';
-    const heading = /^ {0,3}#{1,6} /.test(rest);
-    this.#inParagraph = !heading;
-    return heading || opened.some((container) => container !== QUOTE) ? 'new-text' : 'text';
-  }
-
-  #giveUp(line: string): LineKind {
-    this.#unsure = true;
-    return this.#withoutContainers(line, false);
+    this.#afterIndentedCode = (indented || tabbedCode) && (afterBlank || this.#afterIndentedCode);
+    if (this.#afterIndentedCode) {
+      this.#previous = 'other';
+      return 'code';
+    }
+    const opener = FENCE_OPENER.exec(rest);
+    if (opener) return this.#open(opener, true);
+    const isHeading = /^ {0,3}#{1,6} /.test(rest);
+    this.#previous = isHeading ? 'other' : 'paragraph';
+    return isHeading || opened.some((container) => container !== QUOTE) ? 'new-text' : 'text';
   }
 }

@@ -16,6 +16,7 @@ export class Paragraph {
   /** Raw HTML may be open, where a browser reads the text and no markdown applies. */
   inHtml = false;
   inTable = false;
+  hasDefinition = false;
   openBrackets = 0;
   /** Marks seen so far, which some renderers pair across a code span. */
   hasDollar = false;
@@ -25,7 +26,7 @@ export class Paragraph {
 /** The state that a stream carries from chunk to chunk. Positions count from the start of the whole text. */
 export class Context {
   readonly policy: AddressPolicy;
-  readonly blocks: Blocks;
+  readonly blocks = new Blocks();
   readonly allHtml: boolean;
   readonly #onRemove: ((removal: Removal) => void) | undefined;
   paragraph = new Paragraph();
@@ -33,6 +34,8 @@ export class Context {
   readonly awaitedEnds = new Set<string>();
   /** After `<code>` or `<kbd>`, one renderer stops escaping text. */
   unescaped = false;
+  /** A line began with `[`, and no bracket has come since. One renderer reads on through fences for the label's end. */
+  openLabel = false;
   /** The next word may be the destination of a link. */
   expects: 'link' | 'definition' | undefined;
   /** Where the cursor's text starts. */
@@ -47,12 +50,16 @@ export class Context {
   constructor(policy: AddressPolicy, allHtml: boolean, onRemove?: (removal: Removal) => void) {
     this.policy = policy;
     this.allHtml = allHtml;
-    this.blocks = new Blocks(!allHtml);
+    if (allHtml) this.blocks.lose();
     this.#onRemove = onRemove;
   }
 
   get inHtml(): boolean {
     return this.allHtml || this.paragraph.inHtml || this.awaitedEnds.size > 0;
+  }
+
+  startsLine(at: number): boolean {
+    return this.offset + at <= this.contentStart;
   }
 
   markup(end: number): void {

@@ -10,6 +10,18 @@ const ANGLE_END = /[>\r\n]/g;
 const DESTINATION_HEAD = 1200;
 const INDEXED_NAME = /[\p{L}\d_]\[[^[\]\\\r\n]*$/u;
 
+export function openingBracket(cursor: Cursor, context: Context, at: number): void {
+  context.paragraph.openBrackets++;
+  if (cursor.text.charAt(at - 1) !== '\\') context.openLabel = context.startsLine(at);
+  cursor.position = at + 1;
+}
+
+/** Whether a definition's title may stay open at the end of this line. It could then run over a fence. */
+export function opensTitle(line: string): boolean {
+  const rest = line.replace(/(?<!\S)(?:"[^"\\]*"|'[^'\\]*'|\([^()\\]*\))/g, '');
+  return /(?<![^\s>])["'(]/.test(rest);
+}
+
 /** At `]`. Any `](` or `]:` counts as a link, so nothing depends on how a renderer pairs brackets. */
 export function closingBracket(cursor: Cursor, context: Context, at: number): void {
   const { text } = cursor;
@@ -18,12 +30,17 @@ export function closingBracket(cursor: Cursor, context: Context, at: number): vo
   const follower = text.charAt(at + 1);
   if (follower === '(') inlineLink(cursor, context, at + 1);
   else if (follower === ':' && !INDEXED_NAME.test(text.slice(Math.max(at - 40, 0), at))) {
+    const lineEnd = cursor.next(LINE_END, at);
+    if (!paragraph.hasDefinition && opensTitle(text.slice(at + 2, lineEnd))) context.blocks.lose();
+    paragraph.hasDefinition = true;
     context.expects = 'definition';
     context.blocks.doubt();
     paragraph.doubtsCode = true;
     cursor.position = at + 2;
   } else cursor.position = at + 1;
-  if (paragraph.openBrackets > 0 && text.charAt(at - 1) !== '\\') paragraph.openBrackets--;
+  if (text.charAt(at - 1) === '\\') return;
+  context.openLabel = false;
+  if (paragraph.openBrackets > 0) paragraph.openBrackets--;
 }
 
 function inlineLink(cursor: Cursor, context: Context, open: number): void {
@@ -58,8 +75,7 @@ export function destination(cursor: Cursor, context: Context, at: number): void 
   context.expects = undefined;
   const address = cursor.text.slice(start, Math.min(end, start + DESTINATION_HEAD));
   // `Note:` has a scheme and nothing else. A head that is all scheme may hide its colon further on.
-  const cutShort =
-    address.length === DESTINATION_HEAD && /^[a-z\d+.-]*.{0,40}$/is.test(address) && !/^[^&\\]*[/?#]/.test(address);
+  const cutShort = /^[a-z\d+.-]{1100}/i.test(address);
   if (/^[a-z]+:$/i.test(address) && end === wordEnd && !/^(?:https?|ftp|file|wss?):/i.test(address)) return;
   if (cutShort || !isSafeAddress(address, context.policy))
     context.removeAddress(cursor, start, addressEnd(cursor.text, start));
@@ -75,7 +91,7 @@ export function bareAddress(cursor: Cursor, context: Context, at: number, openin
   const before = text.charAt(at - 1);
   const isWww = !/\/|&sol;|&#0*47;|&#x0*2f;/i.test(opening);
   const isNoAddress =
-    afterOpening === wordEnd ||
+    (wordEnd - afterOpening < 5 && /^[.,:;"')*]*$/.test(text.slice(afterOpening, wordEnd))) ||
     (isWww && /[a-z\d]/i.test(before)) ||
     (opening === '//' && (/[a-z\d:/]/i.test(before) || !cursor.match(DOTTED_HOST, at)));
   if (isNoAddress) {
@@ -99,7 +115,7 @@ function allowedWwwEnd(text: string, at: number, { policy }: Context): number {
   return end < 0 ? -1 : at + end - 2;
 }
 
-const NAME_CHARACTER = /[^\s!-,/:-@[-`{-~。，、！？（）：]/;
+const NAME_CHARACTER = /[^\p{Z}\p{P}\p{Cc}<>]|[.-]/u;
 const MAX_NAME = 253;
 
 /**
@@ -115,7 +131,7 @@ export function bareDomain(cursor: Cursor, context: Context, at: number, suffix:
   const name = text.slice(start, end);
   const hasPath = /^(?::\d{1,5})?[/?#][^\s?*_)"']/.test(text.slice(end, end + 9));
   const carriesData = start < at && (hasPath || /[^.]\.[^.]/.test(text.slice(start, at)));
-  const isInside = /[@/\\]/.test(text.charAt(start - 1)) || /^(?:[@(]|\.[a-z\d])/i.test(text.slice(end, end + 2));
+  const isInside = /[@/]/.test(text.charAt(start - 1)) || /^(?:@|\.[a-z\d])/i.test(text.slice(end, end + 2));
   if (!carriesData || isInside || context.offset + at < context.addressUntil || context.policy.allows(name)) {
     cursor.position = at + 1;
     return;

@@ -3,12 +3,13 @@ import { FENCE_RUN, LINE_HEAD, TABLE_RULE } from './blocks.ts';
 import { codeSpan } from './code-spans.ts';
 import { type Context, Paragraph } from './context.ts';
 import { Cursor, LINE_END, NEEDS_MORE } from './cursor.ts';
-import { bareAddress, bareDomain, closingBracket, destination } from './links.ts';
+import { bareAddress, bareDomain, closingBracket, destination, openingBracket, opensTitle } from './links.ts';
 import { closingAngle, openingAngle } from './tags.ts';
 
 const TRIGGER = new RegExp(String.raw`[\r\n<>[\]\x60$~]|(${BARE_ADDRESS_START})|(${TOP_LEVEL_DOMAIN})`, 'gi');
 const DESTINATION_START = /[^ \t>]/g;
-const LINE_MARKERS = /[ \t>*+\d.)-]*(?:\[\^[^\]\r\n]{1,64}\]:[ \t>*+\d.)-]*)?/y;
+const LINE_MARKERS = /[ \t>*+\d.)-]*(?:\[\^[^\]\r\n]{1,64}\]:[ \t>*+\d.)-]{0,32})?/y;
+const FOOTNOTE_HEAD = 112;
 /** The furthest that any decision looks back. */
 const LOOKBACK = 256;
 /** The longest spelling of a trigger, with every character written as an entity. */
@@ -50,20 +51,25 @@ export class Scanner {
   #startLine(cursor: Cursor): void {
     const context = this.#context;
     const { text, position } = cursor;
-    const start = text.charAt(position) === '\ufeff' && context.offset + position === 0 ? position + 1 : position;
+    const start = context.offset + position === 0 && text.startsWith('\ufeff') ? 1 : position;
     const head = cursor.match(LINE_HEAD, start)?.[0] ?? '';
-    const needsWholeLine = FENCE_RUN.test(head) || head.includes('$$') || text.charAt(start + head.length) === '[';
+    const needsWholeLine = FENCE_RUN.test(head) || context.paragraph.hasDefinition;
     const end = cursor.next(LINE_END, start, needsWholeLine ? undefined : head.length + 2);
+    const isFootnote = text.startsWith('[^', start + head.length);
+    if (isFootnote) cursor.next(LINE_END, start, head.length + FOOTNOTE_HEAD);
     const line = text.slice(start, end);
+    const swallowed = context.inHtml || context.openLabel || context.expects !== undefined;
     // Some renderers drop a byte order mark and some do not, so the first line may be of either kind.
     if (start > position) context.blocks.doubt();
-    const kind = context.blocks.next(text.slice(position, end), context.inHtml);
-    if (kind === 'blank' || kind === 'code' || (kind === 'new-text' && !context.inHtml))
-      context.paragraph = new Paragraph();
-    if (kind === 'blank' || kind === 'code') context.expects = undefined;
+    const kind = context.blocks.next(line, swallowed || start > position);
+    if (context.paragraph.hasDefinition && kind !== 'code' && opensTitle(line)) context.blocks.lose();
+    if (kind !== 'text') context.paragraph = new Paragraph();
+    if (kind === 'blank') context.expects = undefined;
     if (TABLE_RULE.test(line.trimEnd())) context.paragraph.inTable = true;
-    context.contentStart =
-      context.offset + start + (kind === 'code' ? 0 : (cursor.match(LINE_MARKERS, start)?.[0].length ?? 0));
+    const markers = cursor.match(LINE_MARKERS, start)?.[0] ?? '';
+    context.contentStart = context.offset + start + markers.length;
+    // A footnote may start with a fence, where footnotes are known.
+    if (isFootnote && kind !== 'code' && FENCE_RUN.test(text.slice(start + markers.length, start + markers.length + 3))) context.blocks.lose();
     this.#line = kind === 'code' ? 'code' : 'text';
   }
 
@@ -100,12 +106,12 @@ export class Scanner {
     else if (domain) bareDomain(cursor, context, index, domain);
     else if (found === '<') openingAngle(cursor, context, index);
     else if (found === '>') closingAngle(cursor, context, index);
+    else if (found === '[') openingBracket(cursor, context, index);
     else if (found === ']') closingBracket(cursor, context, index);
     else if (found === '`') codeSpan(cursor, context, index);
     else if (found === '\n' || found === '\r') this.#endLine(cursor);
     else {
-      if (found === '[') context.paragraph.openBrackets++;
-      else if (found === '$') context.paragraph.hasDollar = true;
+      if (found === '$') context.paragraph.hasDollar = true;
       else context.paragraph.hasTilde = true;
       cursor.position++;
     }

@@ -46,10 +46,8 @@ function removeAutolink(cursor: Cursor, context: Context, at: number): boolean {
   return true;
 }
 
-const startsBlock = (context: Context, at: number): boolean => context.offset + at <= context.contentStart;
-
 function noteBlock(cursor: Cursor, context: Context, at: number): void {
-  if (!startsBlock(context, at)) return;
+  if (!context.startsLine(at)) return;
   context.paragraph.inHtml = true;
   const end = BLOCK_ENDS.find(([opening]) => cursor.match(opening, at))?.[1];
   if (end) context.awaitedEnds.add(end);
@@ -77,15 +75,17 @@ function tag(cursor: Cursor, context: Context, at: number, nameEnd: number, name
     cursor.replace(at, at + 1, '&lt;');
     return;
   }
+  const followsAddress = context.offset + at < context.markupUntil;
   context.markup(end);
   if (/^(?:code|kbd|pre)$/.test(name)) context.unescaped = true;
   if (!/^https?:$/.test(name)) noteBlock(cursor, context, at);
   cursor.position = at + 1;
   if (!formatting?.hasUnsafe) return;
   // The rebuilt tag is not read again, so it keeps nothing that could be markup or a second address.
+  // It keeps a space wherever an address could otherwise run on into the text after it.
   const kept = formatting.kept.filter((attribute) => !/[[\]$~\\]|&#/.test(attribute) && isPlain(attribute));
   context.report('html', at, end);
-  cursor.replace(at, end, `${text.slice(at, nameEnd)}${kept.join('')}${kept.length > 0 ? ' ' : ''}>`);
+  cursor.replace(at, end, `${text.slice(at, nameEnd)}${kept.join('')}${kept.length > 0 || followsAddress ? ' ' : ''}>`);
 }
 
 const isPlain = (attribute: string): boolean =>
@@ -102,7 +102,7 @@ function harmlessEnd(cursor: Cursor, context: Context, at: number): number {
   const paragraphEnd = Math.min(cursor.peek(PARAGRAPH_END, at), at + LOOKAHEAD);
   cursor.need(Math.min(end, paragraphEnd) + 1);
   const neverCloses = end >= paragraphEnd && paragraphEnd - at < LOOKAHEAD;
-  return neverCloses && !strict && !startsBlock(context, at) ? at : -1;
+  return neverCloses && !strict && !context.startsLine(at) ? at : -1;
 }
 
 // To a browser `<https://host/?a=b>` is a tag with the attribute `?a`, which does nothing. `/style=` would.
@@ -110,5 +110,5 @@ const QUERY_AUTOLINK = /<https?:\/\/[^\s<>="'?]{1,1024}\?[^\s<>/"'=]{0,256}=[^\s
 
 const isAllowedAutolink = (cursor: Cursor, context: Context, at: number): boolean => {
   const link = cursor.match(QUERY_AUTOLINK, at)?.[0];
-  return link !== undefined && !/\][(:]|\\/.test(link) && isSafeAddress(link.slice(1, -1), context.policy);
+  return link !== undefined && !/\][(:]|\\|&#|&sol;|&period;|.{9}\/\/|www\./i.test(link) && isSafeAddress(link.slice(1, -1), context.policy);
 };

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { InputError } from '../../core/errors.ts';
-import { hostCheck } from '../../guards/output/hosts.ts';
+import { matchesEntry } from '../../core/model/destinations.ts';
 import type { SecretOptions } from '../../guards/secrets/kinds.ts';
-import { refuseSecrets } from './outgoing.ts';
+import { checkEntries, refuseSecrets } from './outgoing.ts';
 import { defineTool, Refusal, type SafeTool } from './tool.ts';
 
 export interface Mail {
@@ -87,8 +87,9 @@ export function createEmailTool(
   const { from, allow, transport, secrets, maxRecipients = 20 } = options;
   if (!transport) throw new InputError({ code: 'ERR_INVALID', message: 'The email tool needs a `transport`.' });
   const deliver = typeof transport === 'function' ? transport : smtpTransport(transport);
-  const domains = hostCheck(allow.map((entry) => entry.replace(/^\*@/, '')).filter((entry) => !entry.includes('@')));
-  const isAllowed = (address: string): boolean => allow.includes(address) || domains(address.split('@')[1] as string);
+  checkEntries(allow, /^(?:\*\.|\*@|[\w'+.-]+@)?[a-z\d.-]+$/i, '`example.com`, `*.example.com`, `*@example.com` or an address');
+  const isAllowed = (address: string): boolean =>
+    allow.some((entry) => matchesEntry(entry, entry.includes('@') ? address : (address.split('@')[1] as string)));
   const recipients = z.union([z.string().max(8192), z.array(z.string().max(320)).max(1000)]);
   const input = z.strictObject({
     to: recipients,

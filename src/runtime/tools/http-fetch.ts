@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { hostCheck } from '../../guards/output/hosts.ts';
+import { matchesEntry } from '../../core/model/destinations.ts';
 import type { SecretOptions } from '../../guards/secrets/kinds.ts';
 import {
   type HttpResponse,
@@ -8,11 +8,11 @@ import {
   type Resolver,
   systemResolver,
 } from './http-transport.ts';
-import { refuseSecrets } from './outgoing.ts';
+import { checkEntries, refuseSecrets } from './outgoing.ts';
 import { defineTool, Refusal, type SafeTool } from './tool.ts';
 
 export interface FetchToolOptions {
-  /** `example.com` or `*.example.com`. */
+  /** `example.com`, `*.example.com`, or `*` for every public host. */
   allow: readonly string[];
   /** Default: 80 and 443. */
   ports?: readonly number[];
@@ -76,7 +76,7 @@ export function createFetchTool(options: FetchToolOptions): SafeTool<{ url: stri
     transport = networkTransport,
   } = options;
   const { maxBytes = 1024 * 1024, maxRedirects = 5, timeoutMs = 15_000 } = options;
-  const isAllowed = hostCheck(allow);
+  checkEntries(allow, /^(?:\*|(?:\*\.)?[\w.-]+|\[[\da-f:]+\])$/i, '`example.com` or `*.example.com`');
 
   function checkUrl(text: string, from?: URL): URL {
     const subject = from ? 'The redirect' : 'The URL';
@@ -86,7 +86,7 @@ export function createFetchTool(options: FetchToolOptions): SafeTool<{ url: stri
     }
     if (from?.protocol === 'https:' && url.protocol === 'http:')
       throw new Refusal('ERR_HOST', 'The redirect leaves https.');
-    if (!isAllowed(url.hostname))
+    if (!allow.some((entry) => matchesEntry(entry, url.hostname)))
       throw new Refusal('ERR_HOST', `${subject} names a host that is not on the allowlist.`);
     if (!ports.includes(Number(url.port || (url.protocol === 'http:' ? 80 : 443)))) {
       throw new Refusal('ERR_HOST', `${subject} names a port that is not allowed.`);
