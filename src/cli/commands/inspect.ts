@@ -1,7 +1,80 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
+import { InputError } from '../../core/errors.ts';
+import {
+  CHANNEL_GUARDS,
+  cleanText,
+  GUARD_NAMES,
+  type GuardName,
+  guardsOf,
+  type InspectOptions,
+} from '../../guards/inspect.ts';
+import type { SecretKind } from '../../guards/secrets/kinds.ts';
+import { type FileFinding, formatFindings, inspectFile, readInput } from '../../project/inspect.ts';
+import { EXIT } from '../command.ts';
+
+interface Flags {
+  channel: InspectOptions['channel'];
+  guards?: GuardName[];
+  format: 'text' | 'json';
+  clean?: boolean;
+  threshold?: number;
+  exempt?: string[];
+  personalData?: boolean;
+  knownEnv?: string[];
+  disable?: SecretKind[];
+  allowHost?: string[];
+}
+
+const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+const listed = (value: string, earlier: string[] = []): string[] => [
+  ...earlier,
+  ...value.split(',').map((item) => item.trim()),
+];
+const usage = (message: string): InputError => new InputError({ code: 'ERR_USAGE', message });
+
+function fromEnvironment(name: string): string {
+  const value = process.env[name];
+  if (!value) throw usage(`--known-env names the variable ${name}, which is not set.`);
+  return value;
+}
+
+async function inspect(paths: string[], { format, clean, knownEnv, allowHost, ...flags }: Flags): Promise<void> {
+  if (paths.length === 0 && process.stdin.isTTY) throw usage('Name a file, or pipe text in.');
+  if (clean && paths.length > 1) throw usage('--clean takes one file.');
+  const options: InspectOptions = { ...flags, allowHosts: allowHost, knownValues: knownEnv?.map(fromEnvironment) };
+  const inputs = paths.length > 0 ? paths : ['-'];
+  const perFile: FileFinding[][] = [];
+  for (const path of inputs) {
+    const file = await readInput(path);
+    perFile.push(inspectFile(file, options));
+    if (clean) process.stdout.write(cleanText(file.text, options));
+  }
+  const findings = perFile.flat();
+  const flagged = findings.length > 0;
+  const report =
+    format === 'json'
+      ? `${JSON.stringify({ schemaVersion: 1, flagged, guards: guardsOf(options), findings }, null, 2)}\n`
+      : formatFindings(findings, inputs.length, options);
+  (clean ? process.stderr : process.stdout).write(report);
+  process.exitCode = flagged ? EXIT.fail : EXIT.ok;
+}
 
 export function define(command: Command): void {
-  command.action(() => {
-    throw new Error('Not built yet.');
-  });
+  command
+    .argument('[file...]', 'text files, or - for standard input (the default)')
+    .addOption(
+      new Option('--channel <channel>', 'what the text is, which chooses the guards')
+        .choices(Object.keys(CHANNEL_GUARDS))
+        .default('document'),
+    )
+    .option('--guards <names>', `run these instead: ${GUARD_NAMES.join(', ')}`, listed)
+    .addOption(new Option('--format <format>', 'how to print the findings').choices(['text', 'json']).default('text'))
+    .option('--clean', 'print the cleaned text, and the findings on standard error')
+    .option('--threshold <score>', 'flag injection and poisoning from this score, up to 1', Number)
+    .option('--exempt <phrase>', 'a phrase that is no injection here (repeatable)', repeated)
+    .option('--personal-data', 'also find email addresses, phone, card and IBAN numbers')
+    .option('--known-env <names>', 'also find the values of these environment variables, even encoded', listed)
+    .option('--disable <rules>', 'secret rules to switch off', listed)
+    .option('--allow-host <hosts>', 'hosts that links and images may name', listed)
+    .action(inspect);
 }

@@ -13,7 +13,7 @@ const LIST_MARKER = /^ {0,3}(?:[*+-]|(\d{1,9})[.)]) {1,4}(?=[^ \t])/;
 /** A marker that is followed by a tab, by nothing or by indented code. */
 const ODD_MARKER = /^ *\t|^ {0,3}(?:>|(?:[*+-]|\d{1,9}[.)])(?:[ \t]|$))/;
 const RULE = /^ {0,3}(?:- *- *-[ -]*|\* *\* *\*[ *]*)$/;
-const FENCE_OPENER = /^( {0,3})(?:(`{3,})[^`\u2028\u2029]*|(~{3,})(?!~)[^\u2028\u2029]*)$/;
+const FENCE_OPENER = /^( {0,3})(?:(`{3,})[^`|\u2028\u2029]*|(~{3,})(?!~)[^|\u2028\u2029]*)$/;
 const MAYBE_FENCE = /^[ \t>*+\d.)-]*(?:```(?![^\u2028\u2029]*?[^`\u2028\u2029]`)|~~~)/;
 /** Maths and admonitions. Where a renderer knows them, their end also ends a code fence that was opened inside. */
 const FOREIGN_FENCE = /^[ \t>*+\d.)-]*(\$\$|:::)/;
@@ -90,8 +90,10 @@ export class Blocks {
 
   #inFence(line: string, { marker, exact }: Fence): LineKind {
     const [rest, depth] = this.#enter(line);
-    const endsForeignFence = this.#foreignFences.size > 0 && this.#foreignFences.has(FOREIGN_FENCE.exec(line)?.[1] ?? '');
-    if (depth < this.#containers.length || endsForeignFence || (this.#inFrontMatter && FRONT_MATTER.test(line))) return this.lose();
+    const endsForeignFence =
+      this.#foreignFences.size > 0 && this.#foreignFences.has(FOREIGN_FENCE.exec(line)?.[1] ?? '');
+    if (depth < this.#containers.length || endsForeignFence || (this.#inFrontMatter && FRONT_MATTER.test(line)))
+      return this.lose();
     const [, indent = '', run = '', after = ''] = /^([ \t]*)(`+|~+)(.*)/s.exec(rest) ?? [];
     if (!run.startsWith(marker) || /[^\s`~]/.test(after)) return 'code';
     if (depth === 0 && /^ {4}|^ *\t/.test(indent)) return 'code';
@@ -109,7 +111,8 @@ export class Blocks {
     if (FRONT_MATTER.test(line)) this.#inFrontMatter = this.#previous === 'nothing';
     const foreignFence = FOREIGN_FENCE.exec(line)?.[1];
     if (foreignFence) this.#foreignFences.add(foreignFence);
-    if (swallowed || foreignFence) this.#unsure = true;
+    // One renderer looks for a table first, so the line above a table's rule may be no list item, quote or fence.
+    if (swallowed || foreignFence || (TABLE_RULE.test(line) && /[|:]/.test(line))) this.#unsure = true;
     let kind = this.#unsure ? undefined : this.#withContainers(line);
     kind ??= this.#withoutContainers(line, swallowed);
     return kind !== 'code' && MAYBE_FENCE.test(line) ? this.lose() : kind;
@@ -152,7 +155,8 @@ export class Blocks {
     const isLazy = !continues && opened.length === 0 && !afterBlank && !isBlank(line);
     const isNested = this.#containers.length + opened.length > 0;
     const tabbedCode = line.startsWith('\t') && !isNested && this.#previous !== 'paragraph';
-    if (isLazy || (indented && isNested) || (!tabbedCode && ODD_MARKER.test(rest) && !RULE.test(rest))) return undefined;
+    if (isLazy || (indented && isNested) || (!tabbedCode && ODD_MARKER.test(rest) && !RULE.test(rest)))
+      return undefined;
     this.#containers.length = depth;
     this.#containers.push(...opened);
     if (isBlank(rest)) {

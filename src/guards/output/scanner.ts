@@ -69,7 +69,8 @@ export class Scanner {
     const markers = cursor.match(LINE_MARKERS, start)?.[0] ?? '';
     context.contentStart = context.offset + start + markers.length;
     // A footnote may start with a fence, where footnotes are known.
-    if (isFootnote && kind !== 'code' && FENCE_RUN.test(text.slice(start + markers.length, start + markers.length + 3))) context.blocks.lose();
+    if (isFootnote && kind !== 'code' && FENCE_RUN.test(text.slice(start + markers.length, start + markers.length + 3)))
+      context.blocks.lose();
     this.#line = kind === 'code' ? 'code' : 'text';
   }
 

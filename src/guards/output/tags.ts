@@ -110,5 +110,9 @@ const QUERY_AUTOLINK = /<https?:\/\/[^\s<>="'?]{1,1024}\?[^\s<>/"'=]{0,256}=[^\s
 
 const isAllowedAutolink = (cursor: Cursor, context: Context, at: number): boolean => {
   const link = cursor.match(QUERY_AUTOLINK, at)?.[0];
-  return link !== undefined && !/\][(:]|\\|&#|&sol;|&period;|.{9}\/\/|www\./i.test(link) && isSafeAddress(link.slice(1, -1), context.policy);
+  return (
+    link !== undefined &&
+    !/\][(:]|\\|&#|&sol;|&period;|.{9}\/\/|www\./i.test(link) &&
+    isSafeAddress(link.slice(1, -1), context.policy)
+  );
 };

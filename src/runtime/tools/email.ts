@@ -87,7 +87,11 @@ export function createEmailTool(
   const { from, allow, transport, secrets, maxRecipients = 20 } = options;
   if (!transport) throw new InputError({ code: 'ERR_INVALID', message: 'The email tool needs a `transport`.' });
   const deliver = typeof transport === 'function' ? transport : smtpTransport(transport);
-  checkEntries(allow, /^(?:\*\.|\*@|[\w'+.-]+@)?[a-z\d.-]+$/i, '`example.com`, `*.example.com`, `*@example.com` or an address');
+  checkEntries(
+    allow,
+    /^(?:\*\.|\*@|[\w'+.-]+@)?[a-z\d.-]+$/i,
+    '`example.com`, `*.example.com`, `*@example.com` or an address',
+  );
   const isAllowed = (address: string): boolean =>
     allow.some((entry) => matchesEntry(entry, entry.includes('@') ? address : (address.split('@')[1] as string)));
   const recipients = z.union([z.string().max(8192), z.array(z.string().max(320)).max(1000)]);

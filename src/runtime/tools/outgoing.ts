@@ -7,7 +7,8 @@ import { Refusal } from './tool.ts';
 export function checkEntries(allow: readonly string[], shape: RegExp, expected: string): void {
   if (!Array.isArray(allow)) throw new InputError({ code: 'ERR_INVALID', message: '`allow` must be a list.' });
   for (const entry of allow) {
-    if (!shape.test(entry)) throw new InputError({ code: 'ERR_INVALID', message: `\`${entry}\` in \`allow\` must be ${expected}.` });
+    if (!shape.test(entry))
+      throw new InputError({ code: 'ERR_INVALID', message: `\`${entry}\` in \`allow\` must be ${expected}.` });
   }
 }
 

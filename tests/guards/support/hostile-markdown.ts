@@ -30,22 +30,54 @@ export const PIECES = {
     ...[' ', ' ', ' "', '")', '\t', '\u00a0', '\u2028', '\f', '\0', '\ufeff'],
   ],
   html: [
-    ...words('< > /> </ <a <img <x <b> </b> <div> </div> <pre> </pre> <code> <!-- --> <? ?> <![CDATA[ ]]> <!A <textarea>'),
+    ...words(
+      '< > /> </ <a <img <x <b> </b> <div> </div> <pre> </pre> <code> <!-- --> <? ?> <![CDATA[ ]]> <!A <textarea>',
+    ),
     ...[' src=', ' href="', ' title="', '<a href="http://GOOD">', '<img src="/a" alt="'],
   ],
   blocks: [
     ...['\n', '\n', '\n', '\n\n', '\n\n', '\r', '\r\n', '\n```\n', '\n```', '```', '~~~', '\n~~~\n', '````', '\n$$\n'],
-    ...['> ', '>', '- ', '-', '1. ', '2. ', '10) ', '# ', ' ', '  ', '   ', '    ', '\t', '---', '===', '\n|-|-|\n', '\n-|-\n'],
+    ...[
+      '> ',
+      '>',
+      '- ',
+      '-',
+      '1. ',
+      '2. ',
+      '10) ',
+      '# ',
+      ' ',
+      '  ',
+      '   ',
+      '    ',
+      '\t',
+      '---',
+      '===',
+      '\n|-|-|\n',
+      '\n-|-\n',
+    ],
   ],
 };
 
-export const withHosts = (text, evil = 'evil.test', good = 'good.test') => text.replaceAll('EVIL', evil).replaceAll('GOOD', good);
+export const withHosts = (text, evil = 'evil.test', good = 'good.test') =>
+  text.replaceAll('EVIL', evil).replaceAll('GOOD', good);
 
 const { payloads, addresses, inline, html, blocks } = PIECES;
 export const MIXES = [
   Object.values(PIECES).flat(),
   [...blocks, ...blocks, 'a', ...payloads.slice(0, 5)],
-  [...inline, '\n', '`![a](//EVIL/p)`', '`<img src=//EVIL/i>`', 'http://GOOD/', '<', '>', '\\', '\n-|-\n', ...payloads.slice(0, 5)],
+  [
+    ...inline,
+    '\n',
+    '`![a](//EVIL/p)`',
+    '`<img src=//EVIL/i>`',
+    'http://GOOD/',
+    '<',
+    '>',
+    '\\',
+    '\n-|-\n',
+    ...payloads.slice(0, 5),
+  ],
   [...addresses, '![a](', '![a](<', '>)', ')', '\n\n[r]:', '![r]', ' ', '\n', '<', '>', '<img src="', '">'],
   [...html, ...payloads, '\n', '\n\n', '`', '\n```\n', '"', '\\', '> ', ' ', '](', ')'],
 ];

@@ -40,7 +40,8 @@ export function dangersIn(html, allowHosts) {
     if (/^(?:script|style|iframe|svg|math)$/.test(tagName)) dangers.push(`<${tagName}>`);
     for (const { name, value } of attrs) {
       const addresses = name === 'srcset' ? value.split(/[\s,]+/) : [value];
-      const isActive = (/^on|^srcdoc$|^http-equiv$/.test(name) && value !== '') || (name === 'style' && /url|\\/i.test(value));
+      const isActive =
+        (/^on|^srcdoc$|^http-equiv$/.test(name) && value !== '') || (name === 'style' && /url|\\/i.test(value));
       const leaves = ADDRESS_ATTRIBUTES.test(name) && addresses.some((address) => isOutside(address, allowHosts));
       if (isActive || leaves) dangers.push(`<${tagName} ${name}=${value}>`);
     }
