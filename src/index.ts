@@ -14,3 +14,9 @@ export type * from './core/report.ts';
 export function analyze(model: Model, options: Partial<AnalyzeOptions> = {}): Report {
   return analyzeOn(model, { ...options, today: options.today ?? today() });
 }
+
+/** Reads a model file with its includes, or a folder with all that is discovered in it. Throws `InputError`. */
+export async function loadModel(path: string): Promise<Model> {
+  const { loadPaths, refuseProblems } = await import('./project/check/check.ts');
+  return refuseProblems(await loadPaths([path])).model;
+}

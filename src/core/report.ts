@@ -1,3 +1,4 @@
+import type { Comparison } from './comparison.ts';
 import type { Problem } from './errors.ts';
 import type { Acceptance } from './model/schema.ts';
 import type { Consequence, Severity, Trust, Who } from './model/vocabulary.ts';
@@ -84,6 +85,8 @@ export interface CheckReport extends Report {
   files: string[];
   assumptions: string[];
   skipped: { file: string; reason: string }[];
-  /** Files that could not be read or understood. With any, the verdict is never `pass`, and the exit status is 2. */
+  /** Files that could not be read or understood. With any, the verdict is `fail` and the exit status is 2. */
   problems: Problem[];
+  /** With `--base`. The verdict is then the gate's. */
+  comparison?: Comparison;
 }

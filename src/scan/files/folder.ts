@@ -1,4 +1,4 @@
-import type { SourceFile } from './source-file.ts';
+import { SourceFile } from './source-file.ts';
 
 export interface FolderEntry {
   name: string;
@@ -15,4 +15,15 @@ export interface Folder {
    * outside the folder.
    */
   read(path: string, maxBytes?: number): SourceFile | undefined;
+}
+
+/** A subfolder as a project of its own. Its files know their paths from the subfolder. */
+export function subfolder(parent: Folder, name: string): Folder {
+  return {
+    list: (path) => parent.list(path ? `${name}/${path}` : name),
+    read(path, maxBytes) {
+      const file = parent.read(`${name}/${path}`, maxBytes);
+      return file && new SourceFile(path, file.text);
+    },
+  };
 }

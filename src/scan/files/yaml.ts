@@ -5,14 +5,13 @@ import {
   type Event,
   getScalarValue,
   mergeTag,
-  parseEvents,
   YAMLException,
 } from 'js-yaml';
 import type { Document, KeyPath, Range } from './document.ts';
 import type { SourceFile } from './source-file.ts';
+import { parseYamlEvents } from './yaml-events.ts';
 
 const SCHEMA = CORE_SCHEMA.withTags(mergeTag);
-const MAX_DEPTH = 64;
 const MAX_ALIASED_NODES = 1_000_000;
 const ROOT = 1;
 
@@ -150,7 +149,7 @@ class EventIndex {
 export function parseYaml(file: SourceFile): Document {
   let index: EventIndex | undefined;
   try {
-    const events = parseEvents(file.text, { maxDepth: MAX_DEPTH });
+    const events = parseYamlEvents(file.text);
     const found = new EventIndex(file, events);
     index = found;
     const second = found.secondDocument();

@@ -1,0 +1,73 @@
+import type { Span } from '../../core/errors.ts';
+import type { Detail } from '../../core/model/details.ts';
+import { emptyModel } from '../../core/model/references.ts';
+import { renameIds } from '../../core/model/rename.ts';
+import { SECTIONS } from '../../core/model/vocabulary.ts';
+import type { Project } from './project.ts';
+
+/** A project within a larger report. Its ids gain `scope` and its paths gain `folder`; either may be empty. */
+export interface Part {
+  project: Project;
+  scope: string;
+  folder: string;
+}
+
+function scopedDetail(id: string, detail: Detail, { scope, folder }: Part): Detail {
+  return {
+    ...detail,
+    name: detail.name ?? id,
+    scope: scope + (detail.scope ?? ''),
+    span: detail.span && { ...detail.span, file: folder + detail.span.file },
+    undeclaredTools: detail.undeclaredTools?.map((tool) => scope + tool),
+    remedies: detail.remedies?.map((remedy) => ({
+      ...remedy,
+      edits: remedy.edits.map((edit) => ({ ...edit, file: folder + edit.file })),
+    })),
+  };
+}
+
+/** Joins separate projects into one graph with no edge between them. Settings come from a part with no scope. */
+export function combine(parts: readonly Part[]): Project {
+  const top = parts.find(({ scope }) => scope === '')?.project;
+  const model = { ...top?.model, ...emptyModel() };
+  const details = new Map<string, Detail>();
+  const clashes = new Set<string>();
+  for (const part of parts) {
+    const renamed = renameIds(part.project.model, (id) => part.scope + id);
+    for (const section of SECTIONS) Object.assign(model[section], renamed[section]);
+    for (const [id, detail] of part.project.details) {
+      if (details.has(part.scope + id)) clashes.add(part.scope + id);
+      details.set(part.scope + id, part.scope ? scopedDetail(id, detail, part) : detail);
+    }
+  }
+  model.accept = parts.flatMap(({ project, scope }) =>
+    (project.model.accept ?? []).map((entry) => ({ ...entry, finding: entry.finding.replace(':', () => `:${scope}`) })),
+  );
+  const within = (folder: string, span?: Span): Span | undefined => span && { ...span, file: folder + span.file };
+  return {
+    model,
+    details,
+    modelFile: top?.modelFile,
+    files: parts.flatMap(({ project, folder }) => project.files.map((file) => folder + file)),
+    assumptions: [...new Set(parts.flatMap(({ project }) => project.assumptions))],
+    skipped: parts.flatMap(({ project, folder }) =>
+      project.skipped.map((entry) => ({ ...entry, file: folder + entry.file })),
+    ),
+    problems: [
+      ...parts.flatMap(({ project, folder }) =>
+        project.problems.map((problem) => ({ ...problem, span: within(folder, problem.span) })),
+      ),
+      ...[...clashes].map((id) => ({
+        code: 'ERR_INVALID' as const,
+        span: details.get(id)?.span,
+        message: `Two projects both give the id \`${id}\`. Rename one of the two.`,
+      })),
+    ],
+    read(path) {
+      const [owner] = parts
+        .filter(({ folder }) => path.startsWith(folder))
+        .sort((a, b) => b.folder.length - a.folder.length);
+      return owner?.project.read(path.slice(owner.folder.length));
+    },
+  };
+}

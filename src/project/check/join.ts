@@ -1,0 +1,103 @@
+import { isDeepStrictEqual } from 'node:util';
+import { InputError, type Problem } from '../../core/errors.ts';
+import { checkElements } from '../../core/model/check-elements.ts';
+import type { Detail, System } from '../../core/model/details.ts';
+import { emptyModel, singular } from '../../core/model/references.ts';
+import { renameIds } from '../../core/model/rename.ts';
+import type { Session } from '../../core/model/schema.ts';
+import { SECTIONS } from '../../core/model/vocabulary.ts';
+import type { Facts } from '../../scan/facts.ts';
+import type { DeclaredModel } from '../../scan/model-file/read.ts';
+
+export function discoveredSystem({ elements }: Facts): System {
+  const model = emptyModel();
+  const details = new Map<string, Detail>();
+  for (const [id, { section, value, detail }] of elements) {
+    model[section][id] = value as never;
+    details.set(id, detail);
+  }
+  return { model, details };
+}
+
+const plainName = (name: string): string => name.toLowerCase().replace(/[\s_-]+/g, '');
+
+/** Gives a discovered session the id of the hand-written one with its name, if no other has that name. */
+function matchSessionsByName(found: System, { model }: DeclaredModel): System {
+  const byName = new Map<string, string | undefined>();
+  for (const id in found.model.sessions) {
+    const name = plainName(found.details.get(id)?.name ?? id);
+    byName.set(name, byName.has(name) || id in model.sessions ? undefined : id);
+  }
+  const newIds = new Map<string, string>();
+  for (const id in model.sessions) {
+    const match = byName.size > 0 && !found.details.has(id) && byName.get(plainName(id));
+    if (match) newIds.set(match, id);
+  }
+  if (newIds.size === 0) return found;
+  const rename = (id: string): string => newIds.get(id) ?? id;
+  return {
+    model: renameIds(found.model, rename),
+    details: new Map([...found.details].map(([id, detail]) => [rename(id), detail])),
+  };
+}
+
+/** A model file adds to what the code gives a session and takes nothing away, so it cannot age silently. */
+function joinSession(found: Session, written: Session, detail: Detail, details: ReadonlyMap<string, Detail>): Session {
+  const listed = new Set(written.tools);
+  const unlisted = (found.tools ?? []).filter(
+    (tool) => !listed.has(tool) && !listed.has(details.get(tool)?.name ?? tool),
+  );
+  if (written.tools) detail.undeclaredTools = unlisted.filter((tool) => !details.get(tool)?.unlisted);
+  const joined = { ...found, ...written, tools: [...listed, ...unlisted] };
+  for (const field of ['context', 'output', 'delegates', 'uses'] as const) {
+    if (found[field] && written[field]) joined[field] = [...new Set([...written[field], ...found[field]])];
+  }
+  return joined;
+}
+
+/** Makes one graph of a model file and what was discovered. Throws an `InputError` that lists every problem. */
+export function joinDeclared(declared: DeclaredModel, facts: Facts): System {
+  const found = matchSessionsByName(discoveredSystem(facts), declared);
+  const model = { ...declared.model, ...found.model };
+  const details = new Map(found.details);
+  const problems: Problem[] = [...declared.problems];
+  for (const section of SECTIONS) {
+    for (const id in declared.model[section]) {
+      const written = declared.model[section][id] as Record<string, unknown>;
+      const discovered = model[section][id] as Record<string, unknown> | undefined;
+      const span = declared.declarations.get(id)?.span;
+      const detail = found.details.get(id);
+      if (!detail) {
+        model[section][id] = written as never;
+        details.set(id, { span });
+      } else if (!discovered) {
+        problems.push({
+          code: 'ERR_INVALID',
+          span,
+          message: `\`${id}\` was discovered, but not as a ${singular(section)}. Move it to its section, or rename it.`,
+        });
+      } else if (!declared.broken.has(id)) {
+        const joined: Record<string, unknown> =
+          section === 'sessions'
+            ? joinSession(discovered, written, detail, found.details)
+            : { ...discovered, ...written };
+        const corrected = Object.keys(written).filter(
+          (field) => field !== 'description' && !isDeepStrictEqual(joined[field], discovered[field]),
+        );
+        if (corrected.length > 0) detail.corrected = corrected;
+        model[section][id] = joined as never;
+      }
+    }
+  }
+  const unchecked = new Set([
+    ...declared.broken,
+    ...[...found.details.keys()].filter((id) => !declared.declarations.has(id)),
+  ]);
+  const all = [
+    ...problems,
+    ...declared.missing.filter(({ path }) => !found.details.has(String(path?.[1])) && !declared.broken.has(path?.[1])),
+    ...checkElements(model, unchecked).map((problem) => declared.locate(problem)),
+  ];
+  if (all.length > 0) throw new InputError(all);
+  return { model, details };
+}

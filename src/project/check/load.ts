@@ -1,0 +1,139 @@
+import { InputError } from '../../core/errors.ts';
+import { Facts } from '../../scan/facts.ts';
+import { type Folder, subfolder } from '../../scan/files/folder.ts';
+import { fileError, type SourceFile } from '../../scan/files/source-file.ts';
+import { looksLikeModel, MODEL_FILE_NAMES } from '../../scan/model-file/names.ts';
+import type { DeclaredModel } from '../../scan/model-file/read.ts';
+import type { Scanner } from '../../scan/scanner.ts';
+import { SCANNERS } from '../../scan/scanners.ts';
+import { combine, type Part } from './combine.ts';
+import { discoveredSystem, joinDeclared } from './join.ts';
+import type { Project } from './project.ts';
+import type { Target } from './target.ts';
+
+export interface LoadOptions {
+  /** The user's home folder, to add their own client configs. */
+  home?: Folder;
+  progress?(scanner: string, done: number, total: number): void;
+}
+
+/** Which files go to which reader. */
+interface Plan {
+  declared?: DeclaredModel;
+  claimed: Map<Scanner, string[]>;
+  /** Subfolders and further model files, each a project of its own. */
+  others: (Omit<Part, 'project'> & { target: Target })[];
+}
+
+async function readDeclared(folder: Folder, path: string, facts: Facts): Promise<DeclaredModel | undefined> {
+  const { DeclaredModel } = await import('../../scan/model-file/read.ts');
+  const declared = facts.attempt(() => new DeclaredModel(folder, path));
+  for (const { file } of declared?.documents ?? []) facts.checked(file.path);
+  return declared;
+}
+
+async function planFile(folder: Folder, path: string, facts: Facts): Promise<Plan> {
+  const file = folder.read(path);
+  if (!file) throw fileError('ERR_NOTHING_TO_CHECK', path, 'This file does not exist. Check the path and any link.');
+  const isModel = MODEL_FILE_NAMES.includes(path) || (looksLikeModel(file) && !/\.(py|[cm]?[jt]sx?)$/.test(path));
+  const scanner = isModel
+    ? undefined
+    : (SCANNERS.find((each) => each.recognises(file)) ?? SCANNERS.find((each) => each.claims(path)));
+  if (scanner) return { claimed: new Map([[scanner, [path]]]), others: [] };
+  if (!isModel && !/\.(ya?ml|jsonc?)$/.test(path)) {
+    throw fileError(
+      'ERR_INVALID',
+      path,
+      'This is no model, workflow, client config, n8n export or source file. Name one of those, or a folder.',
+    );
+  }
+  return { declared: await readDeclared(folder, path, facts), claimed: new Map(), others: [] };
+}
+
+function peek(folder: Folder, path: string, facts: Facts): SourceFile | undefined {
+  try {
+    return folder.read(path);
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    facts.skip(path, 'could not be read');
+    return undefined;
+  }
+}
+
+async function planFolder(folder: Folder, facts: Facts): Promise<Plan> {
+  const [main, second] = folder
+    .list('')
+    .map(({ name }) => name)
+    .filter((name) => MODEL_FILE_NAMES.includes(name))
+    .sort();
+  const declared = main === undefined ? undefined : await readDeclared(folder, main, facts);
+  if (second !== undefined && !facts.files.has(second)) {
+    facts.problems.push(
+      ...fileError('ERR_INVALID', second, `${main} is a model file too. Keep one, or \`include\` this one there.`)
+        .problems,
+    );
+  }
+  const { Walk } = await import('./walk.ts');
+  const { claimed, dataFilesAtTop, subprojects } = new Walk(
+    folder,
+    SCANNERS,
+    facts,
+    declared?.model.exclude ?? [],
+    new Set(facts.files),
+  );
+  const others: Plan['others'] = subprojects.map((path) => ({
+    target: { folder: subfolder(folder, path) },
+    scope: `${path}/`,
+    folder: `${path}/`,
+  }));
+  for (const path of dataFilesAtTop) {
+    const file = peek(folder, path, facts);
+    if (!file) continue;
+    const isModel = looksLikeModel(file);
+    // With a broken main file, this may be one of its parts.
+    if (isModel && (declared || main === undefined))
+      others.push({ target: { folder, file: path }, scope: `${path}/`, folder: '' });
+    const scanner = isModel ? undefined : SCANNERS.find((each) => each.recognises(file));
+    if (scanner && !scanner.claims(path)) claimed.get(scanner)?.push(path);
+  }
+  return { declared, claimed, others };
+}
+
+/** Reads a target into one graph. A bad file becomes one of the project's `problems`, and the others are still read. */
+export async function loadProject({ folder, file }: Target, { home, progress }: LoadOptions = {}): Promise<Project> {
+  const facts = new Facts();
+  const { declared, claimed, others } = await (file === undefined
+    ? planFolder(folder, facts)
+    : planFile(folder, file, facts));
+  const sound = declared?.problems.length === 0 ? declared.model : undefined;
+  for (const scanner of SCANNERS) {
+    const paths = claimed.get(scanner)?.sort() ?? [];
+    if (paths.length === 0 && !(home && scanner.readsHome)) continue;
+    const earlier = facts.elements.size;
+    const { scan } = await scanner.load();
+    await scan({
+      folder,
+      paths,
+      named: file !== undefined && paths.length > 0,
+      facts,
+      repository: sound?.repository ?? {},
+      declared: sound,
+      home,
+      progress: (done, total) => progress?.(scanner.name, done, total),
+    });
+    for (const { detail } of [...facts.elements.values()].slice(earlier)) detail.discoveredBy ??= scanner.name;
+  }
+  const project: Project = {
+    ...((declared && facts.attempt(() => joinDeclared(declared, facts))) ?? discoveredSystem(facts)),
+    modelFile: declared?.documents[0]?.file.path,
+    files: [...facts.files],
+    assumptions: [...facts.assumptions],
+    skipped: [...facts.skipped].map(([file, reason]) => ({ file, reason })),
+    problems: facts.problems,
+    read: (path) => folder.read(path),
+  };
+  if (others.length === 0) return project;
+  const parts: Part[] = [{ project, scope: '', folder: '' }];
+  for (const { target, ...place } of others) parts.push({ ...place, project: await loadProject(target, { progress }) });
+  return combine(parts);
+}

@@ -1,0 +1,136 @@
+import ignore, { type Ignore } from 'ignore';
+import type { Facts } from '../../scan/facts.ts';
+import type { Folder, FolderEntry } from '../../scan/files/folder.ts';
+import { MODEL_FILE_NAMES } from '../../scan/model-file/names.ts';
+import type { Scanner } from '../../scan/scanner.ts';
+
+const DEPENDENCY_FOLDER =
+  /^(node_modules|bower_components|vendor|third[_-]party|\.?venv|site-packages|\.yarn|\.pnpm-store|\.tox)$/;
+const TEST_FOLDER =
+  /^(tests?|__tests__|e2e|__mocks__|(__)?fixtures(__)?|test[_-]?(data|fixtures)|(unit|integration)[_-]tests|__snapshots__)$/;
+const TEST_FILE = /\.(test|spec|test-d)\.[cm]?[jt]sx?$|^test_.*\.py$|_test\.py$|^conftest\.py$/;
+// Client configs lie at most this deep in a hidden folder, as `.claude/agents/NAME.md` does.
+const MAX_IGNORED_DEPTH = 2;
+
+interface Place {
+  path: string;
+  ignoreFiles: readonly { folder: string; rules: Ignore }[];
+  /** How many folders deep it lies in one that git ignores. */
+  ignoredDepth: number;
+  isBehindLink: boolean;
+}
+
+const isHidden = (path: string): boolean => /(^|\/)\.[^/]+(\/[^/]+)?$/.test(path);
+
+/** Walks a folder, offers each file to the scanners, and records what it passes over. */
+export class Walk {
+  readonly claimed = new Map<Scanner, string[]>();
+  /** YAML and JSON files at the top, whose content may say what they are when their names do not. */
+  readonly dataFilesAtTop: string[] = [];
+  /** Subfolders with a model file of their own. */
+  readonly subprojects: string[] = [];
+  readonly #folder: Folder;
+  readonly #facts: Facts;
+  readonly #modelFiles: ReadonlySet<string>;
+  readonly #excluded: Ignore | undefined;
+
+  constructor(
+    folder: Folder,
+    scanners: readonly Scanner[],
+    facts: Facts,
+    exclude: readonly string[],
+    modelFiles: ReadonlySet<string>,
+  ) {
+    this.#modelFiles = modelFiles;
+    this.#folder = folder;
+    this.#facts = facts;
+    this.#excluded = exclude.length === 0 ? undefined : rulesFrom(exclude.map(asIgnorePattern));
+    for (const scanner of scanners) this.claimed.set(scanner, []);
+    this.#enter({ path: '', ignoreFiles: [], ignoredDepth: 0, isBehindLink: false });
+  }
+
+  #enter(outer: Place): void {
+    const entries = (this.#facts.attempt(() => this.#folder.list(outer.path)) ?? []).sort((a, b) =>
+      a.name < b.name ? -1 : 1,
+    );
+    const holds = (names: readonly string[]): boolean => entries.some(({ name }) => names.includes(name));
+    const prefix = outer.path && `${outer.path}/`;
+    if (
+      prefix &&
+      outer.ignoredDepth === 0 &&
+      holds(MODEL_FILE_NAMES.filter((name) => !this.#modelFiles.has(prefix + name)))
+    ) {
+      this.subprojects.push(outer.path);
+      return;
+    }
+    let place = outer;
+    const ignoreFile = holds(['.gitignore']) && this.#facts.attempt(() => this.#folder.read(`${prefix}.gitignore`));
+    if (ignoreFile)
+      place = { ...outer, ignoreFiles: [{ folder: prefix, rules: rulesFrom(ignoreFile.text) }, ...outer.ignoreFiles] };
+    for (const entry of entries) {
+      if (entry.name === '.git' || entry.name === '__pycache__') continue;
+      if (entry.kind === 'folder') this.#visitFolder(prefix + entry.name, entry, place);
+      else this.#visitFile(prefix + entry.name, entry, place);
+    }
+  }
+
+  #visitFolder(path: string, { name, kind }: FolderEntry, parent: Place): void {
+    const isIgnored = parent.ignoredDepth > 0 || isIgnoredByGit(`${path}/`, parent);
+    let reason: string | undefined;
+    if (this.#excluded?.ignores(`${path}/`)) reason = 'excluded by the model file';
+    else if (DEPENDENCY_FOLDER.test(name)) reason = 'dependencies';
+    else if (TEST_FOLDER.test(name)) reason = 'tests and fixtures';
+    else if (isIgnored && (!isHidden(path) || parent.ignoredDepth >= MAX_IGNORED_DEPTH)) reason = 'ignored by git';
+    if (!reason) {
+      const isBehindLink = parent.isBehindLink || kind === 'link';
+      this.#enter({ ...parent, path, isBehindLink, ignoredDepth: isIgnored ? parent.ignoredDepth + 1 : 0 });
+    } else if (parent.ignoredDepth === 0) {
+      this.#facts.skip(`${path}/`, reason);
+    }
+  }
+
+  #visitFile(path: string, entry: FolderEntry, place: Place): void {
+    if (this.#modelFiles.has(path) || MODEL_FILE_NAMES.includes(path)) return;
+    let claimants = [...this.claimed.keys()].filter((scanner) => scanner.claims(path));
+    const mayBeSniffed = place.path === '' && /\.(ya?ml|jsonc?)$/.test(path);
+    if (claimants.length === 0 && !mayBeSniffed) {
+      if (entry.kind === 'link') this.#visitLink(path, entry, place);
+      return;
+    }
+    if (this.#excluded?.ignores(path) || TEST_FILE.test(entry.name)) {
+      this.#facts.skip(path, TEST_FILE.test(entry.name) ? 'tests and fixtures' : 'excluded by the model file');
+      return;
+    }
+    if (place.ignoredDepth > 0 || isIgnoredByGit(path, place)) {
+      claimants = claimants.filter((scanner) => scanner.readsIgnored);
+      if (claimants.length === 0 && place.ignoredDepth === 0) this.#facts.skip(path, 'ignored by git');
+    } else if (mayBeSniffed) {
+      this.dataFilesAtTop.push(path);
+    }
+    for (const scanner of claimants) this.claimed.get(scanner)?.push(path);
+  }
+
+  /** Tools find their settings by path, as with `.github/workflows`, so a link at such a path must be followed. */
+  #visitLink(path: string, entry: FolderEntry, place: Place): void {
+    const probes = ['workflows/x.yml', 'x.yml', 'settings.json', 'mcp.json', 'config.toml', 'x.md'];
+    const holdsSettings = [...this.claimed.keys()].some(
+      (scanner) => scanner.readsIgnored && probes.some((probe) => scanner.claims(`${path}/${probe}`)),
+    );
+    if (holdsSettings && isHidden(path) && !place.isBehindLink) this.#visitFolder(path, entry, place);
+    else if (place.ignoredDepth === 0) this.#facts.skip(path, 'links');
+  }
+}
+
+const rulesFrom = (patterns: string | readonly string[]): Ignore =>
+  ignore({ ignorecase: false, allowRelativePaths: true }).add(patterns);
+
+/** People write `./build` and `build\out`, which as ignore rules would match nothing. */
+const asIgnorePattern = (pattern: string): string => pattern.replace(/\\(?=[\w.*])/g, '/').replace(/^\.\//, '/');
+
+function isIgnoredByGit(path: string, { ignoreFiles }: Place): boolean {
+  for (const { folder, rules } of ignoreFiles) {
+    const { ignored, unignored } = rules.test(path.slice(folder.length));
+    if (ignored || unignored) return ignored;
+  }
+  return false;
+}

@@ -1,0 +1,107 @@
+import { severityRank } from '../../core/model/vocabulary.ts';
+import type { Finding, Verdict } from '../../core/report.ts';
+import {
+  groupBySession,
+  LETTER_MEANINGS,
+  lapsedAcceptances,
+  letterMarks,
+  nameOf,
+  ownership,
+  place,
+  plural,
+  skippedSummary,
+  summary,
+  type View,
+} from '../view.ts';
+import { printFinding, printFindingTitle } from './finding.ts';
+import { COLUMNS, cell, columnWidth, Page, type Style } from './page.ts';
+
+export interface TerminalOptions {
+  colour: boolean;
+  /** Print every finding in full. */
+  verbose?: boolean;
+}
+
+const VERDICT_STYLES: Record<Verdict, Style> = { fail: 'red', review: 'yellow', pass: 'green' };
+// One setting usually closes all the findings of a discovered agent, so fewer of them need spelling out.
+const IN_FULL = { declared: 12, discovered: 2 };
+const MAX_TITLES = 8;
+
+function printSessions(page: Page, { report }: View): void {
+  const owners = ownership(report);
+  const rows = report.sessions.map((session) => ({ session, owner: owners.get(session.id) ?? '' }));
+  const nameWidth = columnWidth(['Session', ...report.sessions.map(({ name }) => name)], 26);
+  const ownerWidth = owners.size > 0 ? 'no owner'.length : 0;
+  const placeWidth = COLUMNS - nameWidth - ownerWidth - 15;
+  const row = (name: string, letters: string, owner: string, where: string): string =>
+    `  ${cell(name, nameWidth)}  ${letters}  ${ownerWidth ? `${cell(owner, ownerWidth)}  ` : ''}${page.paint(cell(where, placeWidth, 'end').trimEnd(), 'dim')}`;
+  page.line();
+  page.line(page.paint(row('Session', 'Letters', 'Owner', 'Where'), 'dim'));
+  for (const { session, owner } of rows) {
+    const letters = page.paint(letterMarks(session).join(' ').padEnd(7), session.letters === 'ABC' ? 'red' : 'plain');
+    const isOwned = owner !== '' && owner !== 'no owner';
+    page.line(row(session.name, letters, isOwned ? 'accepted' : owner, place(session)));
+    if (isOwned) page.paragraph(`by ${owner}`, { indent: 4, style: 'dim' });
+  }
+  const hasPossible = report.sessions.some(({ letters, possibleLetters }) => letters !== possibleLetters);
+  page.line();
+  page.paragraph(LETTER_MEANINGS, { indent: 2, style: 'dim' });
+  if (hasPossible) page.paragraph('A small letter rests on something unknown or assumed.', { indent: 2, style: 'dim' });
+}
+
+/** Returns how many findings were not printed in full. */
+function printGroup(
+  page: Page,
+  view: View,
+  session: string | undefined,
+  findings: readonly Finding[],
+  verbose: boolean,
+): number {
+  page.heading(session === undefined ? 'Outside any session' : nameOf(view, session));
+  const limit = IN_FULL[view.details.get(session ?? '')?.discoveredBy ? 'discovered' : 'declared'];
+  const matters = ({ severity }: Finding): boolean => severityRank(severity) >= severityRank('medium');
+  const inFull = verbose ? findings : findings.slice(0, limit).filter((finding, at) => at === 0 || matters(finding));
+  for (const finding of inFull) {
+    page.line();
+    printFinding(page, view, finding);
+  }
+  const rest = findings.slice(inFull.length);
+  if (rest.length > 0) page.line();
+  for (const finding of rest.slice(0, MAX_TITLES)) printFindingTitle(page, finding);
+  if (rest.length > MAX_TITLES)
+    page.paragraph(`and ${rest.length - MAX_TITLES} more, none of them worse`, { indent: 9, style: 'dim' });
+  return rest.length;
+}
+
+export function renderTerminal(view: View, { colour, verbose = false }: TerminalOptions): string {
+  const { report } = view;
+  const page = new Page(colour);
+  const unread = new Set(report.problems.map(({ span }) => span?.file)).size;
+  page.paragraph(`${summary(report)}.`, {
+    label: `${report.verdict.toUpperCase()}  `,
+    labelStyle: VERDICT_STYLES[report.verdict],
+    style: 'bold',
+  });
+  if (unread > 0)
+    page.paragraph(`This report is incomplete: ${plural(unread, 'file')} could not be checked.`, {
+      indent: 6,
+      style: 'red',
+    });
+  if (report.sessions.length > 0) printSessions(page, view);
+  let folded = 0;
+  for (const [session, findings] of groupBySession(report.findings))
+    folded += printGroup(page, view, session, findings, verbose);
+  page.list('Acceptances that no longer apply', lapsedAcceptances(report));
+  page.list('Assumed', report.assumptions);
+  page.list('Skipped', skippedSummary(report));
+  if (report.findings.length > 0) {
+    const next = [
+      report.verdict === 'fail' && '`edgecut fix` plans the cheapest cuts.',
+      '`edgecut explain ID` tells more.',
+      folded > 0 && '`--verbose` prints every finding in full.',
+    ];
+    page.line();
+    page.paragraph(next.filter(Boolean).join(' '), { style: 'dim' });
+  }
+  return page.toString();
+}

@@ -1,0 +1,99 @@
+import { appendTo } from '../core/analysis/controls.ts';
+import type { Span } from '../core/errors.ts';
+import type { System } from '../core/model/details.ts';
+import { SEVERITIES } from '../core/model/vocabulary.ts';
+import type { AcceptanceReport, CheckReport, Finding, SessionReport } from '../core/report.ts';
+
+/** What every format is drawn from. */
+export interface View extends System {
+  report: CheckReport;
+  /** The text of a source line, where it is safe to show. */
+  excerpt(element: string): string | undefined;
+}
+
+export const LETTER_MEANINGS = 'A reads untrusted text · B holds private data · C can act or send';
+
+export const plural = (count: number, noun: string): string =>
+  `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
+
+export const place = (span: Partial<Pick<Span, 'file' | 'line'>> | undefined): string =>
+  span?.file ? `${span.file}:${span.line}` : '';
+
+export const nameOf = ({ details }: System, id: string): string => details.get(id)?.name ?? id;
+
+/** The steps of a finding's path by name, with a count where the middle is left out. */
+export function pathSteps(system: System, { path, omittedSteps }: Pick<Finding, 'path' | 'omittedSteps'>): string[] {
+  const steps = path.map((id) => nameOf(system, id));
+  return omittedSteps ? steps.toSpliced(steps.length / 2, 0, `(${plural(omittedSteps, 'more step')})`) : steps;
+}
+
+/** "4 blocker, 2 medium; 1 supervised", or why there is nothing to count. */
+export function summary({ findings, sessions, files }: CheckReport): string {
+  if (sessions.length === 0) return `No agent found in ${plural(files.length, 'file')}, so there was nothing to judge`;
+  const count = (word: string, matches: (finding: Finding) => boolean): string[] => {
+    const total = findings.reduce((sum, finding) => sum + Number(matches(finding)), 0);
+    return total > 0 ? [`${total.toLocaleString('en')} ${word}`] : [];
+  };
+  const counts = [
+    ...SEVERITIES.toReversed().flatMap((level) =>
+      count(level, ({ status, severity }) => status === 'open' && severity === level),
+    ),
+    ...(['supervised', 'accepted'] as const).flatMap((word) => count(word, ({ status }) => status === word)),
+  ];
+  const scope = `in ${plural(sessions.length, 'session')}`;
+  return findings.length === 0
+    ? `No findings ${scope}`
+    : `${plural(findings.length, 'finding')} ${scope}: ${counts.join(', ')}`;
+}
+
+/** "supervised, possible": what sets a finding apart from an open and certain one. */
+export const qualifiers = ({ status, certainty }: Finding): string =>
+  [status !== 'open' && status, certainty === 'possible' && certainty].filter(Boolean).join(', ');
+
+/** Certain letters in capitals, and those that are merely possible in lower case. */
+export const letterMarks = ({ letters, possibleLetters }: SessionReport): string[] =>
+  [...'ABC'].map((letter) =>
+    letters.includes(letter) ? letter : possibleLetters.includes(letter) ? letter.toLowerCase() : '-',
+  );
+
+/** Findings by session, the worst group first. Those about no session are under `undefined`. */
+export function groupBySession(findings: readonly Finding[]): Map<string | undefined, Finding[]> {
+  const groups = new Map<string | undefined, Finding[]>();
+  for (const finding of findings) appendTo(groups, finding.session, finding);
+  return groups;
+}
+
+/** For each session with all three letters, who has accepted that and until when, or that nobody has. */
+export function ownership({ sessions, findings }: CheckReport): Map<string, string> {
+  const accepted = new Map(
+    findings.filter(({ rule }) => rule === 'rule-of-two').map(({ session, acceptance }) => [session, acceptance]),
+  );
+  const owners = new Map<string, string>();
+  for (const { id, possibleLetters } of sessions) {
+    const entry = accepted.get(id);
+    if (possibleLetters === 'ABC') owners.set(id, entry ? `${entry.owner} until ${entry.until}` : 'no owner');
+  }
+  return owners;
+}
+
+const LAPSES: Record<AcceptanceReport['state'], (entry: AcceptanceReport) => string> = {
+  active: () => '',
+  expired: ({ until }) => `expired on ${until}`,
+  exceeded: ({ severity }) => `no longer holds: the finding is now worse than ${severity}`,
+  unmatched: () => 'matches no finding, and can be removed',
+};
+
+export const lapsedAcceptances = ({ acceptances }: CheckReport): string[] =>
+  acceptances
+    .filter(({ state }) => state !== 'active')
+    .map((entry) => `The acceptance of \`${entry.finding}\` by ${entry.owner} ${LAPSES[entry.state](entry)}.`);
+
+/** One line for each reason, with a few of its paths. */
+export function skippedSummary({ skipped }: CheckReport): string[] {
+  const byReason = new Map<string, string[]>();
+  for (const { file, reason } of skipped) appendTo(byReason, reason, file);
+  return [...byReason].map(
+    ([reason, files]) =>
+      `${reason}: ${files.slice(0, 3).join(', ')}${files.length > 3 ? ` and ${files.length - 3} more` : ''}`,
+  );
+}

@@ -1,0 +1,8 @@
+import { configsScanner } from './configs/scanner.ts';
+import { n8nScanner } from './n8n/scanner.ts';
+import type { Scanner } from './scanner.ts';
+import { sourceScanner } from './source/scanner.ts';
+import { workflowsScanner } from './workflows/scanner.ts';
+
+/** A file that the user names goes to the earliest of these that recognises it. */
+export const SCANNERS: readonly Scanner[] = [n8nScanner, workflowsScanner, configsScanner, sourceScanner];
