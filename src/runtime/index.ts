@@ -1,1 +1,16 @@
 export { InputError } from '../core/errors.ts';
+export { type GuardMiddleware, guardMiddleware } from './adapters/langchain.ts';
+export { guardOpenAITools } from './adapters/openai-agents.ts';
+export { guardVercelTools } from './adapters/vercel.ts';
+export type { AuditEvent, AuditSink } from './audit/event.ts';
+export { auditLog } from './audit/log.ts';
+export { type Verification, type VerifyOptions, verifyAuditLog } from './audit/verify.ts';
+export { type CreateGuardOptions, createGuard } from './create-guard.ts';
+export type { Labels } from './decision/policy.ts';
+export type { GuardState } from './decision/state.ts';
+export type { Action, Approval, Decision, Rule, ToolCall } from './decision/types.ts';
+export { fileStorage } from './files/file-storage.ts';
+export type { Guard } from './guard.ts';
+export { checkPins, type PinCheck, parsePins, pinTools, type ToolDefinition, type ToolPins } from './pins.ts';
+export { QuarantineError, type QuarantineOptions, type QuarantineRequest, readQuarantined } from './quarantine.ts';
+export { memoryStoreLabels, type StateStorage, type StoreLabels } from './storage.ts';

@@ -1,0 +1,26 @@
+import { createHash, createHmac } from 'node:crypto';
+
+export const LOG_VERSION = 1;
+
+/** The place of a record in the chain. */
+export interface Link {
+  seq: number;
+  hash: string;
+}
+
+export const BEFORE_FIRST: Link = { seq: 0, hash: '0'.repeat(64) };
+
+/** Every line ends so. The hash covers the bytes before this ending, so no reader need write JSON the same way. */
+export const LINE_ENDING = /,"seq":(\d{1,15}),"prev":"([\da-f]{64})","hash":"([\da-f]{64})"\}\r?$/;
+export const HASH_FIELD = ',"hash":"';
+
+export const hashOf = (text: string, key: string | undefined): string =>
+  (key ? createHmac('sha256', key) : createHash('sha256')).update(text).digest('hex');
+
+/** The line that follows `previous`, without its line break. */
+export function chainLine(event: object, previous: Link, key: string | undefined): string {
+  const { version, keyed, seq, prev, hash, ...fields } = event as Record<string, unknown>;
+  const record = { version: LOG_VERSION, ...(key && { keyed: true }), ...fields };
+  const body = JSON.stringify({ ...record, seq: previous.seq + 1, prev: previous.hash }).slice(0, -1);
+  return `${body}${HASH_FIELD}${hashOf(body, key)}"}`;
+}

@@ -1,0 +1,42 @@
+import { appendFileSync, closeSync, fstatSync, ftruncateSync, openSync, readSync } from 'node:fs';
+import { InputError } from '../../core/errors.ts';
+import { withFileLock } from '../files/lock.ts';
+import { BEFORE_FIRST, chainLine, LINE_ENDING, type Link } from './chain.ts';
+
+const TAIL_BYTES = 256;
+
+function lastLink(path: string, file: number, size: number): Link {
+  if (size === 0) return BEFORE_FIRST;
+  const tail = Buffer.alloc(Math.min(size, TAIL_BYTES));
+  readSync(file, tail, 0, tail.length, size - tail.length);
+  const text = tail.toString('latin1');
+  const [, seq, , hash] = (text.endsWith('\n') && LINE_ENDING.exec(text.slice(0, -1))) || [];
+  if (hash) return { seq: Number(seq), hash };
+  const message = `${path} does not end in a whole audit record. Check it with \`edgecut audit verify\`, then move it away.`;
+  throw new InputError({ code: 'ERR_INVALID', message });
+}
+
+function append(path: string, event: object, key: string | undefined): void {
+  const file = openSync(path, 'a+', 0o600);
+  try {
+    const { size } = fstatSync(file);
+    const line = chainLine(event, lastLink(path, file, size), key);
+    try {
+      appendFileSync(file, `${line}\n`);
+    } catch (error) {
+      // A full disk must not leave half a line behind.
+      ftruncateSync(file, size);
+      throw error;
+    }
+  } finally {
+    closeSync(file);
+  }
+}
+
+/**
+ * An audit sink that appends hash-chained JSON Lines. Several processes can share the file. With a `key` the hashes are
+ * HMACs, so that someone who can write the file cannot rebuild the chain.
+ */
+export function auditLog(path: string, { key }: { key?: string } = {}): (event: object) => Promise<void> {
+  return (event) => withFileLock(path, () => append(path, event, key));
+}

@@ -1,0 +1,31 @@
+import { parseModel } from '../core/model/parse.ts';
+import { redactEvent } from './audit/redact.ts';
+import { traceDecision } from './audit/spans.ts';
+import { PolicyCompiler } from './compile.ts';
+import { Guard, type GuardOptions } from './guard.ts';
+
+export interface CreateGuardOptions extends GuardOptions {
+  /** The id of the session to guard. */
+  session: string;
+}
+
+// A server makes a guard for each request. The text shows whether the model has been changed since.
+const compiled = new WeakMap<object, { text: string; compiler: PolicyCompiler }>();
+
+function compilerOf(model: object): PolicyCompiler {
+  const known = compiled.get(model);
+  if (known && known.text === JSON.stringify(model)) return known.compiler;
+  const compiler = new PolicyCompiler(structuredClone(parseModel(model)));
+  compiled.set(model, { text: JSON.stringify(model), compiler });
+  return compiler;
+}
+
+/** A guard for one conversation. `model` is a parsed model or a plain object; a faulty one throws an `InputError`. */
+export function createGuard(model: object, { session, audit, ...options }: CreateGuardOptions): Guard {
+  const compiler = compilerOf(model);
+  return new Guard(
+    compiler.policyOf(session),
+    { ...options, audit: audit && ((event) => audit(redactEvent(event))) },
+    { policyOf: (delegate) => compiler.policyOf(delegate), trace: traceDecision },
+  );
+}

@@ -1,0 +1,89 @@
+import { tailOf } from './destinations.ts';
+
+const LINK = new RegExp(
+  [
+    /[\p{L}\p{N}\p{M}\p{So}_-]\.\p{L}[\p{L}\p{M}]/u, // a dotted name
+    /(?<![\d.])\d{1,4}\.\d{1,4}\.\d{1,4}\.\d|0x[\da-f]{1,8}\./u, // an IPv4 address
+    /[\p{L}\p{N}"']@[\p{L}\p{N}[]|@(?:\d{5}|0x|\[)/u, // an address, or what follows user info
+    /:[/\\]{2}|(?<![\p{L}\p{N}/\\])[/\\]{2}[\p{L}\p{N}[]/u, // any scheme, or none
+    /\b(?:https?|ftp|wss?|mailto|tel|sms|javascript|vbscript):[^\s*]|\bdata:[\w+-]{0,20}[/;,]|\bfile:[/\\]/u,
+  ]
+    .map((pattern) => pattern.source)
+    .join('|'),
+  'iu',
+);
+
+// None of these is a top-level domain. `zip`, `mov`, `md`, `py` and `sh` are.
+const FILE_NAME = /^[\w-]+\.(?:pdf|docx?|xlsx?|pptx?|txt|csv|json|ya?ml|xml|html?|png|jpe?g|gif|svg|php|aspx?)$/i;
+const ENTITIES: Record<string, string> = { period: '.', colon: ':', sol: '/', bsol: '\\', commat: '@', amp: '&' };
+const WRAPPERS = /[<>()[\]{}"`|,;]+/;
+const MAX_DECODINGS = 4;
+
+function decodeOnce(text: string): string {
+  return text
+    .replace(/%([0-7][\da-f])/gi, (_, hex: string) => String.fromCharCode(Number.parseInt(hex, 16)))
+    .replace(/(?:%[89a-f][\da-f])+/gi, (bytes) => Buffer.from(bytes.replaceAll('%', ''), 'hex').toString())
+    .replace(/&#(?:x([\da-f]+)|(\d+));?|\\u([\da-f]{4})|\\x([\da-f]{2})/gi, (_, hex, decimal, unit, byte) =>
+      String.fromCodePoint(Math.min(0x10ffff, decimal ? Number(decimal) : Number.parseInt(hex ?? unit ?? byte, 16))),
+    )
+    .replace(/&([a-z]{2,24});/gi, (whole, name: string) => {
+      const known = Object.hasOwn(ENTITIES, name) ? ENTITIES[name] : undefined;
+      // Any other entity may be a letter or an invisible character.
+      return known ?? (/^(?:lt|gt|quot|apos|nbsp)$/.test(name) ? whole : 'x');
+    });
+}
+
+/** The text as a renderer, or a person who follows its hints, would read it. */
+function unmask(text: string): string {
+  let decoded = text;
+  for (let round = 0; round < MAX_DECODINGS; round++) decoded = decodeOnce(decoded);
+  return decoded
+    .normalize('NFKC')
+    .replace(/[\p{Default_Ignorable_Code_Point}\0-\x08\x0e-\x1f]/gu, '')
+    .replace(/(?<=[\w-])[。·・∙•](?=[a-z]{2})/gi, '.')
+    .replace(/\\(?=[.:@])|<!--[^<>]*-->|<\/?[a-z]{1,6}\/?>|[*~`]/gi, '')
+    .replace(/ ?[[({<] ?(?:\.|dot) ?[\])}>] ?/gi, '.')
+    .replace(/ ?[[({<] ?(?:@|at) ?[\])}>] ?/gi, '@')
+    .replace(/(?<=\w)(?: dot |\s{1,3}\.\s{0,3}|\.\s{1,3})(?=(?:com|org|io|xyz|ru|cn)\b)/g, '.')
+    .replace(/(?<=\w)(?: (?:dot|DOT) | \.)\s?(?=(?:com|net|org|io|co|info|dev|app|ai|example)\b)/gi, '.');
+}
+
+function trim(piece: string): string {
+  let [start, end] = [0, piece.length];
+  while (start < end && `'‘“«*_`.includes(piece.charAt(start))) start++;
+  while (end > start && `.:!?'’”»*_`.includes(piece.charAt(end - 1))) end--;
+  return piece.slice(start, end).replace(/^mailto:/i, '');
+}
+
+/** A link inside the path or query of another, as an open redirect takes it. */
+export function linkInTail(url: string, isCleared: (link: string) => boolean): string | undefined {
+  const tail = unmask(tailOf(url));
+  const parts = tail.split(/[?#&=]/);
+  // The segments of a path are often file names, so only what has a scheme or an `@` counts there.
+  const inPath = parts[0]?.match(/(?:https?:|\/\/|@).*/i) ?? [];
+  return [...inPath, ...parts.slice(1)].find(
+    (part) => LINK.test(part) && !FILE_NAME.test(part) && !(isCleared(part) && !LINK.test(tailOf(part))),
+  );
+}
+
+function foreignIn(text: string, isCleared: (link: string) => boolean): string | undefined {
+  if (!LINK.test(text)) return undefined;
+  for (const [token] of text.matchAll(/\S+/g)) {
+    if (!LINK.test(token)) continue;
+    const pieces = token.split(WRAPPERS).map(trim);
+    const links = pieces.filter((piece) => LINK.test(piece));
+    // Splitting must not hide a link, or cut one short where a parser would read on.
+    if (links.length === 0 || pieces.some((piece) => /^[@.:-]./.test(piece) && !/^:\d*$/.test(piece))) return token;
+    const foreign = links.find((link) => !FILE_NAME.test(link) && (!isCleared(link) || linkInTail(link, isCleared)));
+    if (foreign) return foreign;
+  }
+  return undefined;
+}
+
+/** The first URL, address or dotted host name in a text that `isCleared` does not accept. */
+export function findForeignLink(text: string, isCleared: (link: string) => boolean): string | undefined {
+  const foreign = foreignIn(text, isCleared);
+  if (foreign) return foreign;
+  const unmasked = unmask(text);
+  return unmasked === text ? undefined : foreignIn(unmasked, isCleared);
+}

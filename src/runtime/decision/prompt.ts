@@ -1,0 +1,41 @@
+import { lowerAscii, withoutScheme } from './destinations.ts';
+
+// A token goes on if a letter or digit follows, at once or after punctuation that URLs and addresses hold.
+const GOES_ON = /^[-._@/\\+%=&?#~:'!$*]*[\p{L}\p{N}\p{M}]/u;
+// Scripts that are written without spaces end an ASCII token.
+const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/gu;
+const POSSESSIVE = /^'s(?![\p{L}\p{N}@]|\.\w)/u;
+const LOOK_AROUND = 16;
+
+function occursAsToken(value: string, prompt: string): boolean {
+  if (!/[\p{L}\p{N}]/u.test(value)) return false;
+  const isAscii = /^[ -~]*$/.test(value);
+  const goesOn = (text: string): boolean => GOES_ON.test(isAscii ? text.replace(UNSPACED, ' ') : text);
+  for (let start = prompt.indexOf(value); start >= 0; start = prompt.indexOf(value, start + 1)) {
+    const before = prompt.slice(Math.max(0, start - LOOK_AROUND), start).replace(/(?:https?:\/\/|mailto:)$/i, '');
+    const after = prompt.slice(start + value.length, start + value.length + LOOK_AROUND).replace(POSSESSIVE, '');
+    if (!goesOn([...before].reverse().join('')) && !goesOn(after)) return true;
+  }
+  return false;
+}
+
+/** The user's own words, as a source of destinations. */
+export class Prompt {
+  readonly #text: string;
+  readonly #folded: string;
+
+  constructor(text = '') {
+    this.#text = text;
+    this.#folded = lowerAscii(text);
+  }
+
+  /** Whether the whole value is a whole token of the prompt, ignoring case and `http(s)://`. */
+  names(value: string): boolean {
+    return occursAsToken(lowerAscii(withoutScheme(value)), this.#folded);
+  }
+
+  /** The same in the prompt's own letter case, so that the choice of case can carry no data. */
+  quotes(value: string): boolean {
+    return occursAsToken(value.replace(/^https?:\/\//, ''), this.#text);
+  }
+}

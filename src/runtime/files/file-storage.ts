@@ -1,0 +1,38 @@
+import { readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { InputError } from '../../core/errors.ts';
+import type { StateStorage } from '../storage.ts';
+import { hasCode, withFileLock } from './lock.ts';
+
+function readIfPresent(path: string): string | undefined {
+  try {
+    return readFileSync(path, 'utf8');
+  } catch (error) {
+    if (hasCode(error, 'ENOENT')) return undefined;
+    throw error;
+  }
+}
+
+function parse(path: string, text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (cause) {
+    const message = `${path} is damaged, so what it recorded is not known. Remove it to start again.`;
+    throw new InputError({ code: 'ERR_SYNTAX', message }, { cause });
+  }
+}
+
+/** Changes a JSON file that processes share. A kill at any moment leaves the old content or the new. */
+export function updateJsonFile(path: string, change: (saved: unknown) => unknown): Promise<void> {
+  return withFileLock(path, () => {
+    const before = readIfPresent(path);
+    const after = `${JSON.stringify(change(before === undefined ? undefined : parse(path, before)))}\n`;
+    if (after === before) return;
+    writeFileSync(`${path}.new`, after, { mode: 0o600, flush: true });
+    renameSync(`${path}.new`, path);
+  });
+}
+
+/** Keeps a guard's state in a file that only its owner can read, shared between processes on one machine. */
+export function fileStorage(path: string): StateStorage {
+  return { update: (change) => updateJsonFile(path, change) };
+}

@@ -1,0 +1,252 @@
+import { InputError } from '../core/errors.ts';
+import { type AuditEvent, type AuditSink, severityOf } from './audit/event.ts';
+import { closeApproval, digestOf, liveApprovals, openApproval, publicPart } from './decision/approvals.ts';
+import { canonicalJson } from './decision/arguments.ts';
+import { chargeCall, chargeSpend, stepOverBudget } from './decision/budgets.ts';
+import { judge, type Situation } from './decision/judge.ts';
+import { type Labels, mergeLabels, type Policy } from './decision/policy.ts';
+import { Prompt } from './decision/prompt.ts';
+import type { GuardState, PendingApproval } from './decision/state.ts';
+import type { Approval, Decision, ToolCall } from './decision/types.ts';
+import { LabelFlow } from './label-flow.ts';
+import { Scope } from './scope.ts';
+import type { StateStorage, StoreLabels } from './storage.ts';
+
+export interface GuardOptions {
+  /** The user's own words. Destinations named in it are trusted, so never pass text that anyone else wrote. */
+  prompt?: string;
+  /** What `save()` returned. */
+  state?: unknown;
+  /** In place of `state`, where requests or processes can overlap. */
+  storage?: StateStorage;
+  /** Without it, a store counts as holding the worst that the model lets reach it. */
+  stores?: StoreLabels;
+  /** A promise that each delegate is run under `delegate()` or observed by name. Else their labels count from the start. */
+  trackDelegates?: boolean;
+  /** Gets every event. A call whose event cannot be written is denied. */
+  audit?: AuditSink;
+  /** Ties audit events to a request or conversation. Default: a random id. */
+  correlationId?: string;
+}
+
+/** What `createGuard` adds and the hook does without. */
+export interface GuardWiring {
+  policyOf?: (session: string) => Policy;
+  trace?: (call: ToolCall, session: string, decide: () => Promise<Decision>) => Promise<Decision>;
+  scope?: Scope;
+}
+
+type Entry = Omit<AuditEvent, 'time' | 'correlationId' | 'session'>;
+
+const failure = (error: unknown): Decision => ({
+  action: 'deny',
+  rule: 'guard-failure',
+  reason: `The guard could not decide, so it refuses. ${error instanceof Error ? error.message : String(error)}`,
+});
+
+function checkCall(call: ToolCall): void {
+  if (typeof call?.tool !== 'string') throw new InputError({ code: 'ERR_USAGE', message: 'A call needs a `tool` name.' });
+}
+
+function checkCost(cost: number): void {
+  if (Number.isFinite(cost) && cost >= 0) return;
+  throw new InputError({ code: 'ERR_USAGE', message: `A cost must be a number of 0 or more, not ${cost}.` });
+}
+
+function settle(situation: Situation, call: ToolCall, canAsk: boolean): Decision {
+  const { policy, state, brings } = situation;
+  const { verbatim, ...decision } = judge(situation, call);
+  if (verbatim !== undefined) state.verbatim.push(verbatim);
+  if (decision.action !== 'ask') return decision;
+
+  const digest = digestOf(policy, call);
+  if (!digest) {
+    const reason = `${decision.reason} Its arguments are too large or are not JSON, so nobody can approve them.`;
+    return { action: 'deny', rule: 'unexpected-arguments', reason };
+  }
+  const asked = liveApprovals(state).find((approval) => approval.digest === digest);
+  if (!canAsk && !asked?.granted) return { ...decision, action: 'deny' };
+  const pending = asked ?? openApproval(policy, state, call, { digest, reason: decision.reason, brings });
+  if (!pending.granted) return { ...decision, approval: publicPart(pending) };
+  closeApproval(state, pending);
+  return { action: 'allow', rule: 'approved', reason: `A person approved this call (${pending.id}).` };
+}
+
+/** Tracks what one session has read, and decides its tool calls. Methods take effect in the order they are called. */
+export class Guard {
+  readonly #policy: Policy;
+  readonly #options: GuardOptions;
+  readonly #wiring: GuardWiring;
+  readonly #prompt: Prompt;
+  readonly #scope: Scope;
+  readonly #flow: LabelFlow;
+
+  constructor(policy: Policy, options: GuardOptions = {}, wiring: GuardWiring = {}) {
+    this.#policy = policy;
+    this.#options = options;
+    this.#wiring = wiring;
+    this.#prompt = new Prompt(options.prompt);
+    this.#scope = wiring.scope ?? new Scope(options);
+    this.#flow = new LabelFlow(policy, options, wiring.scope !== undefined);
+  }
+
+  /**
+   * Never throws: whatever goes wrong gives `deny`. An allowed call counts as having run. With `canAsk: false`, for
+   * when nobody is there to answer, what would be asked is denied.
+   */
+  decide(call: ToolCall, { canAsk = true }: { canAsk?: boolean } = {}): Promise<Decision> {
+    const decide = (): Promise<Decision> => this.#scope.inTurn(() => this.#decide(call, canAsk)).catch(failure);
+    return this.#wiring.trace ? this.#wiring.trace(call, this.#policy.session, decide) : decide();
+  }
+
+  /** Call it after a tool has run or failed, before the model sees the outcome. If it throws, withhold the outcome. */
+  observe(call: ToolCall & { result?: unknown }): Promise<void> {
+    return this.#scope.inTurn(async () => {
+      checkCall(call);
+      const labels = await this.#change(await this.#flow.broughtBy(call.tool), (state) => {
+        // The host asked a person in its own way, and ran the call without a second decision.
+        const pending = this.#findApproval(state, call);
+        if (pending) {
+          closeApproval(state, pending);
+          chargeCall(this.#policy.budgets, state.used, call.tool);
+        }
+        return state.labels;
+      });
+      await this.#flow.recordWrites(call.tool, labels);
+    });
+  }
+
+  /** Records text that reached the model by another way than a tool: `mark({ untrusted: 'an uploaded file' })`. */
+  mark(labels: Labels): Promise<void> {
+    return this.#scope.inTurn(() => this.#change(LabelFlow.checked(labels), () => undefined));
+  }
+
+  /** Grants a question, given by its id or its call. The next `decide` of exactly that call is allowed, once. */
+  approve(question: string | ToolCall, options: { by?: string } = {}): Promise<boolean> {
+    return this.#answer(question, true, options.by);
+  }
+
+  /** Like `approve`, it returns false when the question is unknown, expired or already used. */
+  reject(question: string | ToolCall, options: { by?: string } = {}): Promise<boolean> {
+    return this.#answer(question, false, options.by);
+  }
+
+  /** The questions that wait for an answer. */
+  pending(): Promise<Approval[]> {
+    return this.#read((state) => liveApprovals(state).flatMap((one) => (one.granted ? [] : publicPart(one))));
+  }
+
+  labels(): Promise<Labels> {
+    return this.#read((state) => ({ ...state.labels }));
+  }
+
+  /** Plain JSON for the `state` option. Keep it where neither the client nor a tool can change it. */
+  save(): Promise<GuardState> {
+    return this.#read(structuredClone);
+  }
+
+  /** Asks for one more request to the model, at an expected cost. Gives `deny` once a budget is used up. */
+  step({ cost = 0 }: { cost?: number } = {}): Promise<Decision> {
+    const { budgets } = this.#policy;
+    const decide = async (): Promise<Decision> => {
+      checkCost(cost);
+      const [decision, labels] = await this.#change({}, ({ used, labels }): [Decision, Labels] => {
+        const reason = stepOverBudget(budgets, used, cost);
+        if (reason) return [{ action: 'deny', rule: 'budget', reason }, labels];
+        if (budgets.steps !== undefined) used.steps++;
+        chargeSpend(budgets, used, cost);
+        return [{ action: 'allow', rule: 'within-budget', reason: 'The budgets leave room for a step.' }, labels];
+      });
+      await this.#log({ type: 'step', ...decision, severity: severityOf(decision, labels), labels });
+      return decision;
+    };
+    return this.#scope.inTurn(decide).catch(failure);
+  }
+
+  /** Adds a cost that is known only afterwards, such as a reply's tokens. */
+  async spend(cost: number): Promise<void> {
+    checkCost(cost);
+    await this.#read((state) => chargeSpend(this.#policy.budgets, state.used, cost));
+  }
+
+  /** The guard of a session that this one calls. The two share labels, budgets and approvals. */
+  delegate(session: string): Guard {
+    const { policyOf } = this.#wiring;
+    if (!policyOf || !Object.hasOwn(this.#policy.delegates, session)) {
+      const message = `The session ${this.#policy.session} does not list ${session} under \`delegates\`.`;
+      throw new InputError({ code: 'ERR_USAGE', message });
+    }
+    const delegate = new Guard(policyOf(session), this.#options, { ...this.#wiring, scope: this.#scope });
+    // Its context counts even if it never calls a tool.
+    this.#scope.include(() => delegate.#flow.atStart());
+    return delegate;
+  }
+
+  async #decide(call: ToolCall, canAsk: boolean): Promise<Decision> {
+    checkCall(call);
+    const policy = this.#policy;
+    const brings = await this.#flow.broughtBy(call.tool);
+    const tracksStores = this.#options.stores !== undefined;
+    const [decision, before, after] = await this.#change({}, (state): [Decision, Labels, Labels] => {
+      const before = state.labels;
+      const decision = settle({ policy, state, prompt: this.#prompt, brings, tracksStores }, call, canAsk);
+      if (decision.action === 'allow') {
+        chargeCall(policy.budgets, state.used, call.tool);
+        // Set now, so that no call can be decided between this one's result and its `observe`.
+        state.labels = mergeLabels(before, brings);
+      }
+      return [decision, before, state.labels];
+    });
+    if (decision.action === 'allow') await this.#flow.recordWrites(call.tool, after);
+    if (this.#options.audit) {
+      const { approval, ...outcome } = decision;
+      const args = JSON.parse(canonicalJson(call.args ?? {}) ?? 'null');
+      const details = { tool: call.tool, callId: call.id, approvalId: approval?.id, args };
+      await this.#log({ type: 'call', severity: severityOf(decision, before), ...outcome, ...details, labels: after });
+    }
+    return decision;
+  }
+
+  #answer(question: string | ToolCall, granted: boolean, by: string | undefined): Promise<boolean> {
+    return this.#scope.inTurn(async () => {
+      const entry = await this.#change({}, (state): Entry | undefined => {
+        const pending = this.#findApproval(state, question);
+        if (!pending || (granted && pending.granted)) return undefined;
+        if (granted) pending.granted = true;
+        else closeApproval(state, pending);
+        const outcome = granted
+          ? ({ severity: 'low', action: 'allow', reason: 'A person approved the call.' } as const)
+          : ({ severity: 'high', action: 'deny', reason: 'The call was not approved.' } as const);
+        return { type: 'approval', ...outcome, tool: pending.tool, approvalId: pending.id, by, labels: state.labels };
+      });
+      if (entry) await this.#log(entry);
+      return entry !== undefined;
+    });
+  }
+
+  #findApproval(state: GuardState, question: string | ToolCall): PendingApproval | undefined {
+    const live = liveApprovals(state);
+    if (typeof question === 'string') return live.find(({ id }) => id === question);
+    const digest = live.length > 0 && digestOf(this.#policy, question);
+    return live.find((pending) => pending.digest === digest);
+  }
+
+  #read<T>(read: (state: GuardState) => T): Promise<T> {
+    return this.#scope.inTurn(() => this.#change({}, read));
+  }
+
+  /** Adds the starting labels and `added`, then runs `change` on the state as one update. */
+  async #change<T>(added: Labels, change: (state: GuardState) => T): Promise<T> {
+    const start = await this.#flow.atStart();
+    const [result, labels] = await this.#scope.update(mergeLabels(start, added), change);
+    if (labels) await this.#log({ type: 'label', severity: 'note', reason: 'The session gained a label.', labels });
+    return result;
+  }
+
+  async #log(entry: Entry): Promise<void> {
+    const { audit } = this.#options;
+    if (!audit) return;
+    const { correlationId } = this.#scope;
+    await audit({ time: new Date().toISOString(), correlationId, session: this.#policy.session, ...entry });
+  }
+}
