@@ -14,3 +14,4 @@ export type { Guard } from './guard.ts';
 export { checkPins, type PinCheck, parsePins, pinTools, type ToolDefinition, type ToolPins } from './pins.ts';
 export { QuarantineError, type QuarantineOptions, type QuarantineRequest, readQuarantined } from './quarantine.ts';
 export { memoryStoreLabels, type StateStorage, type StoreLabels } from './storage.ts';
+export * from './tools/index.ts';
