@@ -8,7 +8,14 @@ import { entryTarget } from '../core/model/destinations.ts';
 import type { Model, Tool } from '../core/model/schema.ts';
 import { isOutsider } from '../core/model/vocabulary.ts';
 import { didYouMean } from '../core/spelling.ts';
-import { type Labels, mergeLabels, type Policy, relabel, type StorePolicy, type ToolPolicy } from './decision/policy.ts';
+import {
+  type Labels,
+  mergeLabels,
+  type Policy,
+  relabel,
+  type StorePolicy,
+  type ToolPolicy,
+} from './decision/policy.ts';
 
 const WORST_FORM = { supervised: true, possible: true };
 const DEFAULT_APPROVAL_MINUTES = 24 * 60;
@@ -46,7 +53,9 @@ export class PolicyCompiler {
     this.#graph = new Graph(model);
     this.#flow = new NoAllowlists(this.#graph, WORST_FORM);
     this.#confined = new EmptyAllowlists(this.#graph, WORST_FORM);
-    this.#controlSettings = new Set(this.#graph.controls.all.map(({ kind, config }) => (kind === 'filter' ? '' : config)));
+    this.#controlSettings = new Set(
+      this.#graph.controls.all.map(({ kind, config }) => (kind === 'filter' ? '' : config)),
+    );
     for (const [id, { output = [] }] of [...Object.entries(model.sessions), ...Object.entries(model.handoffs)]) {
       for (const store of output) this.#fillers.set(store, mergeLabels(this.#fillers.get(store), this.#labelsOf(id)));
     }
@@ -104,7 +113,9 @@ export class PolicyCompiler {
     return {
       effects,
       ...(setting !== undefined && { hazard: `It writes ${setting}, which holds the setting of a control.` }),
-      ...(sendsAnyway && { hazard: 'Outsiders can get its data through a store that it writes, or through its supply.' }),
+      ...(sendsAnyway && {
+        hazard: 'Outsiders can get its data through a store that it writes, or through its supply.',
+      }),
       destinations,
       allow: holding.flatMap(({ allow = [] }) =>
         allow.map((entry) => ({ to: entryTarget(entry), open: isPublicEntry(entry) })),
@@ -138,7 +149,8 @@ export class PolicyCompiler {
 
   #labelsOf(id: string): Labels {
     const node = this.#graph.node(id);
-    const cause = ([origin]: string[]): string | undefined => (!origin || origin === id ? origin : `${origin}, through ${id}`);
+    const cause = ([origin]: string[]): string | undefined =>
+      !origin || origin === id ? origin : `${origin}, through ${id}`;
     return mergeLabels({
       untrusted: cause(this.#flow.taint.origins(node)),
       private: cause(this.#flow.data.origins(node)),

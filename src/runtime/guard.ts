@@ -45,7 +45,8 @@ const failure = (error: unknown): Decision => ({
 });
 
 function checkCall(call: ToolCall): void {
-  if (typeof call?.tool !== 'string') throw new InputError({ code: 'ERR_USAGE', message: 'A call needs a `tool` name.' });
+  if (typeof call?.tool !== 'string')
+    throw new InputError({ code: 'ERR_USAGE', message: 'A call needs a `tool` name.' });
 }
 
 function checkCost(cost: number): void {
@@ -142,7 +143,7 @@ export class Guard {
 
   /** Plain JSON for the `state` option. Keep it where neither the client nor a tool can change it. */
   save(): Promise<GuardState> {
-    return this.#read(structuredClone);
+    return this.#read((state) => structuredClone(state));
   }
 
   /** Asks for one more request to the model, at an expected cost. Gives `deny` once a budget is used up. */

@@ -40,7 +40,10 @@ export function parsePins(saved: unknown): ToolPins {
   }
   const isPin = (pin: unknown): boolean => isPlainObject(pin) && FIELDS.every((key) => typeof pin[key] === 'string');
   if (version === 1 && isPlainObject(tools) && Object.values(tools).every(isPin)) return saved as ToolPins;
-  throw new InputError({ code: 'ERR_INVALID', message: 'The tool pins are damaged. Review the tools and pin them again.' });
+  throw new InputError({
+    code: 'ERR_INVALID',
+    message: 'The tool pins are damaged. Review the tools and pin them again.',
+  });
 }
 
 /** Accepts these definitions. Earlier pins of other tools stay, so that a tool cannot leave and come back changed. */

@@ -54,7 +54,9 @@ function readReply(reply: unknown): unknown {
 /** Gives untrusted text to a model that has no tools, and returns only a value that passes a closed schema. */
 export async function readQuarantined<T = unknown>(options: QuarantineOptions<T>): Promise<T> {
   const { text, instruction, schema: given, model } = options;
-  const json = JSON.stringify(isTyped(given) ? given['~standard'].jsonSchema.output({ target: 'draft-2020-12' }) : given);
+  const json = JSON.stringify(
+    isTyped(given) ? given['~standard'].jsonSchema.output({ target: 'draft-2020-12' }) : given,
+  );
   const [open] = openFields(JSON.parse(json));
   if (open !== undefined) {
     const message = `The schema is not closed: ${describeOpenField(open)}. Use an enum, a number, a boolean or a date.`;
@@ -69,7 +71,8 @@ export async function readQuarantined<T = unknown>(options: QuarantineOptions<T>
     throw new QuarantineError('The quarantined model failed.', { cause });
   }
   const value = readReply(reply);
-  if (!fits(value, JSON.parse(json))) throw new QuarantineError("The quarantined model's reply does not fit the schema.");
+  if (!fits(value, JSON.parse(json)))
+    throw new QuarantineError("The quarantined model's reply does not fit the schema.");
   return value as T;
 }
 

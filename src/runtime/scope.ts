@@ -60,7 +60,8 @@ export class Scope {
       outcome = [change(state), gained ? labels : undefined];
       return state;
     };
-    if (this.#storage) await this.#storage.update((saved) => apply(saved === undefined ? newState() : checkState(saved)));
+    if (this.#storage)
+      await this.#storage.update((saved) => apply(saved === undefined ? newState() : checkState(saved)));
     else apply(this.#state);
     if (!outcome) throw new Error('The state storage did not run the update.');
     this.#unsaved = {};

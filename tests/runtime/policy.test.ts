@@ -14,9 +14,19 @@ describe('labels', () => {
   test.each([
     ['an untrusted source', { sources: { input: { trust: 'untrusted' } } }, 'context', 'ask'],
     ['an unknown source', { sources: { input: { trust: 'unknown' } } }, 'context', 'ask'],
-    ['a source that customers write', { sources: { input: { trust: 'internal', writers: 'customer' } } }, 'context', 'ask'],
+    [
+      'a source that customers write',
+      { sources: { input: { trust: 'internal', writers: 'customer' } } },
+      'context',
+      'ask',
+    ],
     ['a store that anyone writes', { stores: { input: { writers: 'anyone' } } }, 'context', 'ask'],
-    ['a supply that anyone writes', { supplies: { input: { kind: 'model', pinned: true, writers: 'anyone' } } }, 'uses', 'ask'],
+    [
+      'a supply that anyone writes',
+      { supplies: { input: { kind: 'model', pinned: true, writers: 'anyone' } } },
+      'uses',
+      'ask',
+    ],
     ['an internal source', { sources: { input: { trust: 'internal' } } }, 'context', 'allow'],
     ['a secret', { secrets: { input: {} } }, 'context', 'allow'],
   ])('a session that starts with %s', async (_, changes, field, action) => {
@@ -116,7 +126,10 @@ describe('controls', () => {
 
   test('a tool that the session does not hold is denied', async () => {
     const model = assistant({ sessions: { assistant: { tools: ['clock'] } } });
-    expect(await (await guardAfter([], { model })).decide(LEAK)).toMatchObject({ action: 'deny', rule: 'withheld-tool' });
+    expect(await (await guardAfter([], { model })).decide(LEAK)).toMatchObject({
+      action: 'deny',
+      rule: 'withheld-tool',
+    });
   });
 });
 
@@ -163,8 +176,12 @@ describe('budgets', () => {
 describe('bad input', () => {
   test('a wrong session or model names the fault', () => {
     expect(() => createGuard(assistant(), { session: 'asistant' })).toThrow('Did you mean `assistant`');
-    expect(() => createGuard(assistant({ tools: { mail: { efects: [] } } }), { session: 'assistant' })).toThrow('efects');
-    expect(() => createGuard(undefined, { session: 'assistant' })).toThrow(expect.objectContaining({ name: 'InputError' }));
+    expect(() => createGuard(assistant({ tools: { mail: { efects: [] } } }), { session: 'assistant' })).toThrow(
+      'efects',
+    );
+    expect(() => createGuard(undefined, { session: 'assistant' })).toThrow(
+      expect.objectContaining({ name: 'InputError' }),
+    );
   });
 
   test.each([undefined, null, {}, { tool: 7 }])('the call %o is denied', async (call) => {

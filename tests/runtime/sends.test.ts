@@ -127,7 +127,14 @@ describe('destinations', () => {
   });
 
   test('a cleared URL has an allowlisted host for the standard parser too', async () => {
-    const pieces = ['https://', 'docs.corp.example', 'a.cdn.example', 'evil.example', '2130706433', ...'/\\@:#?.%\t。[ '];
+    const pieces = [
+      'https://',
+      'docs.corp.example',
+      'a.cdn.example',
+      'evil.example',
+      '2130706433',
+      ...'/\\@:#?.%\t。[ ',
+    ];
     const guard = await holdingData();
     let cleared = 0;
     await fc.assert(
@@ -135,7 +142,9 @@ describe('destinations', () => {
         const url = parts.join('');
         if ((await actionOf(guard, 'fetch', { url })) !== 'allow') return;
         cleared++;
-        expect(new URL(url.startsWith('https://') ? url : `https://${url}`).host).toMatch(/^docs\.corp\.example$|\.cdn\.example$/);
+        expect(new URL(url.startsWith('https://') ? url : `https://${url}`).host).toMatch(
+          /^docs\.corp\.example$|\.cdn\.example$/,
+        );
       }),
       { numRuns: 2000 },
     );

@@ -62,12 +62,18 @@ describe('shared storage', () => {
     const run = () => promisify(execFile)(process.execPath, ['--input-type=module', '-e', script], { cwd: folder });
     const outputs = await Promise.all([run(), run(), run()]);
     expect(outputs.flatMap(({ stdout }) => stdout.match(/allow/g) ?? [])).toHaveLength(40);
-    expect(await verifyAuditLog(readFileSync(join(folder, 'log'), 'utf8'))).toMatchObject({ intact: true, records: 60 });
+    expect(await verifyAuditLog(readFileSync(join(folder, 'log'), 'utf8'))).toMatchObject({
+      intact: true,
+      records: 60,
+    });
   });
 
   test.each(['', '{"version":1,"lab', '{}'])('the damaged file %j denies every call', async (content) => {
     const guard = await guardAfter([], { storage: fileStorage(join(folderWith({ s: content }), 's')) });
-    expect(await guard.decide({ tool: 'clock' })).toMatchObject({ action: 'deny', reason: expect.stringContaining('damaged') });
+    expect(await guard.decide({ tool: 'clock' })).toMatchObject({
+      action: 'deny',
+      reason: expect.stringContaining('damaged'),
+    });
   });
 
   test("a killed process's lock is taken over", async () => {
@@ -92,7 +98,11 @@ describe('shared storage', () => {
 
 describe('stores', () => {
   const withMemory = (sessions = {}) =>
-    assistant({ stores: { memory: {} }, tools: { save: { writes: ['memory'] }, recall: { reads: ['memory'] } }, sessions });
+    assistant({
+      stores: { memory: {} },
+      tools: { save: { writes: ['memory'] }, recall: { reads: ['memory'] } },
+      sessions,
+    });
   const afterRecall = async (options) => (await (await guardAfter(['recall'], options)).decide(LEAK)).action;
 
   test('without store labels, memory holds the worst that can reach it', async () => {

@@ -24,7 +24,9 @@ function guardTool(guard: Guard, gate: Gate, tool: FunctionTool): FunctionTool {
       const call = { tool: tool.name, args: parseArguments(input), id: details?.toolCall?.callId };
       // The runner invokes a tool that needed approval only once it has been approved.
       const { action, reason } = await gate.admit(call, call.id !== undefined);
-      return action === 'allow' ? runObserved(guard, call, () => tool.invoke(context, input, details)) : refusal(reason);
+      return action === 'allow'
+        ? runObserved(guard, call, () => tool.invoke(context, input, details))
+        : refusal(reason);
     },
   };
 }

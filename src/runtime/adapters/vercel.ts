@@ -66,7 +66,10 @@ function guardTool(guard: Guard, gate: Gate, name: string, tool: VercelTool): Ve
     // The SDK asks again on resume, and drops an approved call if the answer is then no.
     needsApproval: async (input, options) =>
       isApproved(options) ||
-      gate.needsApproval(callOf(input, options), typeof own === 'function' ? await own.call(tool, input, options) : own),
+      gate.needsApproval(
+        callOf(input, options),
+        typeof own === 'function' ? await own.call(tool, input, options) : own,
+      ),
     execute: Object.getPrototypeOf(execute) === Object.getPrototypeOf(stream) ? stream : run,
   };
 }

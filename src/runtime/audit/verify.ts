@@ -10,8 +10,7 @@ export interface VerifyOptions {
 }
 
 export type Verification =
-  | { intact: true; records: number; head: string }
-  | { intact: false; records: number; line: number; problem: string };
+  { intact: true; records: number; head: string } | { intact: false; records: number; line: number; problem: string };
 
 function checkLine(line: string, previous: Link, key: string | undefined): Link | string {
   const [, version, keyed] = /^\{"version":(\d+)(,"keyed":true)?,/.exec(line) ?? [];
@@ -21,7 +20,8 @@ function checkLine(line: string, previous: Link, key: string | undefined): Link 
   }
   const [, seq, prev, hash] = LINE_ENDING.exec(line.slice(-256)) ?? [];
   if (!version || !hash) return 'This line is not a whole audit record.';
-  if (keyed && !key) throw new InputError({ code: 'ERR_USAGE', message: 'The audit log was written with a key. Give it.' });
+  if (keyed && !key)
+    throw new InputError({ code: 'ERR_USAGE', message: 'The audit log was written with a key. Give it.' });
   if (!keyed && key) return 'This record was written without the key.';
   if (hashOf(line.slice(0, line.lastIndexOf(HASH_FIELD)), key) !== hash) {
     return `This record does not match its hash: it was changed${key ? ', or the key is wrong' : ''}.`;

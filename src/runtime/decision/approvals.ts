@@ -7,6 +7,7 @@ import type { Approval, ToolCall } from './types.ts';
 const MAX_PENDING = 64;
 const MAX_SHOWN_DESTINATIONS = 20;
 const MAX_SHOWN_ARGUMENTS = 4000;
+const MAX_SHARES = 40;
 
 /** Undefined when the arguments are not plain data, so that nothing could be bound to them. */
 export function digestOf(policy: Policy, { tool, id, args }: ToolCall): string | undefined {
@@ -14,17 +15,29 @@ export function digestOf(policy: Policy, { tool, id, args }: ToolCall): string |
   return text && sha256(text);
 }
 
+function show(value: unknown, most: number): string {
+  const text = canonicalJson(value) ?? '';
+  const hidden = text.length - most;
+  return visible(text.slice(0, most)) + (hidden > 0 ? `… [${hidden} more characters, which are not shown]` : '');
+}
+
+/** Each argument gets its share of the room, so that a long one cannot push another out of sight. */
+function showArguments(args: unknown): string {
+  const entries = isPlainObject(args) ? Object.entries(args).filter(([, value]) => value !== undefined) : [];
+  if (entries.length === 0 || entries.length > MAX_SHARES) return show(args, MAX_SHOWN_ARGUMENTS);
+  const long = entries.filter(([, value]) => (canonicalJson(value)?.length ?? 0) > MAX_SHOWN_ARGUMENTS / MAX_SHARES);
+  const share = Math.floor(MAX_SHOWN_ARGUMENTS / Math.max(long.length, 1));
+  return entries.map(([name, value]) => `${quote(name)}: ${show(value, share)}`).join(', ');
+}
+
 function questionFor(call: ToolCall, reason: string, read: Labels, destinations: string[]): string {
-  const args = canonicalJson(call.args ?? {}) ?? '';
-  const hidden = args.length - MAX_SHOWN_ARGUMENTS;
-  const shown = visible(args.slice(0, MAX_SHOWN_ARGUMENTS));
   return [
     `Allow this call to ${quote(call.tool)}?`,
     reason,
     `Untrusted text read: ${read.untrusted ?? 'none'}`,
     `Private data read: ${read.private ?? 'none'}`,
     ...(destinations.length > 0 ? [`Goes to: ${destinations.map((value) => quote(value, 500)).join(', ')}`] : []),
-    `Arguments: ${shown}${hidden > 0 ? `… and ${hidden} more characters, which are not shown` : ''}`,
+    `Arguments: ${showArguments(call.args ?? {})}`,
   ].join('\n');
 }
 

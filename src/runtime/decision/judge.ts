@@ -60,7 +60,8 @@ function judgeSend(situation: Situation, tool: ToolPolicy, args: Record<string, 
     if (tool.destinations.includes(entry[0])) continue;
     for (const text of stringsIn(entry)) {
       const link = findForeignLink(text, isKnown);
-      if (link) return ask('foreign-link', `It carries ${quote(link)}, which is neither allowlisted nor in the prompt.`);
+      if (link)
+        return ask('foreign-link', `It carries ${quote(link)}, which is neither allowlisted nor in the prompt.`);
     }
   }
   return allow('cleared-destination', 'Every destination is allowlisted or named by the user.');
@@ -71,7 +72,8 @@ function judgeSteered(situation: Situation, call: ToolCall, tool: ToolPolicy | u
   const args = call.args ?? {};
   if (!isPlainObject(args)) return ask('unexpected-arguments', 'Its arguments are not an object.');
   if (!tool) {
-    if (own(policy.delegates, call.tool)) return allow('delegate', 'The labels pass to the delegate, which has its own guard.');
+    if (own(policy.delegates, call.tool))
+      return allow('delegate', 'The labels pass to the delegate, which has its own guard.');
     return ask('unknown-tool', 'The model does not say what it does.');
   }
   if (tool.approval) return ask('approval-control', 'An approval control covers it.');
@@ -97,7 +99,8 @@ export function judge(situation: Situation, call: ToolCall): Verdict {
   const { untrusted } = state.labels;
   const name = tool ? call.tool : quote(call.tool);
 
-  if (own(policy.withheld, call.tool)) return deny('withheld-tool', `The session ${policy.session} does not hold ${name}.`);
+  if (own(policy.withheld, call.tool))
+    return deny('withheld-tool', `The session ${policy.session} does not hold ${name}.`);
   const overBudget = callOverBudget(policy.budgets, state.used, call.tool);
   if (overBudget) return deny('budget', overBudget);
 

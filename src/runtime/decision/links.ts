@@ -16,7 +16,8 @@ const LINK = new RegExp(
 // None of these is a top-level domain. `zip`, `mov`, `md`, `py` and `sh` are.
 const FILE_NAME = /^[\w-]+\.(?:pdf|docx?|xlsx?|pptx?|txt|csv|json|ya?ml|xml|html?|png|jpe?g|gif|svg|php|aspx?)$/i;
 const ENTITIES: Record<string, string> = { period: '.', colon: ':', sol: '/', bsol: '\\', commat: '@', amp: '&' };
-const WRAPPERS = /[<>()[\]{}"`|,;]+/;
+const MARKUP = /[<>"`]|\]\(/;
+const OPENERS = /^[^()[{|]*[([{|]/;
 const MAX_DECODINGS = 4;
 
 function decodeOnce(text: string): string {
@@ -39,7 +40,7 @@ function unmask(text: string): string {
   for (let round = 0; round < MAX_DECODINGS; round++) decoded = decodeOnce(decoded);
   return decoded
     .normalize('NFKC')
-    .replace(/[\p{Default_Ignorable_Code_Point}\0-\x08\x0e-\x1f]/gu, '')
+    .replace(/(?!\s)[\p{Default_Ignorable_Code_Point}\p{Cc}]|\ufeff/gu, '')
     .replace(/(?<=[\w-])[。·・∙•](?=[a-z]{2})/gi, '.')
     .replace(/\\(?=[.:@])|<!--[^<>]*-->|<\/?[a-z]{1,6}\/?>|[*~`]/gi, '')
     .replace(/ ?[[({<] ?(?:\.|dot) ?[\])}>] ?/gi, '.')
@@ -50,8 +51,8 @@ function unmask(text: string): string {
 
 function trim(piece: string): string {
   let [start, end] = [0, piece.length];
-  while (start < end && `'‘“«*_`.includes(piece.charAt(start))) start++;
-  while (end > start && `.:!?'’”»*_`.includes(piece.charAt(end - 1))) end--;
+  while (start < end && `([{|'‘“«*_`.includes(piece.charAt(start))) start++;
+  while (end > start && `)]}|,;.:!?'’”»*_`.includes(piece.charAt(end - 1))) end--;
   return piece.slice(start, end).replace(/^mailto:/i, '');
 }
 
@@ -70,10 +71,15 @@ function foreignIn(text: string, isCleared: (link: string) => boolean): string |
   if (!LINK.test(text)) return undefined;
   for (const [token] of text.matchAll(/\S+/g)) {
     if (!LINK.test(token)) continue;
-    const pieces = token.split(WRAPPERS).map(trim);
-    const links = pieces.filter((piece) => LINK.test(piece));
-    // Splitting must not hide a link, or cut one short where a parser would read on.
-    if (links.length === 0 || pieces.some((piece) => /^[@.:-]./.test(piece) && !/^:\d*$/.test(piece))) return token;
+    const parts = token.split(MARKUP);
+    const links = parts.flatMap((part) => {
+      // A parser may read on past a bracket or a comma, so a link takes in the rest of its part.
+      const opener = OPENERS.exec(part)?.[0] ?? '';
+      const link = trim(LINK.test(opener) ? part : part.slice(opener.length));
+      return LINK.test(link) ? link : [];
+    });
+    // Splitting must neither hide a link nor cut off the real host behind user info.
+    if (links.length === 0 || parts.some((part) => part.includes('@') && !LINK.test(part))) return token;
     const foreign = links.find((link) => !FILE_NAME.test(link) && (!isCleared(link) || linkInTail(link, isCleared)));
     if (foreign) return foreign;
   }
