@@ -4,7 +4,7 @@ import type { AcceptanceReport, Finding } from '../report.ts';
 
 function stateOf(
   { until, severity }: Acceptance,
-  finding: Finding | undefined,
+  finding: Pick<Finding, 'severity'> | undefined,
   today: string,
 ): AcceptanceReport['state'] {
   if (!finding) return 'unmatched';
@@ -15,7 +15,7 @@ function stateOf(
 /** Marks the findings that are accepted today, and says what became of each entry. */
 export function applyAcceptances(
   entries: readonly Acceptance[],
-  findings: readonly Finding[],
+  findings: readonly Pick<Finding, 'id' | 'severity'>[],
   today: string,
 ): AcceptanceReport[] {
   if (entries.length === 0) return [];

@@ -36,7 +36,7 @@ function findingId(rule: Rule, { session = '', element }: Hit, details: Details)
 const rankOf = ({ hit }: Sighting): number => severityRank(hit.severity);
 
 /** Gives each id in the first form in which it is medium or worse, else in the first in which it exists. */
-export function judge(readings: Readings, wording: Wording): Judgement[] {
+export function judge(readings: Pick<Readings, 'distinct'>, wording: Wording): Judgement[] {
   return RULES.flatMap((rule) => {
     const byId = new Map<string, Judgement>();
     for (const reading of readings.distinct) {

@@ -86,6 +86,11 @@ export class Spread<Level> {
     return this.#originCount[index] ? this.#levels[this.#level[index] as number] : undefined;
   }
 
+  /** The node before a reached one on its witness. */
+  parent({ index }: FlowNode): FlowNode | undefined {
+    return this.#nodes[this.#parent[index] as number];
+  }
+
   /** Worst first. */
   origins({ index }: FlowNode): string[] {
     const origins: string[] = [];

@@ -39,6 +39,7 @@ export const CHANGE_KINDS = [
   'approval',
   'narrow-writers',
   'protect-config',
+  'pin-supply',
 ] as const;
 
 export type Who = (typeof WHO)[number];

@@ -10,7 +10,7 @@ import { openTarget } from './target.ts';
 import { today } from './today.ts';
 
 async function loadPath(path: string, options: LoadOptions): Promise<Part> {
-  const target = openTarget(path);
+  const target = (options.open ?? openTarget)(path);
   const project = await loadProject(target, options);
   if (project.files.length === 0 && project.problems.length === 0) {
     const message = `Nothing was checked: \`${path}\` holds no model, workflow, client config, n8n export or source file. Name another path, or write an edgecut.yaml.`;

@@ -9,12 +9,14 @@ import { SCANNERS } from '../../scan/scanners.ts';
 import { combine, type Part } from './combine.ts';
 import { discoveredSystem, joinDeclared } from './join.ts';
 import type { Project } from './project.ts';
-import type { Target } from './target.ts';
+import type { DiskTarget, Target } from './target.ts';
 
 export interface LoadOptions {
   /** The user's home folder, to add their own client configs. */
   home?: Folder;
   progress?(scanner: string, done: number, total: number): void;
+  /** How `loadPaths` opens a path. Default: on disk. */
+  open?(path: string): DiskTarget;
 }
 
 /** Which files go to which reader. */
