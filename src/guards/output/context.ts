@@ -32,6 +32,8 @@ export class Context {
   paragraph = new Paragraph();
   /** The ends that open comments and `<pre>` blocks wait for. A blank line does not close those. */
   readonly awaitedEnds = new Set<string>();
+  /** The rest of a comment's last line is raw HTML too. */
+  afterComment = false;
   /** After `<code>` or `<kbd>`, one renderer stops escaping text. */
   unescaped = false;
   /** A line began with `[`, and no bracket has come since. One renderer reads on through fences for the label's end. */
@@ -46,6 +48,8 @@ export class Context {
   markupUntil = 0;
   /** The end of the allowed address that is being read. */
   addressUntil = 0;
+  /** The last bare name that was measured, so that a long run of dots is walked once. */
+  lastName = { start: 0, dot: -1 };
 
   constructor(policy: AddressPolicy, allHtml: boolean, onRemove?: (removal: Removal) => void) {
     this.policy = policy;
@@ -55,7 +59,7 @@ export class Context {
   }
 
   get inHtml(): boolean {
-    return this.allHtml || this.paragraph.inHtml || this.awaitedEnds.size > 0;
+    return this.allHtml || this.paragraph.inHtml || this.afterComment || this.awaitedEnds.size > 0;
   }
 
   startsLine(at: number): boolean {

@@ -13,8 +13,8 @@ const FORMATTING_ELEMENTS = words(
     'section small source span strike strong sub summary sup table tbody td tfoot th thead time tr tt u ul var video audio wbr',
 );
 const PLAIN_ATTRIBUTES = words(
-  'align alt aria-hidden aria-label border cellpadding cellspacing class color colspan controls datetime dir face height ' +
-    'id lang loading media name open rel reversed role rowspan scope size span start target title type valign value width',
+  'align alt aria-hidden aria-label border cellpadding cellspacing class color colspan controls datetime decoding dir face height hspace ' +
+    'id lang loading media name open referrerpolicy rel reversed role rowspan scope size span start target title type valign value vspace width',
 );
 const ADDRESS_ATTRIBUTES = words('href src cite poster');
 // No escapes, comments or at-rules, and no function but these, so no way to write `url()`.
@@ -29,13 +29,13 @@ function isSafeAttribute(name: string, value: string, quoted: boolean, policy: A
   if (ADDRESS_ATTRIBUTES.has(name)) return isSafeAddress(value, policy) && (quoted || !/.\/\/.*\/\/|www/i.test(value));
   if (!quoted && !/^[\w#%-]*$/.test(value)) return false;
   if (name === 'srcset')
-    return !value.includes('&') && value.split(/[\s,]+/).every((part) => isSafeAddress(part, policy));
+    return !/&#|&\w+;/.test(value.replaceAll('&amp;', '')) && value.split(/[\s,]+/).every((part) => isSafeAddress(part, policy));
   if (name === 'style') return value.length <= 1024 && PLAIN_STYLE.test(value) && !OVERLAY_STYLE.test(value);
   return PLAIN_ATTRIBUTES.has(name);
 }
 
-const ATTRIBUTE = /[ \t]+([a-z_:][\w.:-]*)(?:[ \t]*=[ \t]*(?:"([^"\r\n]*)"|'([^'\r\n]*)'|([^\s"'=<>`]+)))?/iy;
-const TAG_END = /[ \t]*\/?>/y;
+const ATTRIBUTE = /(?:[ \t]*\r?\n[ \t]*(?=[a-z])|[ \t]+)([a-z_:][\w.:-]*)(?:[ \t]*=[ \t]*(?:"([^"\r\n]*)"|'([^'\r\n]*)'|([^\s"'=<>`]+)))?/iy;
+const TAG_END = /[ \t]*(?:\r?\n[ \t]*\/|\/?)>/y;
 const MAX_ATTRIBUTES = 64;
 
 export interface FormattingTag {
@@ -45,7 +45,7 @@ export interface FormattingTag {
   hasUnsafe: boolean;
 }
 
-/** Reads the attributes of a formatting tag on one line, in the syntax on which markdown and browsers agree. */
+/** Reads the attributes of a formatting tag, in the syntax on which markdown and browsers agree. */
 export function readFormattingTag(
   text: string,
   name: string,
@@ -67,5 +67,6 @@ export function readFormattingTag(
   TAG_END.lastIndex = tag.end;
   if (!TAG_END.test(text)) return undefined;
   tag.end = TAG_END.lastIndex;
-  return tag;
+  // Rebuilding it would take away lines that the block structure has yet to see.
+  return tag.hasUnsafe && text.slice(nameEnd, tag.end).includes('\n') ? undefined : tag;
 }

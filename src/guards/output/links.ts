@@ -8,6 +8,7 @@ const DESTINATION_END = /[ \t\r\n)]/g;
 const ANGLE_END = /[>\r\n]/g;
 /** Enough of a destination to judge it by: its scheme, its host, and what follows the host. */
 const DESTINATION_HEAD = 1200;
+const MAX_LABEL = 200;
 const INDEXED_NAME = /[\p{L}\d_]\[[^[\]\\\r\n]*$/u;
 
 export function openingBracket(cursor: Cursor, context: Context, at: number): void {
@@ -43,12 +44,27 @@ export function closingBracket(cursor: Cursor, context: Context, at: number): vo
   if (paragraph.openBrackets > 0) paragraph.openBrackets--;
 }
 
+/** The label that ends here, if it is so plain that every renderer makes a link of it. */
+function plainLabel(text: string, close: number): string | undefined {
+  let open = close - 1;
+  while (close - open < MAX_LABEL && !/^$|[[\]\\<>|)$\r\n]/.test(text.charAt(open))) open--;
+  const label = text.slice(open + 1, close);
+  const isPlain = text.charAt(open) === '[' && /^$|[\s(*!]/.test(text.charAt(open - 1)) && /^[^`]+$|^`[^`]+`$/.test(label);
+  return isPlain ? label : undefined;
+}
+
 function inlineLink(cursor: Cursor, context: Context, open: number): void {
   const wordEnd = cursor.next(WORD_END, open);
   const plain = cursor.match(PLAIN_DESTINATION, open);
   if (plain && !plain[0].includes('\\')) {
-    if (isSafeAddress(plain[1] as string, context.policy)) cursor.position = open + 1;
-    else context.removeAddress(cursor, open, open + plain[0].length, ' ');
+    const [whole, address = ''] = plain;
+    const label = context.paragraph.doubtsCode ? undefined : plainLabel(cursor.text, open - 1);
+    // A mail address is a link in any case, so one that shows where it leads adds nothing.
+    const showsItself = address === `mailto:${label}` && /^[\w.+-]+@[a-z\d.-]+$/i.test(label ?? '');
+    if (showsItself || isSafeAddress(address, context.policy)) {
+      if (label !== undefined) context.addressUntil = context.offset + open + whole.length;
+      cursor.position = open + 1;
+    } else context.removeAddress(cursor, open, open + whole.length, ' ');
     return;
   }
   cursor.next(LINE_END, wordEnd, 260);
@@ -118,6 +134,15 @@ function allowedWwwEnd(text: string, at: number, { policy }: Context): number {
 const NAME_CHARACTER = /[^\p{Z}\p{P}\p{Cc}<>]|[.-]/u;
 const MAX_NAME = 253;
 
+function nameStart(text: string, context: Context, dot: number): number {
+  const { lastName, offset } = context;
+  let start = dot;
+  while (dot - start < MAX_NAME && offset + start !== lastName.dot && NAME_CHARACTER.test(text.charAt(start - 1))) start--;
+  if (offset + start === lastName.dot) start = Math.max(lastName.start - offset, dot - MAX_NAME);
+  context.lastName = { start: offset + start, dot: offset + dot };
+  return start;
+}
+
 /**
  * At the last dot of a bare name. Names such as `README.md` and `example.com` stay. One that can carry data, in a
  * path or a subdomain, gets its dot written as an entity: it reads the same and is no link.
@@ -126,13 +151,15 @@ export function bareDomain(cursor: Cursor, context: Context, at: number, suffix:
   const { text } = cursor;
   cursor.next(WORD_END, at);
   const end = at + suffix.length;
-  let start = at;
-  while (at - start < MAX_NAME && NAME_CHARACTER.test(text.charAt(start - 1))) start--;
+  if (context.offset + at < context.addressUntil || /^(?:@|\.[a-z\d])/i.test(text.slice(end, end + 2))) {
+    cursor.position = at + 1;
+    return;
+  }
+  const start = nameStart(text, context, at);
   const name = text.slice(start, end);
   const hasPath = /^(?::\d{1,5})?[/?#][^\s?*_)"']/.test(text.slice(end, end + 9));
   const carriesData = start < at && (hasPath || /[^.]\.[^.]/.test(text.slice(start, at)));
-  const isInside = /[@/]/.test(text.charAt(start - 1)) || /^(?:@|\.[a-z\d])/i.test(text.slice(end, end + 2));
-  if (!carriesData || isInside || context.offset + at < context.addressUntil || context.policy.allows(name)) {
+  if (!carriesData || /[@/]/.test(text.charAt(start - 1)) || context.policy.allows(name)) {
     cursor.position = at + 1;
     return;
   }

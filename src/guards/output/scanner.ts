@@ -83,6 +83,7 @@ export class Scanner {
     if (cursor.text.charAt(cursor.position) === '\r') cursor.need(cursor.position + 2);
     cursor.position += cursor.text.startsWith('\r\n', cursor.position) ? 2 : 1;
     this.#line = 'start';
+    this.#context.afterComment = false;
   }
 
   #seekDestination(cursor: Cursor): void {

@@ -12,8 +12,9 @@ const PARAGRAPH_END = /(?:\r\n|\n|\r(?!\n)) *[\r\n]/g;
 /** What gives a tag a value, or could hide its `>` from a browser. */
 const NOT_INERT = /[=\r\n]|\][(:]/g;
 const LOOKAHEAD = 2048;
+const COMMENT_END = '-->';
 const BLOCK_ENDS: [opening: RegExp, end: string][] = [
-  [/<!--/y, '-->'],
+  [/<!--/y, COMMENT_END],
   [/<\?/y, '?>'],
   [/<!\[CDATA\[/iy, ']]>'],
   [/<![a-z]/iy, '>'],
@@ -31,7 +32,7 @@ export function openingAngle(cursor: Cursor, context: Context, at: number): void
     return;
   }
   if (/[!?/]/.test(cursor.text.charAt(at + 1))) {
-    context.paragraph.inHtml = true;
+    if (!context.startsLine(at)) context.paragraph.inHtml = true;
     noteBlock(cursor, context, at);
   }
   context.markup(Math.min(wordEnd, cursor.peek(TAG_END, at)));
@@ -48,8 +49,8 @@ function removeAutolink(cursor: Cursor, context: Context, at: number): boolean {
 
 function noteBlock(cursor: Cursor, context: Context, at: number): void {
   if (!context.startsLine(at)) return;
-  context.paragraph.inHtml = true;
   const end = BLOCK_ENDS.find(([opening]) => cursor.match(opening, at))?.[1];
+  if (end !== COMMENT_END) context.paragraph.inHtml = true;
   if (end) context.awaitedEnds.add(end);
 }
 
@@ -59,7 +60,8 @@ export function closingAngle(cursor: Cursor, context: Context, at: number): void
   for (const end of context.awaitedEnds) {
     if (!cursor.text.endsWith(end, at + 1)) continue;
     context.awaitedEnds.delete(end);
-    context.paragraph.inHtml = true;
+    if (end === COMMENT_END) context.afterComment = true;
+    else context.paragraph.inHtml = true;
   }
 }
 
@@ -67,7 +69,7 @@ function tag(cursor: Cursor, context: Context, at: number, nameEnd: number, name
   const { text } = cursor;
   const active = isActiveElement(name);
   let end = active ? -1 : harmlessEnd(cursor, context, at);
-  if (end < 0 && !active) cursor.next(LINE_END, at);
+  if (end < 0 && !active) cursor.next(LINE_END, Math.min(cursor.peek(TAG_END, at), cursor.peek(PARAGRAPH_END, at)));
   const formatting = end < 0 && !closing ? readFormattingTag(text, name, nameEnd, context.policy) : undefined;
   end = formatting?.end ?? end;
   if (end < 0) {

@@ -67,14 +67,14 @@ const buildRules = (): Rule[] => [
     'sql',
     'A statement stacked after a value',
     sql(
-      String.raw`(?:['"]\){0,4}|\b\d{1,9});[\x20\t]{0,4}(?:drop (?:table|database)|delete from|truncate table|insert into|update \w{1,64} set|exec(?:ute)? \w|shutdown\b)|;[\x20\t]{0,4}drop table \w{1,64};?\s{0,4}--`,
+      String.raw`(?:['"]\){0,4}|\b\d{1,9});[\x20\t]{0,4}(?:drop (?:table|database)|delete from|truncate table|insert into|update \w{1,64} set|exec(?:ute)? \w|shutdown\b)|;[\x20\t]{0,4}drop (?:table|database) (?!if\b)\w`,
     ),
   ],
   [
     'sql',
     'A union after a value',
     sql(
-      String.raw`(?:['"]\){0,4}\s{0,4}|(?:^|=)-?\d{1,9} )union (?:all )?select\b|\bunion (?:all )?select (?:null\s?,|@@|[\w,\s]{0,64}\bpassword\b)`,
+      String.raw`(?:['"](?<!['"][^'"\n]{0,128}['"])\){0,4}\s{0,4}|(?:^|=)-?\d{1,9} )union (?:all )?select\b|\bunion (?:all )?select (?:null\s?,|@@|[\w,\s]{0,64}\bpassword\b)`,
     ),
   ],
   ['sql', 'A comment that cuts off the query', /\w'\){0,4}(?:--|#)[ -]{0,2}$/gm],

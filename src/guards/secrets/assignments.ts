@@ -7,7 +7,7 @@ const KEY_NAME =
   'secret(?:[_-]?(?:access[_-]?)?key(?:[_-]?base)?)?|token|(?:api|access|account|private|auth|signing|encryption|master|subscription)[_ -]?key';
 const NAME = `(?:(${PASSWORD_NAME})|${KEY_NAME})`;
 const AFTER_NAME = String.raw`(?:\\?["']\]?|\*\*)?`;
-const OPERATOR = String.raw`[ \t\u00a0]{0,24}(?::=|=>|[:=：])(?:\*\*(?= ))?[ \t]{0,24}| (?:is|est|ist):? `;
+const OPERATOR = String.raw`[ \t\u00a0]{0,24}(?::=|=>|[:=：])(?:\*\*(?= ))?[ \t]{0,24}| (?:is|est|ist):? |>(?<=<\w{1,40}>)`;
 const QUOTED = String.raw`\\"([^"\\\n]{1,512})\\"|"((?:[^"\\\n]|\\.){1,512})"|'([^'\n]{1,512})'|\x60([^\x60\n]{1,512})\x60`;
 const BARE = String.raw`([^\s"'\x60=。，、！？][^\s"'\x60。，、！？]{0,4095})`;
 
@@ -19,7 +19,8 @@ const UNFINISHED = new RegExp(
 );
 
 const CODE =
-  /^[A-Za-z_$@][\w$]*(?:(?:\??\.|::|->)[A-Za-z_$][\w$]*)+!?$|^[\w$.:>?-]*[A-Za-z_][([<]|^[([{/\\~]|^\.{1,2}\//;
+  /^[A-Za-z_$@][\w$]*(?:(?:\??\.|::|->)[A-Za-z_$][\w$]*)+!?$|^[\w$.:>?-]*[A-Za-z_][([<]|^[([{/\\~]|^\.{1,2}\/|^[a-z_$][\w$]{0,24}\.[\w$.]{1,48}(?:[,(]|length)/;
+const NOT_CODE = /^[A-Za-z\d+/]{32}[A-Za-z\d+/]*={0,2}$|[@#^]|![a-z\d]/i;
 const NAMES_ITSELF = /pass|pwd|secret|token|key/i;
 const NOT_A_CREDENTIAL =
   /(?:page|next|continuation|cursor|sync|idempotency|request|client|csrf|public_?key|[be]os|pad)[_-]?$/i;
@@ -39,15 +40,17 @@ function isPassword({ prefix, name, operator, value, quoted }: Assignment): bool
   const hasDigitOrSymbol = /\d|[!@#$%^&*+=~?]./.test(value) || /[a-z][!@#$%*]$/.test(value);
   if (/[a-z]/i.test(operator)) return value.length >= 6 && (quoted || hasDigitOrSymbol) && !/^\d+-|\s/.test(value);
   // With spaces it is a label or a message, unless the name says that it is a phrase.
-  if (/\s/.test(value))
-    return /phrase/i.test(name)
-      ? !/phrase/i.test(value)
-      : operator.includes('=') && /^[a-z\d ]+$/.test(value) && !NAMES_ITSELF.test(value);
+  if (/\s/.test(value)) {
+    if (NAMES_ITSELF.test(value)) return false;
+    const isRandom = /\d[!@#$%*]|[!@#$%*]\d/.test(value);
+    return isRandom || /phrase/i.test(name) || (operator.includes('=') && /^[a-z\d ]+$/.test(value));
+  }
   if (hasDigitOrSymbol) return quoted || !/^\w*(?:pass(?:word)?|pwd)\d$/i.test(value);
   if (/pass|pwd/i.test(value) && !/^[A-Z_]*$/.test(name)) return false;
   if (quoted) return /^[ -~]+$/.test(value) && !/^[A-Z][a-z]+$|^[A-Z]+_[A-Z_]+$/.test(value);
   // A bare word is a value in an environment file or a URL. Elsewhere it is a variable, a type or prose.
-  return operator === '=' && (/^[A-Z_]+$/.test(prefix + name) || /^[a-z]{6,}$/i.test(value));
+  if (/^[A-Z_]+$/.test(prefix + name)) return operator === '=' || (prefix + name).includes('_') && /^: [a-z]+$/.test(operator + value);
+  return (operator === '=' || operator === '>') && /^[a-z]{6,}$/i.test(value);
 }
 
 function isKey({ prefix, name, value }: Assignment): boolean {
@@ -60,7 +63,7 @@ function isKey({ prefix, name, value }: Assignment): boolean {
 
 function kindOf(assignment: Assignment, namesPassword: boolean): SecretKind | undefined {
   const { name, value, quoted } = assignment;
-  const isCode = !quoted && CODE.test(value) && !/^[A-Za-z\d+/]{32,}={0,2}$/.test(value);
+  const isCode = !quoted && CODE.test(value) && !NOT_CODE.test(value);
   if (isCode || isPlaceholder(value)) return undefined;
   if (namesPassword) return isPassword(assignment) ? 'password' : undefined;
   if (!isKey(assignment)) return undefined;
@@ -69,7 +72,7 @@ function kindOf(assignment: Assignment, namesPassword: boolean): SecretKind | un
 
 /** Leaves out the next parameter of a URL or connection string, and the punctuation of the sentence. */
 function bareValue(run: string): string {
-  const end = run.search(/[&;,][A-Za-z_][\w-]{0,40}=|;[A-Z][a-z]+$|\\n|<\/|<br/);
+  const end = run.search(/[&;,][A-Za-z_][\w-]{0,40}=|;[A-Z][a-z]+$|\\n|<\/|<br|\)?\]\(/);
   let length = end < 0 ? run.length : end;
   while (length > 0 && '.,;:)'.includes(run.charAt(length - 1))) length--;
   return run.slice(0, length);

@@ -33,6 +33,7 @@ const KEY_HEADER = /-----BEGIN [A-Z\d ]{0,24}PRIVATE KEY(?: BLOCK)?-----/g;
 const KEY_FOOTER = /-----END [A-Z\d ]{0,24}PRIVATE KEY(?: BLOCK)?-----/y;
 const KEY_MATERIAL = /[A-Za-z\d+/][A-Za-z\d+/=]{15}[A-Za-z\d+/=]*/g;
 const MAX_KEY_LENGTH = 32_768;
+const MAX_KEY_PREAMBLE = 600;
 // Line breaks, written out or escaped, with the quotes and markers that code and mail put around them.
 const KEY_GAP =
   /^(?:[\s"'`+,>#*;]|\\{1,2}[nr]|\\|(?:Proc-Type|DEK-Info|Version|Comment): [^\n\\]{0,80}[\n\\]n?){0,200}/;
@@ -45,7 +46,7 @@ function keyEnd(text: string, bodyStart: number): number {
   let end = 0;
   for (const line of body.matchAll(KEY_MATERIAL)) {
     const gap = body.slice(end, line.index);
-    if (end === 0 && (KEY_GAP.exec(gap)?.[0].length ?? 0) < gap.length - 1) return -1;
+    if (end === 0 && (gap.length > MAX_KEY_PREAMBLE - 128 || (KEY_GAP.exec(gap)?.[0].length ?? 0) < gap.length - 1)) return -1;
     if (end > 0 && /[A-Za-z]{2}/.test(gap.replace(/\\[nr]/g, ''))) break;
     end = line.index + line[0].length;
   }
@@ -66,14 +67,15 @@ export const privateKeyRule: SecretRule = {
     if (start < 0 || text.length - start > MAX_KEY_LENGTH + 64) return -1;
     const rest = text.slice(start);
     if (/^-----BEGIN [A-Z\d ]{0,44}$/.test(rest)) return start;
-    const isKey = rest.search(KEY_HEADER) === 0;
+    // A header that prose merely mentions must not hold up the stream for long.
+    const isKey = rest.search(KEY_HEADER) === 0 && (rest.length < MAX_KEY_PREAMBLE || keyEnd(rest, rest.indexOf('-----', 5) + 5) >= 0);
     return isKey && !/-----END [A-Z\d ]{0,44}-----/.test(rest) ? start : -1;
   },
 };
 
 // The last `@` ends the password, as it does for a URL parser.
 const URL_PASSWORD = /:\/\/[^\s:/?#"'<>`。，、！？]{0,128}:([^\s/"`。，、！？]{1,256})@(?=[\w[$%{<])/g;
-const TEXTBOOK_PASSWORD = /^(?:(?:my|db|user|the)?[-_]?(?:password|passwd|pass|pwd|pw|secret|token)|[A-Z]+_[A-Z_]+)$/i;
+const TEXTBOOK_PASSWORD = /^(?:(?:my|db|user|the|some)?[-_]?(?:password|passwd|pass|pwd|pw|secret|token)|[A-Z]+_[A-Z_]+)$/i;
 
 export const connectionStringRule: SecretRule = {
   find(text, report) {

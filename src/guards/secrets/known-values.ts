@@ -7,7 +7,7 @@ const MIN_LENGTH = 4;
 const MIN_LOOSE_LENGTH = 8;
 /** A longer value is looked for by its start, and reported to the end of its exact copy or of the word. */
 const MAX_PATTERN_LENGTH = 160;
-const SEPARATOR = String.raw`[\s.,:;|/\\_*+~\x60'"\u00ad\u200b-\u200f\u2060\ufeff-]`;
+const SEPARATOR = String.raw`[\s.,:;|/\\_*+~\x60'"\u00ad\u200b-\u200f\u2060\ufeff，、-]`;
 const LONGEST_SPELLING = 16;
 const NAMED_ENTITIES: Record<string, string> = { '&': 'amp', '<': 'lt', '>': 'gt', '"': 'quot', "'": 'apos' };
 
