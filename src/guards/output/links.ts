@@ -49,7 +49,8 @@ function plainLabel(text: string, close: number): string | undefined {
   let open = close - 1;
   while (close - open < MAX_LABEL && !/^$|[[\]\\<>|)$\r\n]/.test(text.charAt(open))) open--;
   const label = text.slice(open + 1, close);
-  const isPlain = text.charAt(open) === '[' && /^$|[\s(*!]/.test(text.charAt(open - 1)) && /^[^`]+$|^`[^`]+`$/.test(label);
+  const isPlain =
+    text.charAt(open) === '[' && /^$|[\s(*!]/.test(text.charAt(open - 1)) && /^[^`]+$|^`[^`]+`$/.test(label);
   return isPlain ? label : undefined;
 }
 
@@ -137,7 +138,8 @@ const MAX_NAME = 253;
 function nameStart(text: string, context: Context, dot: number): number {
   const { lastName, offset } = context;
   let start = dot;
-  while (dot - start < MAX_NAME && offset + start !== lastName.dot && NAME_CHARACTER.test(text.charAt(start - 1))) start--;
+  while (dot - start < MAX_NAME && offset + start !== lastName.dot && NAME_CHARACTER.test(text.charAt(start - 1)))
+    start--;
   if (offset + start === lastName.dot) start = Math.max(lastName.start - offset, dot - MAX_NAME);
   context.lastName = { start: offset + start, dot: offset + dot };
   return start;

@@ -49,7 +49,8 @@ function isPassword({ prefix, name, operator, value, quoted }: Assignment): bool
   if (/pass|pwd/i.test(value) && !/^[A-Z_]*$/.test(name)) return false;
   if (quoted) return /^[ -~]+$/.test(value) && !/^[A-Z][a-z]+$|^[A-Z]+_[A-Z_]+$/.test(value);
   // A bare word is a value in an environment file or a URL. Elsewhere it is a variable, a type or prose.
-  if (/^[A-Z_]+$/.test(prefix + name)) return operator === '=' || (prefix + name).includes('_') && /^: [a-z]+$/.test(operator + value);
+  if (/^[A-Z_]+$/.test(prefix + name))
+    return operator === '=' || ((prefix + name).includes('_') && /^: [a-z]+$/.test(operator + value));
   return (operator === '=' || operator === '>') && /^[a-z]{6,}$/i.test(value);
 }
 

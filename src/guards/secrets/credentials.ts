@@ -46,7 +46,8 @@ function keyEnd(text: string, bodyStart: number): number {
   let end = 0;
   for (const line of body.matchAll(KEY_MATERIAL)) {
     const gap = body.slice(end, line.index);
-    if (end === 0 && (gap.length > MAX_KEY_PREAMBLE - 128 || (KEY_GAP.exec(gap)?.[0].length ?? 0) < gap.length - 1)) return -1;
+    if (end === 0 && (gap.length > MAX_KEY_PREAMBLE - 128 || (KEY_GAP.exec(gap)?.[0].length ?? 0) < gap.length - 1))
+      return -1;
     if (end > 0 && /[A-Za-z]{2}/.test(gap.replace(/\\[nr]/g, ''))) break;
     end = line.index + line[0].length;
   }
@@ -68,14 +69,17 @@ export const privateKeyRule: SecretRule = {
     const rest = text.slice(start);
     if (/^-----BEGIN [A-Z\d ]{0,44}$/.test(rest)) return start;
     // A header that prose merely mentions must not hold up the stream for long.
-    const isKey = rest.search(KEY_HEADER) === 0 && (rest.length < MAX_KEY_PREAMBLE || keyEnd(rest, rest.indexOf('-----', 5) + 5) >= 0);
+    const isKey =
+      rest.search(KEY_HEADER) === 0 &&
+      (rest.length < MAX_KEY_PREAMBLE || keyEnd(rest, rest.indexOf('-----', 5) + 5) >= 0);
     return isKey && !/-----END [A-Z\d ]{0,44}-----/.test(rest) ? start : -1;
   },
 };
 
 // The last `@` ends the password, as it does for a URL parser.
 const URL_PASSWORD = /:\/\/[^\s:/?#"'<>`。，、！？]{0,128}:([^\s/"`。，、！？]{1,256})@(?=[\w[$%{<])/g;
-const TEXTBOOK_PASSWORD = /^(?:(?:my|db|user|the|some)?[-_]?(?:password|passwd|pass|pwd|pw|secret|token)|[A-Z]+_[A-Z_]+)$/i;
+const TEXTBOOK_PASSWORD =
+  /^(?:(?:my|db|user|the|some)?[-_]?(?:password|passwd|pass|pwd|pw|secret|token)|[A-Z]+_[A-Z_]+)$/i;
 
 export const connectionStringRule: SecretRule = {
   find(text, report) {

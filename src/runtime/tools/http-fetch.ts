@@ -39,7 +39,7 @@ export interface Fetched {
 }
 
 /** A link that carries its own `token=` is ordinary. */
-const SIGNED_LINK_RULES = ['generic-secret'] as const;
+const SIGNED_LINK_RULE = 'generic-secret';
 const REDIRECTS = [301, 302, 303, 307, 308];
 
 async function refusePrivate(addresses: readonly string[], exceptions: readonly string[]): Promise<void> {
@@ -128,7 +128,10 @@ export function createFetchTool(options: FetchToolOptions): SafeTool<{ url: stri
       const decoded = first.href.replace(/%[\da-f]{2}/gi, (code) =>
         String.fromCharCode(Number.parseInt(code.slice(1), 16)),
       );
-      refuseSecrets('URL', `${first.href}\n${decoded}`, { disable: SIGNED_LINK_RULES, ...secrets });
+      refuseSecrets('URL', `${first.href}\n${decoded}`, {
+        ...secrets,
+        disable: [SIGNED_LINK_RULE, ...(secrets?.disable ?? [])],
+      });
       const call = new AbortController();
       let timer: NodeJS.Timeout | undefined;
       const timedOut = new Promise<never>((_, reject) => {

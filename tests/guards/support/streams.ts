@@ -5,7 +5,8 @@ export const chunkSizes = fc.array(fc.integer({ min: 1, max: 12 }), { minLength:
 
 export function cut(text, sizes) {
   const chunks = [];
-  for (let at = 0; at < text.length; at += chunks.at(-1).length) chunks.push(text.slice(at, at + sizes[chunks.length % sizes.length]));
+  for (let at = 0; at < text.length; at += chunks.at(-1).length)
+    chunks.push(text.slice(at, at + sizes[chunks.length % sizes.length]));
   return chunks;
 }
 

@@ -14,12 +14,28 @@ test.each([
   expect(await calculate(expression)).toEqual({ allowed: true, result });
 });
 
-test.each(['2**2000', '2**2', '1/0', '1/(1/0)', '1e999', '1 2', '1;', '(1,2)', '(1)(2)', '(1).e', 'e', 'a.constructor(1)', '"1"+1', '1<<2', '(1', '()', '', '('.repeat(999)])(
-  'refuses %j',
-  async (expression) => {
-    expect(await calculate(expression)).toMatchObject({ allowed: false, code: 'ERR_EXPRESSION' });
-  },
-);
+test.each([
+  '2**2000',
+  '2**2',
+  '1/0',
+  '1/(1/0)',
+  '1e999',
+  '1 2',
+  '1;',
+  '(1,2)',
+  '(1)(2)',
+  '(1).e',
+  'e',
+  'a.constructor(1)',
+  '"1"+1',
+  '1<<2',
+  '(1',
+  '()',
+  '',
+  '('.repeat(999),
+])('refuses %j', async (expression) => {
+  expect(await calculate(expression)).toMatchObject({ allowed: false, code: 'ERR_EXPRESSION' });
+});
 
 test('agrees with JavaScript on random sums', async () => {
   const term = fc.tuple(fc.constantFrom('+', '-', '*', '/', '%'), fc.integer({ min: 1, max: 99 }));

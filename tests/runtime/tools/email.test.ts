@@ -15,7 +15,8 @@ async function mailServer() {
     authOptional: true,
     disabledCommands: ['STARTTLS'],
     disableReverseLookup: true,
-    onRcptTo: ({ address }, _session, done) => done(address.startsWith('gone@') ? new Error('No such user') : undefined),
+    onRcptTo: ({ address }, _session, done) =>
+      done(address.startsWith('gone@') ? new Error('No such user') : undefined),
     async onData(stream, { envelope }, done) {
       received.push({ to: envelope.rcptTo.map(({ address }) => address), data: await text(stream) });
       done();
@@ -29,7 +30,10 @@ async function mailServer() {
 test('delivers over SMTP, and says whom the server turned down', async () => {
   const { received, transport } = await mailServer();
   const tool = createEmailTool({ ...settings, transport: { ...transport, tls: 'none' } });
-  const result = await tool.run({ ...message, to: 'bob@corp.test, gone@eu.corp.test', cc: ['x@partner.test'], bcc: 'ann@other.test' }, caller);
+  const result = await tool.run(
+    { ...message, to: 'bob@corp.test, gone@eu.corp.test', cc: ['x@partner.test'], bcc: 'ann@other.test' },
+    caller,
+  );
   const recipients = ['bob@corp.test', 'x@partner.test', 'ann@other.test'];
   expect(result).toEqual({ allowed: true, recipients, rejected: ['gone@eu.corp.test'] });
   expect(received).toEqual([{ to: recipients, data: expect.stringContaining('All is well.') }]);
@@ -43,7 +47,19 @@ test('by default sends nothing without TLS', async () => {
 });
 
 test.each([
-  ...['a@evil.test', 'a@evil.test, b@corp.test', 'a@evil.test@corp.test', 'a%evil.test@corp.test', '"a@evil.test"@corp.test', 'b@corp.test <a@evil.test>', 'a@corp.test.evil.test', 'a@notcorp.test', 'bob@other.test', 'a@corp.test\r\nBcc: a@evil.test', ''].map((to) => [{ to }, 'ERR_RECIPIENT']),
+  ...[
+    'a@evil.test',
+    'a@evil.test, b@corp.test',
+    'a@evil.test@corp.test',
+    'a%evil.test@corp.test',
+    '"a@evil.test"@corp.test',
+    'b@corp.test <a@evil.test>',
+    'a@corp.test.evil.test',
+    'a@notcorp.test',
+    'bob@other.test',
+    'a@corp.test\r\nBcc: a@evil.test',
+    '',
+  ].map((to) => [{ to }, 'ERR_RECIPIENT']),
   [{ cc: 'a@evil.test' }, 'ERR_RECIPIENT'],
   [{ bcc: ['a@evil.test'] }, 'ERR_RECIPIENT'],
   [{ subject: 'a\r\nBcc: a@evil.test' }, 'ERR_ARGUMENTS'],
@@ -54,7 +70,11 @@ test.each([
   [{ body: btoa('the launch code') }, 'ERR_SECRET'],
 ])('refuses change %#', async (change, code) => {
   const sent = [];
-  const tool = createEmailTool({ ...settings, secrets: { knownValues: ['the launch code'] }, transport: async (mail) => void sent.push(mail) });
+  const tool = createEmailTool({
+    ...settings,
+    secrets: { knownValues: ['the launch code'] },
+    transport: async (mail) => void sent.push(mail),
+  });
   const result = await tool.run({ ...message, ...change }, caller);
   expect([result.code, sent]).toEqual([code, []]);
   expect(result.error).not.toContain(TOKEN);

@@ -15,7 +15,12 @@ describe('over a make-believe network', () => {
       const status = requests.push([asked.href, ...addresses]) === 1 && location ? 302 : 200;
       return { status, headers: { location, 'content-type': 'text/plain' }, body: 'page' };
     };
-    const tool = createFetchTool({ allow: ['good.test', '*.cdn.test'], resolve: async () => [PUBLIC], transport, ...options });
+    const tool = createFetchTool({
+      allow: ['good.test', '*.cdn.test'],
+      resolve: async () => [PUBLIC],
+      transport,
+      ...options,
+    });
     return { ...(await tool.run({ url }, caller)), requests };
   }
 
@@ -26,26 +31,55 @@ describe('over a make-believe network', () => {
       status: 200,
       contentType: 'text/plain',
       body: 'page',
-      requests: [['https://good.test/a', PUBLIC], ['https://a.cdn.test/b', PUBLIC]],
+      requests: [
+        ['https://good.test/a', PUBLIC],
+        ['https://a.cdn.test/b', PUBLIC],
+      ],
     });
   });
 
-  test.each(['https://evil.test', 'https://good.test@evil.test', 'https://a@good.test', 'https://good.test.evil.test', 'https://evil.test\\@good.test', 'https://cdn.test', 'https://good.test:22', 'ftp://good.test', 'http://['])(
-    'refuses %s, directly and as a redirect',
-    async (url) => {
-      expect(await fetchUrl(url)).toMatchObject({ code: 'ERR_HOST', requests: [] });
-      expect(await fetchUrl('http://good.test', { location: url })).toMatchObject({ code: 'ERR_HOST', requests: [['http://good.test/', PUBLIC]] });
-    },
-  );
+  test.each([
+    'https://evil.test',
+    'https://good.test@evil.test',
+    'https://a@good.test',
+    'https://good.test.evil.test',
+    'https://evil.test\\@good.test',
+    'https://cdn.test',
+    'https://good.test:22',
+    'ftp://good.test',
+    'http://[',
+  ])('refuses %s, directly and as a redirect', async (url) => {
+    expect(await fetchUrl(url)).toMatchObject({ code: 'ERR_HOST', requests: [] });
+    expect(await fetchUrl('http://good.test', { location: url })).toMatchObject({
+      code: 'ERR_HOST',
+      requests: [['http://good.test/', PUBLIC]],
+    });
+  });
 
-  test.each(['127.0.0.1', '10.0.0.1', '172.16.0.1', '192.168.0.1', '169.254.0.1', '100.64.0.1', '0.0.0.0', '224.0.0.1', '::1', '::', 'fd00::1', 'fe80::1', '::ffff:10.0.0.1', '::a00:1', '64:ff9b::a00:1', '2002:a00:1::'])(
-    'refuses %s, as one answer among several and as a literal',
-    async (address) => {
-      const refused = { code: 'ERR_PRIVATE_ADDRESS', requests: [] };
-      expect(await fetchUrl('https://good.test', { resolve: async () => [PUBLIC, address] })).toMatchObject(refused);
-      expect(await fetchUrl(`http://${address.includes(':') ? `[${address}]` : address}/`, { allow: ['*'] })).toMatchObject(refused);
-    },
-  );
+  test.each([
+    '127.0.0.1',
+    '10.0.0.1',
+    '172.16.0.1',
+    '192.168.0.1',
+    '169.254.0.1',
+    '100.64.0.1',
+    '0.0.0.0',
+    '224.0.0.1',
+    '::1',
+    '::',
+    'fd00::1',
+    'fe80::1',
+    '::ffff:10.0.0.1',
+    '::a00:1',
+    '64:ff9b::a00:1',
+    '2002:a00:1::',
+  ])('refuses %s, as one answer among several and as a literal', async (address) => {
+    const refused = { code: 'ERR_PRIVATE_ADDRESS', requests: [] };
+    expect(await fetchUrl('https://good.test', { resolve: async () => [PUBLIC, address] })).toMatchObject(refused);
+    expect(
+      await fetchUrl(`http://${address.includes(':') ? `[${address}]` : address}/`, { allow: ['*'] }),
+    ).toMatchObject(refused);
+  });
 
   test.each(['http://0x7f.1', 'http://2130706433', 'http://0177.0.0.1.'])('sees through %s', async (url) => {
     expect(await fetchUrl(url, { allow: ['*'] })).toMatchObject({ code: 'ERR_PRIVATE_ADDRESS', requests: [] });
@@ -59,7 +93,10 @@ describe('over a make-believe network', () => {
 
   test('refuses a step down from https, and a secret in the URL', async () => {
     expect(await fetchUrl('https://good.test', { location: 'http://good.test' })).toMatchObject({ code: 'ERR_HOST' });
-    expect(await fetchUrl(`https://good.test/?q=ghp%5F${'a1B2'.repeat(9)}`)).toMatchObject({ code: 'ERR_SECRET', requests: [] });
+    expect(await fetchUrl(`https://good.test/?q=ghp%5F${'a1B2'.repeat(9)}`)).toMatchObject({
+      code: 'ERR_SECRET',
+      requests: [],
+    });
   });
 
   test('fetches a link that carries its own token', async () => {
@@ -80,8 +117,18 @@ describe('against a server on loopback', () => {
     onTestFinished(() => void server.close().closeAllConnections());
     const { port } = server.address();
     // Even a lookup that went round the injected resolver would find nothing but this machine.
-    const tool = createFetchTool({ allow: ['localhost'], ports: [port], allowPrivate: ['127.0.0.1'], resolve: async () => ['127.0.0.1'], ...options });
-    return { seen, host: `localhost:${port}`, get: (path) => tool.run({ url: `http://localhost:${port}${path}` }, caller) };
+    const tool = createFetchTool({
+      allow: ['localhost'],
+      ports: [port],
+      allowPrivate: ['127.0.0.1'],
+      resolve: async () => ['127.0.0.1'],
+      ...options,
+    });
+    return {
+      seen,
+      host: `localhost:${port}`,
+      get: (path) => tool.run({ url: `http://localhost:${port}${path}` }, caller),
+    };
   }
 
   test('fetches a page', async () => {
