@@ -1,3 +1,4 @@
+import { escapeTerminal } from '../../guards/escape.ts';
 import { isRecord } from '../../scan/files/document.ts';
 
 const MAX_INLINE_LENGTH = 110;
@@ -48,3 +49,10 @@ export function entryLines(key: string | undefined, value: unknown, { step, bloc
   if (key === undefined) return inner.map((text, at) => (at === 0 ? '- ' : '  ') + text);
   return [head, ...inner.map((text) => step + text)];
 }
+
+export const yamlDocument = (data: object): string =>
+  `${blockLines(data, { step: '  ', blockLevels: 1 }).join('\n')}\n`;
+
+/** Text as YAML comment lines, whatever it holds. */
+export const yamlComment = (text: string, indent = ''): string =>
+  `${indent}# ${escapeTerminal(text).replace(UNPRINTABLE, ' ')}`.trimEnd();

@@ -1,25 +1,23 @@
 import { isDeepStrictEqual } from 'node:util';
 import { InputError } from '../../core/errors.ts';
-import { parseJson } from '../../scan/files/json.ts';
 import { fileError, SourceFile } from '../../scan/files/source-file.ts';
-import { parseYaml } from '../../scan/files/yaml.ts';
+import { parseModelDocument } from '../../scan/model-file/read.ts';
 import { applySplices, Splicer } from './splices.ts';
 import { syntaxOf } from './syntax.ts';
 
 /** Two passes serve most edits. Each level of aliases to a changed value takes one more. */
 const MAX_PASSES = 12;
 
-export const formatOf = ({ path, text }: SourceFile): 'json' | 'yaml' =>
-  /\.jsonc?$/i.test(path) || (!/\.ya?ml$/i.test(path) && /^\s*(?:\{\s*"|\/[/*])/.test(text)) ? 'json' : 'yaml';
+export const formatOf = (path: string): 'json' | 'yaml' => (path.endsWith('.json') ? 'json' : 'yaml');
 
-export const dataOf = (file: SourceFile): unknown => (formatOf(file) === 'json' ? parseJson : parseYaml)(file).value;
+export const dataOf = (file: SourceFile): unknown => parseModelDocument(file).value;
 
 /**
  * The text of a YAML or JSON file, changed as little as possible to hold another value. Comments, quoting, alignment
  * and line endings stay. The result is read back, so it holds exactly that value or the call throws.
  */
 export function rewrite(file: SourceFile, wanted: unknown): string {
-  const format = formatOf(file);
+  const format = formatOf(file.path);
   let { text } = file;
   let value = dataOf(file);
   try {

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { appendTo } from '../../core/analysis/controls.ts';
 import type { Folder, FolderEntry } from '../../scan/files/folder.ts';
 import { decodeFile, fileError, refuseOversized, type SourceFile } from '../../scan/files/source-file.ts';
 import { git, usageError } from './git.ts';
@@ -44,8 +45,8 @@ export class CommitFolder implements Folder {
       const [mode = '', type, hash = '', size] = record.slice(0, tab).split(/ +/);
       const item = { name: posix.basename(path), kind: KINDS[mode] ?? 'file', hash, size: Number(size) || 0 };
       this.#items.set(path, item);
-      append(this.#listings, folderOf(path), item);
-      if (type === 'blob') append(this.#families, familyOf(item), item);
+      appendTo(this.#listings, folderOf(path), item);
+      if (type === 'blob') appendTo(this.#families, familyOf(item), item);
       if (type === 'commit') this.submodules.set(path, hash);
     }
   }
@@ -111,10 +112,6 @@ export class CommitFolder implements Folder {
     }
     return contents;
   }
-}
-
-function append(lists: Map<string, Item[]>, key: string, item: Item): void {
-  lists.get(key)?.push(item) ?? lists.set(key, [item]);
 }
 
 /** The item and those after it, wrapping round, as far as fits in a batch. */

@@ -1,0 +1,90 @@
+name: edgecut
+description: Finds the paths by which untrusted text can steer an LLM, and fails a pull request that adds one.
+branding:
+  icon: scissors
+  color: red
+
+inputs:
+  path:
+    description: The folder or file to check.
+    default: .
+  fail-on:
+    description: The lowest severity that fails the job (note, low, medium, high or blocker).
+    default: high
+  base:
+    description: >-
+      The commit to compare with. `auto` is the base of a pull request or a merge group, and nothing on other events.
+      `none` always judges the whole system.
+    default: auto
+  sarif:
+    description: Where to write a SARIF report. Default, none.
+    default: ''
+  html:
+    description: Where to write an HTML report. Default, none.
+    default: ''
+
+runs:
+  using: composite
+  steps:
+    - name: Build edgecut
+      shell: bash
+      run: |
+        cd "$GITHUB_ACTION_PATH"
+        if [ ! -f dist/cli.js ]; then
+          npm ci --ignore-scripts --include=dev --no-audit --no-fund
+          npm run build
+        fi
+
+    - name: Find the base
+      id: base
+      shell: bash
+      env:
+        BASE: ${{ inputs.base }}
+        EVENT: ${{ github.event_name }}
+        EVENT_BASE: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha }}
+        TARGET: ${{ inputs.path }}
+        TOKEN: ${{ github.token }}
+      run: |
+        if [ -d "$TARGET" ]; then cd -- "$TARGET"; else cd -- "$(dirname -- "$TARGET")"; fi
+        if [ "$BASE" = none ]; then BASE=; fi
+        if [ "$BASE" = auto ]; then
+          BASE=$EVENT_BASE
+          # A pull request is checked out as a merge into its branch's tip, which can be newer than the event says.
+          parents=$(git cat-file commit HEAD | sed -n '/^$/q; s/^parent //p' | tr '\n' ' ')
+          if [ "$EVENT" = pull_request ] && [ "$(git rev-parse HEAD)" = "$GITHUB_SHA" ] && [ "$(wc -w <<< "$parents")" -eq 2 ]; then
+            BASE=${parents%% *}
+          fi
+          if [ -n "$BASE" ] && ! git cat-file -e "$BASE^{commit}" 2> /dev/null; then
+            # The token serves a checkout that kept no credentials. The empty value first drops a header that was kept.
+            header="http.$GITHUB_SERVER_URL/.extraheader"
+            GIT_CONFIG_COUNT=2 GIT_CONFIG_KEY_0=$header GIT_CONFIG_VALUE_0='' GIT_CONFIG_KEY_1=$header \
+              GIT_CONFIG_VALUE_1="AUTHORIZATION: basic $(printf 'x-access-token:%s' "$TOKEN" | base64 | tr -d '\n')" \
+              git fetch --quiet --no-tags --depth=1 origin "$BASE"
+          fi
+        fi
+        echo "ref=${BASE%%$'\n'*}" >> "$GITHUB_OUTPUT"
+
+    - name: Check
+      shell: bash
+      env:
+        BASE: ${{ steps.base.outputs.ref }}
+        FAIL_ON: ${{ inputs.fail-on }}
+        HTML: ${{ inputs.html }}
+        SARIF: ${{ inputs.sarif }}
+        TARGET: ${{ inputs.path }}
+      run: |
+        check() {
+          node "$GITHUB_ACTION_PATH/dist/cli.js" check "--fail-on=$FAIL_ON" ${BASE:+"--base=$BASE"} "$@" -- "$TARGET"
+        }
+        # Text from the checked files must not be read as workflow commands.
+        pause=$(node -p 'crypto.randomUUID()')
+        echo "::stop-commands::$pause"
+        status=0
+        check || status=$?
+        echo "::$pause::"
+        if [ "$status" -gt 1 ]; then exit "$status"; fi
+        report() { check "$@" 2> /dev/null || [ $? -eq 1 ]; }
+        report --format=markdown >> "$GITHUB_STEP_SUMMARY"
+        if [ -n "$SARIF" ]; then report --format=sarif "--output=$SARIF"; fi
+        if [ -n "$HTML" ]; then report --format=html "--output=$HTML"; fi
+        exit "$status"

@@ -1,0 +1,133 @@
+import { type AnalyzeOptions, analyze, fails } from '../analysis/analyze.ts';
+import type { Details } from '../model/details.ts';
+import type { Model } from '../model/schema.ts';
+import { type ChangeKind, severityRank } from '../model/vocabulary.ts';
+import type { Report } from '../report.ts';
+import type { Candidate, Proposal } from './candidate.ts';
+import { totalCost } from './costs.ts';
+import { type Outcome, Search } from './search.ts';
+
+export interface Change {
+  kind: ChangeKind;
+  /** The id of the element that changes. */
+  target: string;
+  /** The session, or the tool that reads a secret, when the change applies there alone. */
+  in?: string;
+  cost: number;
+  /** Ids of the failing findings that it closes, alone or with other changes. */
+  closes: string[];
+  summary: string;
+  /** Ids of the elements that it adds to the model. Changes that share a new control list it once. */
+  adds: string[];
+  /** It concerns something discovered, so it is made in that file and never written to the model file. */
+  discovered?: boolean;
+  /** The exact setting, where the extractor knows it. */
+  advice?: string;
+  file?: string;
+  line?: number;
+}
+
+export interface Plan {
+  cost: number;
+  /** It is proved that no cheaper set of the candidate changes stops the verdict failing. */
+  optimal: boolean;
+  changes: Change[];
+  /** Ids of the findings that still fail, since no permitted change closes them. */
+  remaining: string[];
+  /** The model with the changes made. */
+  model: Model;
+  /** The analysis of that model, which is the proof of the plan. */
+  report: Report;
+}
+
+/** The cheapest plan, and up to two that do without its main kind of change. */
+export interface FixPlan extends Plan {
+  alternatives: Plan[];
+}
+
+export interface PlanOptions extends AnalyzeOptions {
+  /** How many plans to offer at most. Default: 3. */
+  plans?: number;
+}
+
+/** An alternative uses an avoided kind only where nothing else will do. */
+const AVOIDED = 1000;
+
+const isDiscovered = ({ target, in: holder = target }: Proposal, details: Details): boolean =>
+  Boolean(details.get(holder)?.discoveredBy);
+
+/** Another program's session cannot be rebuilt at will: just what its settings can say is proposed for it. */
+function isPractical(proposal: Proposal, details: Details): boolean {
+  if (!isDiscovered(proposal, details)) return true;
+  return proposal.kind !== 'lock';
+}
+
+function describe(candidate: Candidate, closes: string[], adds: string[], details: Details): Change {
+  const { kind, target, cost } = candidate;
+  const change: Change = {
+    kind,
+    target,
+    in: candidate.in,
+    cost: totalCost([{ cost }]),
+    closes,
+    summary: candidate.summary(),
+    adds,
+  };
+  const { span, advice } = details.get(target) ?? {};
+  if (isDiscovered(candidate, details)) Object.assign(change, { discovered: true, advice });
+  return { ...change, file: span?.file, line: span?.line };
+}
+
+function mainKind(changes: readonly Change[], avoided: ReadonlySet<ChangeKind>): ChangeKind | undefined {
+  const spent = new Map<ChangeKind, number>();
+  for (const { kind, cost } of changes) if (!avoided.has(kind)) spent.set(kind, (spent.get(kind) ?? 0) + cost);
+  return [...spent].sort(([, one], [, other]) => other - one)[0]?.[0];
+}
+
+/** Finds the cheapest structural changes after which the verdict does not fail. A pure function. */
+export function planFix(
+  model: Model,
+  { today, failOn = 'high', details = new Map(), plans = 3 }: PlanOptions,
+): FixPlan {
+  const options = { today, failOn, details };
+  const search = new Search(model, options, (proposal) => isPractical(proposal, details));
+
+  const prove = ({ chosen, proved }: Outcome): Plan => {
+    const additions = new Map<Candidate, string[]>();
+    const changed = search.catalogue.apply(chosen, additions);
+    const report = analyze(changed, options);
+    const remaining = new Set(report.findings.filter((finding) => fails(finding, failOn)).map(({ id }) => id));
+    const changes = [...search.credit(chosen)]
+      .sort(([one], [other]) => one.index - other.index)
+      .map(([candidate, ids]) =>
+        describe(
+          candidate,
+          [...ids].filter((id) => !remaining.has(id)),
+          additions.get(candidate) ?? [],
+          details,
+        ),
+      );
+    // Below medium, a change can move a finding between forms in ways that the clauses do not follow.
+    const isExact = chosen.size === 0 || severityRank(failOn) >= severityRank('medium');
+    const optimal = proved && isExact && remaining.size === 0;
+    return { cost: totalCost(chosen), optimal, changes, remaining: [...remaining], model: changed, report };
+  };
+
+  const first = search.cheapest(({ cost }) => cost);
+  const best = prove(first);
+  const found = [best];
+  const seen = [first.chosen];
+  const avoided = new Set<ChangeKind>();
+  for (let kind = mainKind(best.changes, avoided); kind && found.length < plans && avoided.size <= plans; ) {
+    avoided.add(kind);
+    const { chosen } = search.cheapest((each) => each.cost * (avoided.has(each.kind) ? AVOIDED : 1));
+    if (!seen.some((other) => [...other].every((candidate) => chosen.has(candidate)))) {
+      seen.push(chosen);
+      const plan = prove({ chosen, proved: best.optimal && totalCost(chosen) === best.cost });
+      if (plan.remaining.length <= best.remaining.length) found.push(plan);
+    }
+    kind = mainKind((found.at(-1) as Plan).changes, avoided);
+  }
+  const [cheapest = best, ...alternatives] = found.sort((one, other) => one.cost - other.cost);
+  return { ...cheapest, alternatives };
+}

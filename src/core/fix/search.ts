@@ -1,0 +1,166 @@
+import { applyAcceptances } from '../analysis/acceptances.ts';
+import { type AnalyzeOptions, fails } from '../analysis/analyze.ts';
+import { type Judgement, judge } from '../analysis/findings.ts';
+import { Graph } from '../analysis/graph.ts';
+import { Reading } from '../analysis/readings.ts';
+import type { Model } from '../model/schema.ts';
+import { severityRank } from '../model/vocabulary.ts';
+import type { Finding } from '../report.ts';
+import { Wording } from '../rules/wording.ts';
+import type { Candidate, Proposal } from './candidate.ts';
+import { Catalogue } from './catalogue.ts';
+import type { Clause } from './clauses.ts';
+import { type Obstacle, Obstacles } from './obstacles.ts';
+import { Solver } from './solver.ts';
+
+/** A search gets this many rounds, and more while rounds times elements stay within `ROUND_WORK`. Past the solver's size, a quarter. */
+const MIN_ROUNDS = 16;
+const ROUND_WORK = 30_000;
+/** Proofs along a chain grow with the square of its length, so a round follows no more of them than this. */
+const TERMS_PER_ELEMENT = 20;
+const MIN_TERMS = 50_000;
+
+/** Choosing one leaves that finding open. It is offered when no change can close it, and costs more than all changes. */
+interface Concession {
+  finding: string;
+}
+
+interface Lesson extends Clause<Candidate> {
+  finding: string;
+  /** The finding's id in the unchanged model, where a split has changed it. */
+  original: string;
+}
+
+interface Failures {
+  readings: Reading[];
+  failing: Judgement[];
+}
+
+export interface Outcome {
+  chosen: Set<Candidate>;
+  proved: boolean;
+}
+
+const signature = (rule: string, session: string | undefined, element: string): string =>
+  JSON.stringify([rule, session, element]);
+
+/**
+ * Each failing finding teaches a clause: one of the changes that could break its proof must be made. The cheapest set
+ * that meets all clauses is a lower bound on the cost, so the first such set that passes the analysis is optimal.
+ */
+export class Search {
+  readonly catalogue: Catalogue;
+  readonly #options: Required<AnalyzeOptions>;
+  readonly #first: Failures;
+  readonly #size: number;
+  readonly #originals = new Map<string, string>();
+  readonly #accepted: Set<string>;
+  readonly #lessons: Lesson[] = [];
+  readonly #concessions = new Map<string, Concession>();
+  readonly #solver = new Solver();
+
+  constructor(model: Model, options: Required<AnalyzeOptions>, isAllowed?: (proposal: Proposal) => boolean) {
+    this.#options = options;
+    this.#accepted = new Set(model.accept?.map(({ finding }) => finding));
+    this.#first = this.#failures(model);
+    const flow = this.#first.readings.at(-1) as Reading;
+    this.#size = flow.graph.nodes.length;
+    this.catalogue = new Catalogue(flow, new Wording(model, options.details), isAllowed);
+    for (const { id, rule, hit } of this.#first.failing)
+      this.#originals.set(signature(rule.id, hit.session, hit.element), id);
+  }
+
+  /** What one search learns serves the next, whatever its costs. */
+  cheapest(costOf: (candidate: Candidate) => number): Outcome {
+    const rounds = Math.max(MIN_ROUNDS, ROUND_WORK / (this.#size + 1));
+    for (let round = 1; ; round++) {
+      const { chosen, conceded, proved } = this.#solve(costOf);
+      const failures = this.#open(chosen, conceded);
+      if (failures.failing.length === 0) return { chosen, proved };
+      if (round >= (proved ? rounds : rounds / 4))
+        return { chosen: this.#settle(chosen, conceded, costOf), proved: false };
+      this.#learn(failures, chosen);
+    }
+  }
+
+  /** For each chosen change, the findings whose proofs it breaks. */
+  credit(chosen: ReadonlySet<Candidate>): Map<Candidate, Set<string>> {
+    const credits = new Map([...chosen].map((candidate) => [candidate, new Set<string>()]));
+    for (const { take, original } of this.#lessons) for (const candidate of take) credits.get(candidate)?.add(original);
+    return credits;
+  }
+
+  /** Only open findings fail, and possible ones are at most medium, so one or two forms are enough. */
+  #failures(model: Model): Failures {
+    const { failOn, details, today } = this.#options;
+    const graph = new Graph(model);
+    const forms = severityRank(failOn) > severityRank('medium') ? [false] : [false, true];
+    const readings = forms.map((possible) => new Reading(graph, { supervised: false, possible }));
+    const judged = judge({ distinct: readings }, new Wording(model, details)).map((judgement) =>
+      Object.assign(judgement, { status: 'open' as Finding['status'] }),
+    );
+    applyAcceptances(model.accept ?? [], judged, today);
+    return { readings, failing: judged.filter((judgement) => fails(judgement, failOn)) };
+  }
+
+  #open(chosen: ReadonlySet<Candidate>, conceded: ReadonlySet<string>): Failures {
+    const { readings, failing } = chosen.size === 0 ? this.#first : this.#failures(this.catalogue.apply(chosen));
+    return { readings, failing: failing.filter(({ id }) => !conceded.has(id)) };
+  }
+
+  #solve(costOf: (candidate: Candidate) => number): Outcome & { conceded: Set<string> } {
+    const clauses = this.#lessons.map((lesson): Clause<Candidate | Concession> => {
+      const concession = this.#concessions.get(lesson.finding);
+      return concession ? { take: [...lesson.take, concession], drop: lesson.drop } : lesson;
+    });
+    const ceiling = this.#concessions.size && this.catalogue.all.reduce((sum, candidate) => sum + costOf(candidate), 1);
+    const { chosen, proved } = this.#solver.choose(clauses, (each) => ('finding' in each ? ceiling : costOf(each)));
+    return {
+      chosen: new Set(chosen.filter((each): each is Candidate => !('finding' in each))),
+      conceded: new Set(chosen.flatMap((each) => ('finding' in each ? each.finding : []))),
+      proved,
+    };
+  }
+
+  /** Records a clause for each failing finding, as far as the round's budget goes, and returns them. */
+  #learn({ readings, failing }: Failures, chosen: ReadonlySet<Candidate>, preferDirect = false): Lesson[] {
+    const guides = readings.map((reading) => new Obstacles(reading, this.catalogue));
+    const isNew = (candidate: Candidate): boolean => !chosen.has(candidate);
+    const lessons: Lesson[] = [];
+    let terms = MIN_TERMS + TERMS_PER_ELEMENT * this.#size;
+    for (const judgement of failing) {
+      const { id, form } = judgement;
+      const anyOutlet = this.#options.failOn !== 'blocker' && !this.#accepted.has(id);
+      const obstacles: Obstacle[] = (guides[Number(form.possible)] as Obstacles).of(judgement, anyOutlet);
+      for (const { breakers, direct, causes } of obstacles) {
+        const take = (preferDirect && direct.some(isNew) ? direct : [...breakers]).filter(isNew);
+        if (take.length === 0 && !this.#concessions.has(id)) this.#concessions.set(id, { finding: id });
+        const drop = causes.filter((cause) => chosen.has(cause));
+        lessons.push({ finding: id, original: this.#originalOf(judgement), take, drop });
+        terms -= take.length;
+      }
+      if (terms < 0) break;
+    }
+    for (const lesson of lessons) this.#lessons.push(lesson);
+    return lessons;
+  }
+
+  #originalOf({ id, rule, hit: { session, element } }: Judgement): string {
+    if (session === undefined || !this.catalogue.creatorOf(session)) return id;
+    return this.#originals.get(signature(rule.id, this.catalogue.home(session), this.catalogue.home(element))) ?? id;
+  }
+
+  /** Gives up the proof of cost: from here on it only adds changes, and in the end those that no route gets round. */
+  #settle(chosen: Set<Candidate>, conceded: Set<string>, costOf: (candidate: Candidate) => number): Set<Candidate> {
+    for (let round = 0; ; round++) {
+      const failures = this.#open(chosen, conceded);
+      if (failures.failing.length === 0) return chosen;
+      const clauses: Clause<Candidate>[] = [];
+      for (const { finding, take } of this.#learn(failures, chosen, round >= MIN_ROUNDS)) {
+        if (take.length === 0) conceded.add(finding);
+        else clauses.push({ take, drop: [] });
+      }
+      for (const candidate of this.#solver.choose(clauses, costOf).chosen) chosen.add(candidate);
+    }
+  }
+}

@@ -1,0 +1,105 @@
+import { solve } from 'yalps';
+import {
+  type Clause,
+  type Cost,
+  greedily,
+  independentGroups,
+  lowerBound,
+  occurrences,
+  renumber,
+  withoutDominated,
+} from './clauses.ts';
+
+export interface Choice<T> {
+  chosen: T[];
+  /** No cheaper choice satisfies the clauses. */
+  proved: boolean;
+}
+
+/** Up to this many variables, a group goes straight to the integer solver. */
+const SMALL = 40;
+/** The solver's tableau is dense, so past this many cells a group is chosen greedily. */
+const MAX_CELLS = 40_000;
+const MAX_BRANCHES = 400;
+/** How many shared variables are tried both ways, one within another, to break a large group into small ones. */
+const MAX_HUBS = 4;
+
+const sum = (variables: number[], cost: Cost): number => variables.reduce((total, each) => total + cost(each), 0);
+
+function byIntegerProgram(clauses: Clause<number>[], cost: Cost): number[] | undefined {
+  const columns = new Map<number, [number, number][]>();
+  const column = (variable: number): [number, number][] =>
+    columns.get(variable) ?? (columns.set(variable, [[-1, cost(variable)]]).get(variable) as [number, number][]);
+  const constraints = clauses.map(({ take, drop }, row) => {
+    for (const variable of take) column(variable).push([row, 1]);
+    for (const variable of drop) column(variable).push([row, -1]);
+    return [row, { min: 1 - drop.length }] as const;
+  });
+  const { status, variables } = solve(
+    { direction: 'minimize', objective: -1, constraints, variables: columns, binaries: true },
+    { maxIterations: MAX_BRANCHES },
+  );
+  return status === 'optimal' ? variables.filter(([, value]) => value > 0.5).map(([variable]) => variable) : undefined;
+}
+
+/** Finds the cheapest set that satisfies clauses. It remembers small groups by their shape, since many repeat. */
+export class Solver {
+  readonly #known = new Map<string, Choice<number>>();
+
+  choose<T>(clauses: readonly Clause<T>[], costOf: (variable: T) => number): Choice<T> {
+    const { numbered, variables } = renumber(clauses);
+    const costs = variables.map(costOf);
+    const { chosen, proved } = this.#all(numbered, (variable) => costs[variable] as number, MAX_HUBS);
+    return { chosen: chosen.map((variable) => variables[variable] as T), proved };
+  }
+
+  #all(clauses: Clause<number>[], cost: Cost, hubs: number): Choice<number> {
+    const choices = independentGroups(withoutDominated(clauses, cost)).map((group) => this.#group(group, cost, hubs));
+    return { chosen: choices.flatMap(({ chosen }) => chosen), proved: choices.every(({ proved }) => proved) };
+  }
+
+  #group(clauses: Clause<number>[], cost: Cost, hubs: number): Choice<number> {
+    const { numbered, variables } = renumber(clauses);
+    if (variables.length > SMALL) {
+      const guess = greedily(clauses, cost);
+      if (sum(guess, cost) <= lowerBound(clauses, cost)) return { chosen: guess, proved: true };
+      const split = hubs > 0 ? this.#aroundHub(clauses, cost, hubs) : undefined;
+      if (split) return split;
+      if (variables.length * (variables.length + clauses.length) > MAX_CELLS) return { chosen: guess, proved: false };
+    }
+    const costs = variables.map(cost);
+    const shape = `${costs}|${numbered.map(({ take, drop }) => `${take}-${drop}`).join(' ')}`;
+    let choice = this.#known.get(shape);
+    if (!choice) {
+      const localCost: Cost = (variable) => costs[variable] as number;
+      const exact = byIntegerProgram(numbered, localCost);
+      choice = { chosen: exact ?? greedily(numbered, localCost), proved: exact !== undefined };
+      this.#known.set(shape, choice);
+    }
+    return { chosen: choice.chosen.map((variable) => variables[variable] as number), proved: choice.proved };
+  }
+
+  /** Tries the most shared variable both ways, if it is shared widely enough to be what holds the group together. */
+  #aroundHub(clauses: Clause<number>[], cost: Cost, hubs: number): Choice<number> | undefined {
+    const twoSided = new Set(clauses.flatMap(({ drop }) => drop));
+    let [hub, shared] = [-1, clauses.length / (4 * MAX_HUBS)];
+    for (const [variable, { length }] of occurrences(clauses, ['take'])) {
+      if (length > shared && !twoSided.has(variable)) [hub, shared] = [variable, length];
+    }
+    if (hub < 0) return undefined;
+    const taken = this.#all(
+      clauses.filter(({ take }) => !take.includes(hub)),
+      cost,
+      hubs - 1,
+    );
+    if (!taken.proved) return undefined;
+    taken.chosen.push(hub);
+    const rest = clauses.map(({ take, drop }) => ({ take: take.filter((variable) => variable !== hub), drop }));
+    if (rest.some(({ take, drop }) => take.length === 0 && drop.length === 0)) return taken;
+    if (rest.some(({ take }) => take.length === 0)) return undefined;
+    const total = ({ chosen }: Choice<number>): number => sum(chosen, cost);
+    if (total(taken) <= lowerBound(rest, cost)) return taken;
+    const left = this.#all(rest, cost, hubs - 1);
+    return { chosen: (total(taken) < total(left) ? taken : left).chosen, proved: left.proved };
+  }
+}

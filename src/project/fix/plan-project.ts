@@ -1,0 +1,45 @@
+import { totalCost } from '../../core/fix/costs.ts';
+import { type Plan, planFix } from '../../core/fix/plan.ts';
+import type { ChangeKind, Severity } from '../../core/model/vocabulary.ts';
+import type { Project } from '../check/project.ts';
+import type { Target } from '../check/target.ts';
+import { today } from '../check/today.ts';
+import type { Texts } from '../edit/folders.ts';
+import { Mender, type Mending } from './remedies.ts';
+
+const MAX_PLANS = 3;
+
+export interface ProjectPlan extends Plan {
+  /** The scanned files that the plan edits. */
+  texts: Texts;
+  /** The project with those edits, before the changes to its model. */
+  project: Project;
+}
+
+function afterMending({ project, texts, changes, proved }: Mending, failOn: Severity, plans: number): ProjectPlan[] {
+  const { alternatives, ...best } = planFix(project.model, { today: today(), failOn, details: project.details, plans });
+  return [best, ...alternatives].map((plan) => ({
+    ...plan,
+    cost: totalCost([...changes, plan]),
+    optimal: plan.optimal && proved && (changes.length === 0 || !plan.changes.some(({ discovered }) => discovered)),
+    changes: [...changes, ...plan.changes],
+    texts,
+    project,
+  }));
+}
+
+/** Up to three plans, cheapest first. Exact edits to scanned files come first, and changes to the model do the rest. */
+export async function planProject(target: Target, project: Project, failOn: Severity): Promise<ProjectPlan[]> {
+  const mender = new Mender(target, project, failOn);
+  const avoided = new Set<ChangeKind>();
+  const first = await mender.mend(avoided);
+  if (first.changes.length === 0) return afterMending({ ...first, proved: true }, failOn, MAX_PLANS);
+  const plans = afterMending(first, failOn, 1);
+  for (let last = first; plans.length < MAX_PLANS; ) {
+    avoided.add(last.changes.reduce((one, other) => (other.cost > one.cost ? other : one)).kind);
+    last = await mender.mend(avoided);
+    if (last.changes.length === 0 || last.failing.length > first.failing.length) break;
+    plans.push(...afterMending({ ...last, proved: false }, failOn, 1));
+  }
+  return plans.sort((one, other) => one.cost - other.cost);
+}

@@ -1,0 +1,172 @@
+import { fails } from '../../core/analysis/analyze.ts';
+import { type Pricing, pricing, totalCost } from '../../core/fix/costs.ts';
+import type { Change } from '../../core/fix/plan.ts';
+import type { Remedy } from '../../core/model/details.ts';
+import type { ChangeKind, Severity } from '../../core/model/vocabulary.ts';
+import type { Finding } from '../../core/report.ts';
+import { groupBySession } from '../../report/view.ts';
+import type { Folder } from '../../scan/files/folder.ts';
+import { MODEL_FILE_NAMES } from '../../scan/model-file/names.ts';
+import { checkProject } from '../check/check.ts';
+import { loadProject } from '../check/load.ts';
+import type { Project } from '../check/project.ts';
+import type { Target } from '../check/target.ts';
+import { editedFolder, listingOnly, type Texts } from '../edit/folders.ts';
+import { applySplices } from '../edit/splices.ts';
+
+/** How many sets of remedies are tried for one session. */
+const MAX_RESCANS = 120;
+
+export interface Scan {
+  project: Project;
+  failing: Finding[];
+}
+
+/** Edits to scanned files, and the project as it is scanned with them. */
+export interface Mending extends Scan {
+  texts: Texts;
+  changes: Change[];
+  /** No cheaper set of the remedies closes these findings. */
+  proved: boolean;
+}
+
+interface Attempt {
+  texts: Texts;
+  changes: Change[];
+  cost: number;
+  /** The ids that failed before the last change. */
+  before: string[];
+}
+
+const scanOf = (project: Project, failOn: Severity): Scan => ({
+  project,
+  failing: checkProject(project, failOn).findings.filter((finding) => fails(finding, failOn)),
+});
+
+/** The elements whose remedies may bear on findings: those on their paths, and all that their sessions hold. */
+function elementsOf({ model }: Project, findings: readonly Finding[]): Set<string> {
+  return new Set(
+    findings.flatMap(({ element, path, steeringPath = [], origins, session = element }) => {
+      const { context = [], tools = [], output = [], uses = [] } = model.sessions[session] ?? {};
+      return [element, ...path, ...steeringPath, ...origins, session, ...context, ...tools, ...output, ...uses];
+    }),
+  );
+}
+
+function withRemedy(texts: Texts, { edits }: Remedy, project: Project): Texts {
+  const edited = new Map(texts);
+  for (const path of new Set(edits.map(({ file }) => file))) {
+    const own = edits.filter(({ file }) => file === path);
+    edited.set(path, applySplices(project.read(path)?.text ?? '', own));
+  }
+  return edited;
+}
+
+/** Tries the extractors' remedies, cheapest set first, and judges each by scanning the edited files again. */
+export class Mender {
+  readonly #target: Target;
+  readonly #failOn: Severity;
+  readonly #start: Scan;
+  readonly #price: Pricing;
+  readonly #modelFiles: string[];
+
+  constructor(target: Target, project: Project, failOn: Severity) {
+    this.#target = target;
+    this.#failOn = failOn;
+    const hasRemedies = [...project.details.values()].some(({ remedies }) => remedies?.length);
+    this.#start = hasRemedies ? scanOf(project, failOn) : { project, failing: [] };
+    this.#price = pricing(project.model);
+    this.#modelFiles = project.files.filter((path) => MODEL_FILE_NAMES.includes(path.split('/').at(-1) as string));
+  }
+
+  async mend(avoided: ReadonlySet<ChangeKind>): Promise<Mending> {
+    const { project } = this.#start;
+    const texts = new Map<string, string>();
+    const changes: Change[] = [];
+    const filesSeen = new Set<string>();
+    let proved = true;
+    for (const [session, findings] of groupBySession(this.#start.failing)) {
+      const details = [...elementsOf(project, findings)].flatMap((id) => project.details.get(id) ?? []);
+      if (!details.some(({ remedies }) => remedies?.length)) continue;
+      const files = new Set(details.flatMap(({ span }) => span?.file ?? []));
+      const best = await this.#search(session, files, texts, avoided);
+      for (const [path, text] of best.texts) texts.set(path, text);
+      changes.push(...best.changes);
+      // Sessions that share a file may share a remedy, which a search by session does not weigh.
+      proved &&= best.proved && ![...files].some((path) => filesSeen.has(path));
+      for (const path of files) filesSeen.add(path);
+    }
+    const end = changes.length > 0 ? await this.#scan(this.#target.folder, texts) : this.#start;
+    if (end.project.problems.length > 0) return { ...this.#start, texts: new Map(), changes: [], proved: false };
+    return { ...end, texts, changes, proved };
+  }
+
+  async #scan(folder: Folder, texts: Texts): Promise<Scan> {
+    return scanOf(await loadProject({ ...this.#target, folder: editedFolder(folder, texts) }), this.#failOn);
+  }
+
+  /** The session's own files, if they tell its whole story; else the whole folder. */
+  async #scope(session: string | undefined, files: Set<string>, texts: Texts): Promise<[Folder, Scan]> {
+    const { folder } = this.#target;
+    const narrow = listingOnly(folder, [...files, ...this.#modelFiles]);
+    const scan = await this.#scan(narrow, texts);
+    const isEnough = scan.project.problems.length === 0 && (session ?? '') in scan.project.model.sessions;
+    return isEnough ? [narrow, scan] : [folder, await this.#scan(folder, texts)];
+  }
+
+  async #search(
+    session: string | undefined,
+    files: Set<string>,
+    earlier: Texts,
+    avoided: ReadonlySet<ChangeKind>,
+  ): Promise<Attempt & { proved: boolean }> {
+    const [folder, first] = await this.#scope(session, files, earlier);
+    const others = new Set(first.failing.filter((finding) => finding.session !== session).map(({ id }) => id));
+    const queue: Attempt[] = [{ texts: new Map(), changes: [], cost: 0, before: [] }];
+    const seen = new Set<string>();
+    let best = { attempt: queue[0] as Attempt, left: Number.POSITIVE_INFINITY };
+    for (let attempt = queue.pop(), scans = 0; attempt && scans < MAX_RESCANS; attempt = queue.pop()) {
+      const state = JSON.stringify([...attempt.texts].sort());
+      if (seen.has(state)) continue;
+      seen.add(state);
+      const { project, failing } = scans++ ? await this.#scan(folder, new Map([...earlier, ...attempt.texts])) : first;
+      if (project.problems.length > 0) continue;
+      const left = failing.filter(({ id }) => !others.has(id));
+      creditLast(attempt, left);
+      if (left.length === 0) return { ...attempt, proved: true };
+      if (left.length < best.left) best = { attempt, left: left.length };
+      queue.push(
+        ...this.#next(attempt, project, left).filter(({ changes }) => !avoided.has(changes.at(-1)?.kind as ChangeKind)),
+      );
+      queue.sort((one, other) => other.cost - one.cost);
+    }
+    return { ...best.attempt, proved: false };
+  }
+
+  #next({ texts, changes }: Attempt, project: Project, left: Finding[]): Attempt[] {
+    return [...elementsOf(project, left)].flatMap((target) => {
+      const { span } = this.#start.project.details.get(target) ?? {};
+      return (project.details.get(target)?.remedies ?? []).flatMap((remedy) => {
+        const { kind, summary } = remedy;
+        const cost = this.#price(kind, target);
+        if (cost === undefined) return [];
+        const place = { file: span?.file, line: span?.line };
+        const all = [...changes, { kind, target, cost, closes: [], summary, adds: [], discovered: true, ...place }];
+        return {
+          texts: withRemedy(texts, remedy, project),
+          changes: all,
+          cost: totalCost(all),
+          before: left.map(({ id }) => id),
+        };
+      });
+    });
+  }
+}
+
+/** What the last change closed. An earlier one that closed nothing alone shares the credit. */
+function creditLast(attempt: Attempt, left: readonly Finding[]): void {
+  const closed = attempt.before.filter((id) => !left.some((finding) => finding.id === id));
+  attempt.changes = attempt.changes.map((change) =>
+    change.closes.length > 0 ? change : { ...change, closes: closed },
+  );
+}

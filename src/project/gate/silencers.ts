@@ -1,0 +1,130 @@
+import { isDeepStrictEqual } from 'node:util';
+import { isWorse, type Silencer } from '../../core/comparison.ts';
+import { sectionOf } from '../../core/model/references.ts';
+import type { Report } from '../../core/report.ts';
+import type { Project } from '../check/project.ts';
+import { inline } from '../edit/render.ts';
+
+type Fields = Record<string, unknown>;
+
+function fieldsOf({ model }: Project, id: string): Fields | undefined {
+  const section = sectionOf(model, id);
+  return section && { ...model[section][id], description: undefined };
+}
+
+const changedFields = (was: Fields | undefined, now: Fields): string[] =>
+  Object.keys({ ...was, ...now }).filter((field) => !isDeepStrictEqual(was?.[field], now[field]));
+
+const shown = (fields: Fields, names: readonly string[]): string =>
+  names.map((name) => (fields[name] === undefined ? `no ${name}` : `${name}: ${inline(fields[name])}`)).join(', ');
+
+function about({ details }: Project, kind: Silencer['kind'], target: string, message: string): Silencer {
+  const span = details.get(target)?.span;
+  return { kind, target, message, file: span?.file, line: span?.line };
+}
+
+function* acceptances(before: Project, after: Project): Iterable<Silencer> {
+  const key = ({ finding, severity, owner, until }: Fields): string =>
+    JSON.stringify([finding, severity, owner, until]);
+  const earlier = new Set(before.model.accept?.map(key));
+  for (const entry of after.model.accept ?? []) {
+    if (earlier.has(key(entry))) continue;
+    const { finding, severity, owner, until, reason } = entry;
+    const message = `${owner} accepts \`${finding}\` as ${severity} until ${until}: ${reason}`;
+    yield { kind: 'acceptance', target: finding, message };
+  }
+}
+
+function* controlsAndCorrections(before: Project, after: Project): Iterable<Silencer> {
+  for (const [id, { corrected, discoveredBy }] of after.details) {
+    const control = discoveredBy ? undefined : after.model.controls[id];
+    if (!corrected && (!control || control.kind === 'filter')) continue;
+    const [was, now] = [fieldsOf(before, id), fieldsOf(after, id) ?? {}];
+    const changed = changedFields(was, now);
+    const earlier = before.details.get(id)?.corrected;
+    const fields = corrected?.filter((field) => changed.includes(field) || !earlier?.includes(field)) ?? changed;
+    if (fields.length === 0) continue;
+    yield corrected
+      ? about(
+          after,
+          'correction',
+          id,
+          `The model file overrides what was discovered of \`${id}\`, with ${shown(now, fields)}.`,
+        )
+      : about(
+          after,
+          'control',
+          id,
+          `The control \`${id}\` is ${was ? 'changed to' : 'new, with'} ${shown(now, fields)}.`,
+        );
+  }
+}
+
+function* exclusions(before: Project, after: Project): Iterable<Silencer> {
+  for (const pattern of after.model.exclude ?? []) {
+    if (!before.model.exclude?.includes(pattern))
+      yield { kind: 'exclusion', target: pattern, message: `\`${pattern}\` is now excluded from the scan.` };
+  }
+  // This also finds a new line in .gitignore, a dropped `include`, and a subproject's own exclusions.
+  const checked = new Set(after.files);
+  for (const file of new Set([...before.details.values()].flatMap(({ span }) => span?.file ?? []))) {
+    if (!checked.has(file) && before.files.includes(file) && exists(after, file))
+      yield {
+        kind: 'exclusion',
+        target: file,
+        message: `${file} still exists, and is no longer checked.`,
+        file,
+        line: 1,
+      };
+  }
+}
+
+function exists(project: Project, file: string): boolean {
+  try {
+    return project.read(file) !== undefined;
+  } catch {
+    return true;
+  }
+}
+
+function* settings({ model: was }: Project, { model: now }: Project): Iterable<Silencer> {
+  const fields = changedFields(was.repository, now.repository ?? {});
+  if (fields.length === 0) return;
+  const message = `The repository is now said to have ${shown(now.repository ?? {}, fields)}.`;
+  yield { kind: 'setting', target: 'repository', message };
+}
+
+/** Hand-written elements that changed on the path of a finding that is now gone or milder. */
+function* declarations(before: Project, after: Project, was: Report, now: Report): Iterable<Silencer> {
+  const current = new Map(now.findings.map((finding) => [finding.id, finding]));
+  const seen = new Set<string>();
+  for (const finding of was.findings) {
+    const successor = current.get(finding.id);
+    if (successor && !isWorse(finding, { ...successor, status: finding.status })) continue;
+    for (const id of [...finding.path, ...(finding.steeringPath ?? []), ...finding.origins]) {
+      if (seen.has(id) || before.details.get(id)?.discoveredBy || id in before.model.controls) continue;
+      seen.add(id);
+      const fields = fieldsOf(after, id);
+      const changed = changedFields(fieldsOf(before, id), fields ?? {});
+      if (fields && changed.length === 0) continue;
+      const edit = fields ? `now has ${shown(fields, changed)}` : 'is gone from the model';
+      yield about(
+        after,
+        'declaration',
+        id,
+        `\`${id}\` ${edit}, and \`${finding.id}\` is ${successor ? 'milder' : 'gone'}.`,
+      );
+    }
+  }
+}
+
+/** The edits since the base that a reviewer must check against the real system, since the analysis believes them. */
+export function silencers(before: Project, after: Project, was: Report, now: Report): Silencer[] {
+  return [
+    ...acceptances(before, after),
+    ...controlsAndCorrections(before, after),
+    ...exclusions(before, after),
+    ...settings(before, after),
+    ...declarations(before, after, was, now),
+  ];
+}
