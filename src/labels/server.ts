@@ -34,7 +34,11 @@ export function labelTools(definitions: readonly ToolDefinition[], launch?: Laun
   return inferTools(definitions, [...listed.keys()]).map((inferred) => {
     const known = listed.get(inferred.name);
     if (!known) return inferred;
-    return { ...known, destinations: known.labels.egress === false ? [] : inferred.destinations };
+    return {
+      ...known,
+      claim: inferred.claim,
+      destinations: known.labels.egress === false ? [] : inferred.destinations,
+    };
   });
 }
 

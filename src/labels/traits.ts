@@ -22,6 +22,7 @@ export interface ToolDefinition {
   title?: string;
   description?: string;
   inputSchema?: unknown;
+  outputSchema?: unknown;
   annotations?: unknown;
 }
 
@@ -35,6 +36,8 @@ export interface LabelledTool {
   destinations: string[];
   basis: 'catalogue' | 'inferred';
   reasons: string[];
+  /** What its server says of it, which some clients believe. `contained` is neither destructive nor open-world. */
+  claim?: 'read-only' | 'contained';
 }
 
 const LABEL_TRAITS: Record<keyof Labels, Trait[]> = {

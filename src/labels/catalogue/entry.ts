@@ -21,6 +21,8 @@ export interface CatalogueEntry {
   keys: string;
   /** The tools that every launch has. */
   tools: ToolTable;
+  /** Tools with effects that the server annotates as neither destructive nor open-world. */
+  contained?: string;
   /** A switch that removes the tools with effects. `keeps` are left, without their effects. */
   readOnly?: Setting & { keeps?: string };
   /** The opposite: the server is read-only unless this is on. */

@@ -65,6 +65,7 @@ export function catalogueTools(entry: CatalogueEntry, identity: Identity): { too
     return Object.hasOwn(sets, name) ? [name] : Object.keys(sets);
   });
   const readOnly = isOn(entry.readOnly, identity) || (entry.writable !== undefined && !isOn(entry.writable, identity));
+  const contained = entry.contained?.split(' ') ?? [];
   const keeps = (entry.readOnly ?? entry.writable)?.keeps?.split(' ') ?? [];
   const mountsReadOnly =
     identity.mounts?.length && identity.mounts.every((mount) => /[:,](ro|readonly)(=true)?(,|$)/.test(mount));
@@ -75,6 +76,7 @@ export function catalogueTools(entry: CatalogueEntry, identity: Identity): { too
   ];
   return tables.flatMap(([table, selected]) =>
     readTable(table, reason).map((tool) => {
+      if (contained.includes(tool.name)) tool.claim = 'contained';
       const offered = (selected || only?.includes(tool.name) === true) && !except?.includes(tool.name);
       const disarmed = (readOnly && keeps.includes(tool.name)) || (mountsReadOnly && tool.traits.includes('files'));
       if (!disarmed) return { tool, offered: offered && !(readOnly && tool.labels.state !== false) };

@@ -14,6 +14,7 @@ export const REFERENCE_SERVERS: CatalogueEntry[] = [
       'write files': 'write_file edit_file move_file',
       write: 'create_directory',
     },
+    contained: 'create_directory',
   },
   { id: 'fetch', source, keys: 'mcp-server-fetch mcp/fetch', tools: { 'untrusted send': 'fetch' } },
   {
@@ -24,6 +25,7 @@ export const REFERENCE_SERVERS: CatalogueEntry[] = [
       private: 'git_status git_diff_unstaged git_diff_staged git_diff git_log git_show git_branch',
       write: 'git_commit git_add git_reset git_create_branch git_checkout',
     },
+    contained: 'git_commit git_add git_create_branch git_checkout',
   },
   { id: 'time', source, keys: 'mcp-server-time mcp/time', tools: { none: 'get_current_time convert_time' } },
   {
@@ -35,6 +37,7 @@ export const REFERENCE_SERVERS: CatalogueEntry[] = [
       write: 'create_entities create_relations add_observations',
       delete: 'delete_entities delete_observations delete_relations',
     },
+    contained: 'create_entities create_relations add_observations',
   },
   {
     id: 'sequential-thinking',

@@ -149,6 +149,9 @@ export function inferTools(definitions: readonly ToolDefinition[], neighbours: r
     const reasons = [...new Set(clues.map(([, reason]) => reason))];
     const tool = withTraits(name, clues.map(([traits]) => traits).join(' '), { basis: 'inferred', reasons });
     if (tool.labels.egress !== false) tool.destinations = [...addresses, ...recipients].map(({ key }) => key);
+    const { readOnlyHint, destructiveHint, openWorldHint } = reading.annotations;
+    if (readOnlyHint === true && destructiveHint !== true) tool.claim = 'read-only';
+    else if (destructiveHint === false && openWorldHint === false) tool.claim = 'contained';
     return tool;
   });
 }

@@ -1,8 +1,11 @@
 import type { Scanner } from '../scanner.ts';
+import { clientByContent, locate } from './locations.ts';
 
 export const configsScanner: Scanner = {
   name: 'configs',
-  claims: () => false,
-  recognises: () => false,
-  load: () => Promise.reject(new Error('Not built yet.')),
+  claims: (path) => locate(path) !== undefined,
+  recognises: ({ path, text }) => locate(path) !== undefined || clientByContent(text) !== undefined,
+  readsIgnored: true,
+  readsHome: true,
+  load: () => import('./scan.ts'),
 };

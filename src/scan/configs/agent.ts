@@ -1,0 +1,100 @@
+import type { Span } from '../../core/errors.ts';
+import { type LabelledTool, withTraits } from '../../labels/index.ts';
+import type { Project } from './project.ts';
+import type { ConfiguredServer } from './servers.ts';
+import type { Setting } from './setting.ts';
+
+/**
+ * - `denied`: the tool is gone.
+ * - `asks`: a person decides each call.
+ * - `assumed`: it runs unasked by the client's default, or the files do not settle it.
+ * - `granted`: a file lets it run unasked.
+ */
+export type Level = 'denied' | 'asks' | 'assumed' | 'granted';
+
+export interface Access {
+  level: Level;
+  /** The setting that decides it. */
+  span?: Span;
+  /** The change of settings that makes it ask. */
+  advice?: string;
+}
+
+/** `edgecut gateway` or `edgecut hook`, standing before a tool. */
+export interface Guard {
+  kind: 'gateway' | 'hook';
+  span?: Span;
+  /** Its model says that it sees every untrusted input, so it starts clean. */
+  mediated: boolean;
+  sees(tool: AgentTool): boolean;
+  /** Where its own settings are kept. */
+  files: string[];
+}
+
+export interface AgentTool extends Access {
+  /** As the model sees it. */
+  name: string;
+  labelled: LabelledTool;
+  server?: ConfiguredServer;
+  /** For some uses of a built-in tool, such as the commands on an allow list: how to say which. */
+  uses?: string;
+  /** The hosts that these uses are limited to. */
+  hosts?: string[];
+  /** The files that the client keeps this tool from writing unasked. */
+  spares?: RegExp;
+  guard?: Guard;
+}
+
+export interface Agent {
+  name: string;
+  span?: Span;
+  tools: AgentTool[];
+  servers: ConfiguredServer[];
+  subagents?: Agent[];
+}
+
+export interface ClientInput {
+  /** The client's settings files, the user's first. */
+  settings: Setting;
+  /** One for each file that defines a subagent. */
+  subagents: Setting[];
+  project: Project;
+}
+
+export interface Client {
+  name: string;
+  /** Undefined when the files configure no agent. */
+  read(input: ClientInput): Omit<Agent, 'name'> | undefined;
+}
+
+export const SHELL = 'untrusted private exec';
+export const EDIT = 'write files';
+export const FETCH = 'untrusted send';
+export const ASKS: Access = { level: 'asks' };
+export const DENIED: Access = { level: 'denied' };
+/** For a tool that only reads, whose access changes no finding. */
+export const READS: Access = { level: 'assumed' };
+
+export const runsUnasked = ({ level }: Access): boolean => level === 'assumed' || level === 'granted';
+
+export function builtIn(name: string, traits: string, access: Access, rest?: Partial<AgentTool>): AgentTool {
+  return { name, labelled: withTraits(name, traits), ...access, ...rest };
+}
+
+/** Whether a name fits a pattern in which `*` stands for any text. */
+export function fits(pattern: string, name: string): boolean {
+  const [first = '', ...parts] = pattern.split('*');
+  const last = parts.pop();
+  if (last === undefined) return pattern === name;
+  let at = first.length;
+  for (const part of parts) {
+    const found = name.indexOf(part, at);
+    if (found < 0) return false;
+    at = found + part.length;
+  }
+  return name.startsWith(first) && name.endsWith(last) && at <= name.length - last.length;
+}
+
+/** A subagent's name: its own, else its file's. */
+export const subagentName = (file: Setting): string =>
+  file.at('name').text ?? file.span?.file.replace(/^.*\/|\.\w+$/g, '') ?? 'subagent';

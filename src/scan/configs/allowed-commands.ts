@@ -1,0 +1,122 @@
+import { type Power, patternPowers } from '../agent-rules/commands.ts';
+import { type Access, type AgentTool, builtIn, SHELL } from './agent.ts';
+
+/** A pattern such as `npm test` or `git diff *` that runs unasked, where `*` stands for any text. */
+export interface AllowedCommand extends Access {
+  pattern: string;
+}
+
+const LOOKS_ONLY =
+  /^(ls|dir|pwd|cd|wc|which|where|whoami|date|tree|stat|file|du|df|ps|lsof|uname|true|test|sleep|basename|dirname|realpath|tr|echo|cat|head|tail|grep|rg|jq|sort|uniq|cut|diff|printenv|get-\w+|select-\w+|test-path|git (status|log|diff|show|blame|grep|branch|remote|rev-\w+|ls-\w+|describe|shortlog|reflog|check-ignore|merge-base|stash list)|gh \w+ (view|list|status)|docker (ps|logs|images))(?![\w-])|\s(--version|--help)\b/i;
+const CHECKS_PROJECT = /test|spec|lint|check|build|compile|\b(tsc|jest|vet|clippy|mypy|ruff|fmt|format)\b/;
+
+/** Each kind of use, with its traits and the end of a sentence. The first that fits a command names it. */
+const KINDS = {
+  run: [SHELL, 'can run any code'],
+  network: ['untrusted private send', 'can reach any host'],
+  publish: ['send write', 'can publish'],
+  edit: ['write delete files', 'can change files'],
+  other: ['write', 'may change something'],
+  fetch: ['untrusted', "brings in outsiders' text"],
+} as const;
+
+function kindOf(pattern: string, editsUnasked: boolean): keyof typeof KINDS | undefined {
+  const powers = patternPowers(pattern);
+  const has = (...wanted: Power[]): boolean => wanted.some((power) => powers.includes(power));
+  if (has('run') || (has('project') && editsUnasked)) return 'run';
+  if (has('network')) return 'network';
+  if (has('post', 'push')) return 'publish';
+  if (has('edit')) return 'edit';
+  if (has('fetch')) return 'fetch';
+  return has('print') || LOOKS_ONLY.test(pattern) || CHECKS_PROJECT.test(pattern) ? undefined : 'other';
+}
+
+/** The start of a command. The rest is never shown, since allow lists often hold a command with a token in it. */
+function shown(pattern: string): string {
+  const words = pattern
+    .replace(/:\*$/, ' *')
+    .split(/\s+/)
+    .filter((word) => !word.includes('='));
+  const isPlain = (word = ''): boolean => /^([a-z][a-z-]{0,15}\d?|\*)$/.test(word);
+  const takesVerb = /^(git|gh|npm|pnpm|yarn|bun|cargo|go|uv|docker|dotnet|make|kubectl)$/.test(words[0] ?? '');
+  const start = words.slice(
+    0,
+    isPlain(words[0]) ? 1 + Number((takesVerb && isPlain(words[1])) || words[1] === '*') : 0,
+  );
+  return [...start, ...(start.length < words.length ? ['…'] : [])].join(' ');
+}
+
+/** One stand-in for each kind of use that an allow list opens, however long the list is. `list` names it in advice. */
+export function commandTools(
+  shell: string,
+  allowed: readonly AllowedCommand[],
+  list: string,
+  editsUnasked: boolean,
+): AgentTool[] {
+  const byKind = new Map<keyof typeof KINDS, AllowedCommand[]>();
+  for (const command of allowed) {
+    const kind = kindOf(command.pattern, editsUnasked);
+    if (kind) byKind.get(kind)?.push(command) ?? byKind.set(kind, [command]);
+  }
+  return [...byKind].map(([kind, all]) => {
+    const granted = all.filter(({ level }) => level === 'granted');
+    const commands = granted.length > 0 ? granted : all;
+    const { level, span, advice } = commands[0] as AllowedCommand;
+    const names = [...new Set(commands.map(({ pattern }) => `\`${shown(pattern)}\``))];
+    const some = names.slice(0, 4).join(', ') + (names.length > 4 ? ` and ${names.length - 4} more` : '');
+    const [traits, danger] = KINDS[kind];
+    const fetches = all.some(({ pattern }) => patternPowers(pattern).includes('fetch'));
+    const access: Access = {
+      level: kind === 'other' ? 'assumed' : level,
+      span,
+      advice: advice ?? `Remove ${some} from ${list}: ${names.length > 1 ? 'each' : 'it'} ${danger}.`,
+    };
+    return builtIn(`${shell}-${kind}`, fetches ? `untrusted ${traits}` : traits, access, {
+      uses: `${shell} (${names[0]?.replaceAll('`', '')})`,
+    });
+  });
+}
+
+const MAX_ALTERNATIVES = 64;
+
+/** The patterns that a regular expression over a command line admits. It errs towards more. */
+export function patternsOfRegex(source: string): string[] {
+  let texts = [source.replace(/\\s[+*]?/g, ' ').replace(/\\b|\(\?:?[ |$]+\)|\([ |$]+\)/g, '')];
+  const group = /\((?:\?:)?([^()]*)\)(?![?*{])/;
+  while (texts.length <= MAX_ALTERNATIVES && texts.some((text) => group.test(text)))
+    texts = texts.flatMap(
+      (text) =>
+        group
+          .exec(text)?.[1]
+          ?.split('|')
+          .map((choice) => text.replace(group, () => choice)) ?? text,
+    );
+  if (texts.length > MAX_ALTERNATIVES) return ['*'];
+  return texts
+    .flatMap((text) => (text.includes('(') ? [text] : text.split('|')))
+    .map((text) => {
+      // Without an anchor, any command matches once the text is among its arguments.
+      const [, literal = '', rest] = /^\^((?:[\w :/=@-]|\\[./-])*)(.*)$/s.exec(text) ?? [];
+      const start = literal.replaceAll('\\', '').trim();
+      return rest === '$' ? start : `${start} *`.trim();
+    });
+}
+
+/** The fetches that are allowed for some hosts. Whether outsiders can read those hosts is for the analysis to say. */
+export function hostTools(fetch: string, hosts: readonly (Access & { host: string })[], list: string): AgentTool[] {
+  const [first] = hosts;
+  if (!first) return [];
+  const advice = `Remove from ${list} the hosts on which anyone can have an account.`;
+  const names = [
+    ...new Set(hosts.map(({ host }) => host.replace(/^\w+:\/\/|^[^/]*@|[/?].*$/g, '').replace(/^[^/]*@/, ''))),
+  ];
+  const level = names.includes('*') ? first.level : 'assumed';
+  return [
+    builtIn(
+      `${fetch}-hosts`,
+      'untrusted send',
+      { level, span: first.span, advice },
+      { uses: `${fetch} (allowed hosts)`, hosts: names },
+    ),
+  ];
+}

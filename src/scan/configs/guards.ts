@@ -1,0 +1,27 @@
+import type { Project } from './project.ts';
+
+export interface GuardOptions {
+  enforces: boolean;
+  mediated: boolean;
+  config?: string;
+  /** Its model file, which need not exist yet. */
+  files: string[];
+}
+
+/** Reads the arguments of `edgecut gateway` or `edgecut hook`. */
+export function readGuardOptions(args: readonly string[], project: Project): GuardOptions {
+  const written = (flag: string): string | undefined =>
+    args.includes(flag)
+      ? args[args.indexOf(flag) + 1]
+      : args.find((arg) => arg.startsWith(`${flag}=`))?.slice(flag.length + 1);
+  const [config, model] = ['--config', '--model'].map((flag) => {
+    const path = written(flag);
+    return path && project.resolve(path);
+  });
+  const file = model ? project.read(model) : undefined;
+  // A model that cannot be read may say anything, so it is taken to make the claim that needs checking.
+  const mediated = written('--model')
+    ? !file || file.at('runtime', 'mediated').value === true
+    : project.context.declared?.runtime?.mediated === true;
+  return { enforces: !args.includes('--audit-only'), mediated, config, files: model ? [model] : [] };
+}

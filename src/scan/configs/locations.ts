@@ -1,0 +1,105 @@
+export type ClientId =
+  | 'claude-code'
+  | 'claude-desktop'
+  | 'cursor'
+  | 'vscode'
+  | 'windsurf'
+  | 'gemini-cli'
+  | 'codex'
+  | 'cline'
+  | 'roo'
+  | 'zed'
+  | 'opencode'
+  | 'mcp-client';
+
+export interface Location {
+  client: ClientId;
+  /** The folder that the client is opened in: `''`, or a path that ends in `/`. */
+  root: string;
+}
+
+/** The first match wins. Each pattern follows a project's root. */
+const PROJECT_FILES: [ClientId, string][] = [
+  ['claude-code', String.raw`\.mcp\.json|\.claude\.json|\.claude/settings(\.local)?\.json|\.claude/agents/.+\.md`],
+  ['cursor', String.raw`\.cursor/(mcp|permissions|cli)\.json`],
+  ['vscode', String.raw`\.vscode/(mcp|settings)\.json`],
+  ['gemini-cli', String.raw`\.gemini/settings\.json|\.gemini/agents/[^/]+\.md`],
+  ['codex', String.raw`\.codex/config\.toml|\.codex/agents/[^/]+\.toml`],
+  ['roo', String.raw`\.roo/mcp\.json|mcp_settings\.json`],
+  ['zed', String.raw`\.(zed|config/zed)/settings\.json`],
+  ['opencode', String.raw`(\.opencode/|\.config/opencode/)?opencode\.jsonc?|\.opencode/agents?/.+\.md`],
+  ['cline', String.raw`\.cline/mcp\.json|cline_mcp_settings\.json`],
+  ['windsurf', String.raw`\.(codeium/)?windsurf/mcp(_config)?\.json|^mcp_config\.json`],
+  ['claude-desktop', String.raw`claude_desktop_config\.json`],
+  ['mcp-client', String.raw`mcp([_-](config|servers))?\.json`],
+];
+
+let patterns: [ClientId, RegExp][] | undefined;
+
+export function locate(path: string): Location | undefined {
+  if (!/(mcp|claude|opencode|\.(cursor|vscode|gemini|codex)|zed\/)/.test(path)) return undefined;
+  patterns ??= PROJECT_FILES.map(([client, files]) => [client, new RegExp(`(?<=^|/)(?:${files})$`)]);
+  for (const [client, pattern] of patterns) {
+    const match = pattern.exec(path);
+    if (match) return { client, root: path.slice(0, match.index) };
+  }
+  return undefined;
+}
+
+/** Keys that give a client away, for a file whose name does not. The first match wins. */
+const MARKS: [ClientId, RegExp][] = [
+  ['codex', /^[ \t]*(\[mcp_servers[.\]]|(approval_policy|sandbox_mode)[ \t]*=)/m],
+  ['zed', /"(context_servers|tool_permissions|always_allow_tool_actions)"\s*:/],
+  [
+    'opencode',
+    /opencode\.ai\/config|"permission"\s*:\s*["{]|"effect"\s*:\s*"(allow|ask|deny)"|"mcp"\s*:\s*\{\s*"[^"]*"\s*:\s*\{\s*"type"/,
+  ],
+  ['vscode', /"chat\.(tools|permissions)\.|"servers"\s*:\s*\{/],
+  ['cursor', /"(mcp|terminal)Allowlist"\s*:/],
+  [
+    'claude-code',
+    /"permissions"\s*:\s*\{[^{}]{0,500}"(allow|deny|ask|defaultMode)"|"(enableAllProjectMcpServers|PreToolUse)"/,
+  ],
+  ['gemini-cli', /"(trust|httpUrl|includeTools|excludeTools|defaultApprovalMode)"\s*:/],
+  ['cline', /"autoApprove"\s*:\s*\[/],
+  ['roo', /"alwaysAllow"\s*:\s*\[/],
+  ['windsurf', /"serverUrl"\s*:/],
+  ['mcp-client', /"mcpServers"\s*:/],
+];
+
+export function clientByContent(text: string): ClientId | undefined {
+  const isJson = /^\s*[{/]/.test(text);
+  if (isJson && /"(edgecut|connections)"\s*:\s*\d|"nodes"\s*:\s*\[/.test(text)) return undefined;
+  const client = MARKS.find(([id, mark]) => isJson !== (id === 'codex') && mark.test(text))?.[0];
+  // These clients' marks are common words, which mean something only beside a list of servers.
+  return /^(gemini-cli|cline|roo|windsurf)$/.test(client ?? '') && !/"(mcpServers|defaultApprovalMode)"/.test(text)
+    ? undefined
+    : client;
+}
+
+const APPLICATION_DATA = ['Library/Application Support', '.config', 'AppData/Roaming'];
+const inApplicationData = (...paths: string[]): string[] =>
+  APPLICATION_DATA.flatMap((base) => paths.map((path) => `${base}/${path}`));
+const inExtension = (path: string): string[] =>
+  inApplicationData(...['Code', 'Code - Insiders', 'Cursor'].map((editor) => `${editor}/User/globalStorage/${path}`));
+
+/** Paths in the home folder. One that ends in `/` stands for the Markdown and TOML files in that folder. */
+export const userFiles = (): Partial<Record<ClientId, string[]>> => ({
+  'claude-code': ['.claude.json', '.claude/settings.json', '.claude/agents/'],
+  'claude-desktop': inApplicationData('Claude/claude_desktop_config.json'),
+  cursor: ['.cursor/mcp.json', '.cursor/permissions.json', '.cursor/cli-config.json'],
+  vscode: inApplicationData(
+    ...['Code', 'Code - Insiders'].flatMap((app) => [`${app}/User/settings.json`, `${app}/User/mcp.json`]),
+  ),
+  windsurf: ['.codeium/windsurf/mcp_config.json'],
+  'gemini-cli': ['.gemini/settings.json', '.gemini/policies/', '.gemini/agents/'],
+  codex: ['.codex/config.toml', '.codex/agents/'],
+  cline: [
+    '.cline/mcp.json',
+    '.cline/data/settings/cline_mcp_settings.json',
+    ...inExtension('saoudrizwan.claude-dev/settings/cline_mcp_settings.json'),
+  ],
+  roo: inExtension('rooveterinaryinc.roo-cline/settings/mcp_settings.json'),
+  zed: ['.config/zed/settings.json', 'AppData/Roaming/Zed/settings.json'],
+  opencode: ['opencode.json', 'opencode.jsonc', 'agent/', 'agents/'].map((path) => `.config/opencode/${path}`),
+});

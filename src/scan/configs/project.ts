@@ -1,0 +1,79 @@
+import { posix } from 'node:path';
+import type { Snapshot } from '../../labels/snapshot.ts';
+import type { Document } from '../files/document.ts';
+import type { Folder } from '../files/folder.ts';
+import { parseJson } from '../files/json.ts';
+import type { SourceFile } from '../files/source-file.ts';
+import { parseYaml } from '../files/yaml.ts';
+import type { ScanContext } from '../scanner.ts';
+import { parseFrontMatter } from './front-matter.ts';
+import { Setting } from './setting.ts';
+import { parseToml } from './toml.ts';
+
+export type ConfigContext = Pick<ScanContext, 'folder' | 'facts' | 'declared' | 'home'>;
+
+function parse(file: SourceFile): Document {
+  if (file.path.endsWith('.md')) return parseFrontMatter(file);
+  if (/\.ya?ml$/.test(file.path)) return parseYaml(file);
+  const isToml = file.path.endsWith('.toml') || (!/\.jsonc?$/.test(file.path) && !/^\s*([{/]|$)/.test(file.text));
+  return isToml ? parseToml(file) : parseJson(file, { duplicateKeys: 'last' });
+}
+
+/** The folder that a client is opened in. */
+export class Project {
+  readonly context: ConfigContext;
+  readonly root: string;
+  readonly snapshot: Snapshot | undefined;
+  /** The server lists that gateways read. They are no client's own. */
+  readonly gatewayFiles = new Set<string>();
+
+  constructor(context: ConfigContext, root: string, snapshot?: Snapshot) {
+    this.context = context;
+    this.root = root;
+    this.snapshot = snapshot;
+  }
+
+  #folderOf(path: string): [Folder | undefined, string] {
+    return path.startsWith('~/') ? [this.context.home, path.slice(2)] : [this.context.folder, path];
+  }
+
+  /** A path as a config writes it, made relative to the scanned folder. Undefined when it leads elsewhere. */
+  resolve(written: string): string | undefined {
+    const path = written
+      .replaceAll('\\', '/')
+      .replace(/^\$\{?(workspaceFolder|workspaceRoot|CLAUDE_PROJECT_DIR(:-\.)?|PWD)\}?/, '.')
+      .replace(/^\$\{?(HOME|userHome)\}?/, '~');
+    if (/^(\/|[a-z]:)|\$/i.test(path)) return undefined;
+    const inHome = path.startsWith('~/');
+    const joined = inHome ? posix.normalize(path.slice(2)) : posix.join(this.root, path);
+    if (joined.startsWith('..')) return undefined;
+    return inHome ? `~/${joined}` : joined;
+  }
+
+  file(path: string): SourceFile | undefined {
+    const [folder, inside] = this.#folderOf(path);
+    return folder?.read(inside);
+  }
+
+  /** Undefined when there is no such file. Throws `InputError`. */
+  read(path: string): Setting | undefined {
+    const file = this.file(path);
+    if (!file) return undefined;
+    const setting = Setting.of(parse(file));
+    this.context.facts.checked(path);
+    return setting;
+  }
+
+  /** The files in a folder and in its subfolders, down to a depth. */
+  filesIn(path: string, depth = 3): string[] {
+    const [folder, inside] = this.#folderOf(path);
+    return (folder?.list(inside) ?? []).flatMap(({ name, kind }) => {
+      if (kind !== 'folder') return `${path}/${name}`;
+      return depth > 1 ? this.filesIn(`${path}/${name}`, depth - 1) : [];
+    });
+  }
+
+  assume(sentence: string): void {
+    this.context.facts.assume(sentence);
+  }
+}

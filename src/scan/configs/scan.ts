@@ -1,0 +1,128 @@
+import { readSnapshot, SNAPSHOT_FILE, type Snapshot } from '../../labels/snapshot.ts';
+import { spanAt } from '../files/document.ts';
+import { parseJson } from '../files/json.ts';
+import type { ScanContext } from '../scanner.ts';
+import { addAgents, type FoundAgent } from './agent-facts.ts';
+import { otherClaudeProjects } from './clients/claude-code.ts';
+import { CLIENTS } from './clients/index.ts';
+import { type ClientId, clientByContent, locate, userFiles } from './locations.ts';
+import { type ConfigContext, Project } from './project.ts';
+import { Setting } from './setting.ts';
+import { idPart } from './tool-facts.ts';
+
+type Input = ConfigContext & Pick<ScanContext, 'paths' | 'named'>;
+
+/** The files of one client in one project, from the lowest rank to the highest. */
+interface Group {
+  id: string;
+  client: ClientId;
+  root: string;
+  files: string[];
+}
+
+const isSubagent = (path: string): boolean =>
+  /\/agents?\/.*\.(md|toml)$/.test(path) && !path.endsWith('.codex/config.toml');
+
+function groupFiles(context: Input): Group[] {
+  const groups = new Map<string, Group>();
+  const add = (client: ClientId, root: string, path: string): void => {
+    // A list of servers for a client that is not known stands alone.
+    const id = idPart(client === 'mcp-client' ? path : root + client);
+    const group = groups.get(id) ?? { id, client, root, files: [] };
+    groups.set(id, group);
+    group.files.push(path);
+  };
+  for (const path of context.paths) {
+    const located = locate(path);
+    const byContent =
+      context.named && (located?.client ?? 'mcp-client') === 'mcp-client'
+        ? clientByContent(context.folder.read(path)?.text ?? '')
+        : undefined;
+    const client = byContent ?? located?.client;
+    if (client) add(client, located?.root ?? '', path);
+  }
+  if (!context.home) return [...groups.values()];
+
+  const home = new Project(context, '');
+  for (const [client, paths] of Object.entries(userFiles()) as [ClientId, string[]][]) {
+    const files = paths.flatMap((path) =>
+      path.endsWith('/')
+        ? home.filesIn(`~/${path.slice(0, -1)}`).filter((file) => /\.(md|toml)$/.test(file))
+        : `~/${path}`,
+    );
+    if (!groups.has(client)) groups.set(client, { id: client, client, root: '', files: [] });
+    for (const group of groups.values()) if (group.client === client) group.files.unshift(...files);
+  }
+  return [...groups.values()];
+}
+
+function loadSnapshot({ folder, facts }: Input, root: string): Snapshot | undefined {
+  return facts.attempt(() => {
+    const file = folder.read(root + SNAPSHOT_FILE);
+    if (!file) return undefined;
+    const document = parseJson(file);
+    facts.checked(file.path);
+    return readSnapshot(document.value, (path) => spanAt(document, path));
+  });
+}
+
+function readGroup({ id, client, files }: Group, project: Project): FoundAgent[] {
+  const { facts } = project.context;
+  const problems = facts.problems.length;
+  const read = (paths: string[]): Setting[] => paths.flatMap((path) => facts.attempt(() => project.read(path)) ?? []);
+  const settings = Setting.stack(...read(files.filter((path) => !isSubagent(path))));
+  // Half of a client's settings would give a wrong picture, and the run fails anyway.
+  if (facts.problems.length > problems) return [];
+  const subagents = read(files.filter(isSubagent));
+  const present = [...settings.layers, ...subagents].flatMap(({ span }) => span?.file ?? []);
+  if (present.length === 0) return [];
+
+  const { name, read: readClient } = CLIENTS[client];
+  const variants = [{ suffix: '', settings }];
+  const found = facts.attempt(() => {
+    settings.entries();
+    if (client === 'claude-code' && project.root === '') variants.push(...otherClaudeProjects(settings));
+    return variants.flatMap(({ suffix, settings }): FoundAgent[] => {
+      const agent = readClient({ settings, subagents, project });
+      if (!agent) return [];
+      const where = suffix || (client === 'mcp-client' ? id : project.root.slice(0, -1));
+      const span = agent.span ?? settings.span ?? subagents[0]?.span;
+      const named = { ...agent, span, name: where ? `${name} (${where})` : name };
+      return [{ id: suffix ? `${id}@${idPart(suffix)}` : id, agent: named, project, files: present }];
+    });
+  });
+  return found ?? [];
+}
+
+/** Every agent that the client configs set up. */
+export function findAgents(context: Input): FoundAgent[] {
+  const projects = new Map<string, Project>();
+  const top = loadSnapshot(context, '');
+  const agents = groupFiles(context).flatMap((group) => {
+    const { root } = group;
+    if (!projects.has(root))
+      projects.set(root, new Project(context, root, (root && loadSnapshot(context, root)) || top));
+    return readGroup(group, projects.get(root) as Project);
+  });
+  const gatewayFiles = new Set([...projects.values()].flatMap((project) => [...project.gatewayFiles]));
+  return agents.filter(({ files }) => !files.every((file) => gatewayFiles.has(file)));
+}
+
+export async function scan(context: ScanContext): Promise<void> {
+  const agents = findAgents(context);
+  if (agents.length === 0) return;
+  for (const server of agents
+    .flatMap(({ agent }) => [agent, ...(agent.subagents ?? [])])
+    .flatMap(({ servers }) => servers)) {
+    if (!server.saved) continue;
+    // The detector is large, and needed only where descriptions were saved.
+    const { hiddenInstructions } = await import('../../labels/hidden.ts');
+    server.poisoned = server.saved.some((tool) => hiddenInstructions(tool).length > 0);
+  }
+  context.facts.assume(
+    context.home
+      ? 'Clients are used interactively in a trusted folder, with no flag or in-app choice that removes a prompt.'
+      : 'Clients are used interactively in a trusted folder, with no user setting, flag or in-app choice that adds a tool or removes a prompt. `--user` reads the user settings.',
+  );
+  addAgents(agents);
+}

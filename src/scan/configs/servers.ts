@@ -1,0 +1,156 @@
+import type { Span } from '../../core/errors.ts';
+import {
+  describeServer,
+  type LabelledTool,
+  type Launch,
+  labelTools,
+  NOTHING_KNOWN,
+  type Server,
+  type ToolDefinition,
+  withTraits,
+} from '../../labels/index.ts';
+import { SNAPSHOT_FILE } from '../../labels/snapshot.ts';
+import { isRecord } from '../files/document.ts';
+import type { Access, AgentTool, Guard } from './agent.ts';
+import { readGuardOptions } from './guards.ts';
+import type { Project } from './project.ts';
+import { Setting } from './setting.ts';
+
+/** The name of the stand-in for tools that nothing lists. */
+export const ANY_TOOL = '*';
+
+export interface ConfiguredServer extends Server {
+  /** Its name in the client's config. */
+  key: string;
+  launch: Launch;
+  entry: Setting;
+  span?: Span;
+  /** Its tools as a snapshot has them. */
+  saved?: ToolDefinition[];
+  /** A saved description holds hidden instructions. */
+  poisoned?: boolean;
+  /** Its name in the config of the gateway that it stands behind. */
+  behind?: string;
+  guard?: Guard;
+}
+
+const scalar = (value: unknown): string => (typeof value === 'object' ? '' : String(value));
+
+const stringMap = (setting: Setting): Record<string, string> =>
+  isRecord(setting.value)
+    ? Object.fromEntries(setting.entries().map(([key, { value }]) => [key, scalar(value ?? '')]))
+    : {};
+
+/** Reads every client's way to write a launch. */
+function readLaunch(written: Setting): Launch {
+  const entry = isRecord(written.at('transport').value) ? Setting.stack(written, written.at('transport')) : written;
+  const program = entry.at('command');
+  const nested = isRecord(program.value) ? program : entry;
+  const words = (setting: Setting): string[] =>
+    Array.isArray(setting.value) ? setting.value.map(scalar) : setting.text ? [setting.text] : [];
+  const [command, ...args] = [...words(nested === entry ? program : program.at('path')), ...words(nested.at('args'))];
+  return {
+    command,
+    args,
+    env: { ...stringMap(nested.at('env')), ...stringMap(entry.at('environment')) },
+    url: entry.at('httpUrl').text ?? entry.at('serverUrl').text ?? entry.at('url').text,
+    headers: { ...stringMap(entry.at('headers')), ...stringMap(entry.at('http_headers')) },
+  };
+}
+
+export const looksLikeServer = (entry: Setting): boolean =>
+  ['command', 'url', 'httpUrl', 'serverUrl'].some((key) => entry.at(key).isSet);
+
+/** A server with the tools that the catalogue or a snapshot gives it. */
+export function configuredServer(key: string, launch: Launch, span?: Span, project?: Project): ConfiguredServer {
+  const server: ConfiguredServer = { ...describeServer(launch), key, launch, span, entry: Setting.stack() };
+  const saved = project?.snapshot?.find(launch);
+  if (saved) return { ...server, tools: labelTools(saved, launch), saved };
+  if (project?.snapshot?.names.has(key))
+    project.assume(
+      `The launch of server ${key} differs from the one in ${SNAPSHOT_FILE}. Run \`edgecut snapshot\` again.`,
+    );
+  return server;
+}
+
+const MAX_GATEWAY_DEPTH = 2;
+
+/** The servers that a gateway stands before, or the gateway itself when its config cannot be found. */
+function behindGateway(gateway: ConfiguredServer, project: Project, depth: number): ConfiguredServer[] {
+  const options = readGuardOptions(gateway.identity.args, project);
+  const config = depth < MAX_GATEWAY_DEPTH && options.config ? project.read(options.config) : undefined;
+  if (!config || !options.config) {
+    project.assume(`The config of gateway ${gateway.key} is not among the scanned files, so its tools are unknown.`);
+    return [gateway];
+  }
+  project.gatewayFiles.add(options.config);
+  const { key, entry, span } = gateway;
+  const guard: Guard | undefined = options.enforces
+    ? {
+        kind: 'gateway',
+        span,
+        mediated: options.mediated,
+        files: [options.config, ...options.files],
+        sees: (tool) => tool.server?.key === key,
+      }
+    : undefined;
+  const inner = readServers(Setting.stack(config.at('servers'), config.at('mcpServers')), project, depth + 1);
+  return inner.map((server) => ({ ...server, key, entry, behind: server.key, guard }));
+}
+
+/** The servers of a map that are not switched off. Throws `InputError`. */
+export function readServers(map: Setting, project: Project, depth = 0): ConfiguredServer[] {
+  return map.entries().flatMap(([key, entry]) => {
+    // People keep comments in the map as strings.
+    if (!isRecord(entry.value)) return [];
+    // A later file that gives a launch replaces the entry. One that does not adjusts it.
+    const merged = Setting.stack(...entry.layers.slice(Math.max(entry.layers.findLastIndex(looksLikeServer), 0)));
+    if (merged.at('enabled').value === false) return [];
+    const server = { ...configuredServer(key, readLaunch(merged), merged.span, project), entry: merged };
+    const { name, args } = server.identity;
+    return name === 'edgecut' && args[0] === 'gateway' ? behindGateway(server, project, depth) : [server];
+  });
+}
+
+export const isSwitchedOn = ({ entry }: ConfiguredServer): boolean => entry.at('disabled').value !== true;
+
+export interface ServerRules {
+  /** The name that the model sees. */
+  nameOf(tool: string): string;
+  access(tool: LabelledTool, name: string): Access;
+  /** Tools that the settings name. They exist, even where the catalogue lacks them. */
+  mentioned?: readonly string[];
+  /** The settings admit just these. */
+  only?: readonly string[];
+  except?: readonly string[];
+}
+
+/** The tools that a client gets from a server. Where nothing lists them, one stand-in says that they are unknown. */
+export function serverTools(server: ConfiguredServer, rules: ServerRules): AgentTool[] {
+  const { only, except = [], mentioned = [] } = rules;
+  const listed = new Set([...(server.tools ?? []).map(({ name }) => name), ...server.withheld]);
+  // Behind a gateway, a name may belong to any of its servers.
+  const unlisted = [...new Set([...mentioned, ...(only ?? [])])].filter(
+    (name) => !listed.has(name) && !name.includes('*') && !(server.behind && server.tools),
+  );
+  const tools = [
+    ...(server.tools ?? []),
+    ...(unlisted.length > 0
+      ? labelTools(
+          unlisted.map((name) => ({ name })),
+          server.launch,
+        )
+      : []),
+    ...(server.tools || only ? [] : [withTraits(ANY_TOOL, NOTHING_KNOWN)]),
+  ];
+  return tools
+    .filter(({ name }) => (only?.includes(name) ?? true) && !except.includes(name))
+    .map((labelled) => {
+      const name = rules.nameOf(labelled.name);
+      return { name, labelled, server, guard: server.guard, ...rules.access(labelled, name) };
+    });
+}
+
+/** A list that a server's entry may hold. */
+export const listIn = ({ entry }: ConfiguredServer, key: string): string[] | undefined =>
+  entry.at(key).isSet ? entry.at(key).top.strings() : undefined;
