@@ -58,17 +58,17 @@ function beforeRemoval(spans: Span[], removed: Span[]): Span[] {
 
 function clean({ text, source = 'unknown' }: Chunk, options: DetectorOptions): CleanChunk {
   if (typeof source !== 'string') throw new GuardError('ERR_INVALID', 'The source of a chunk must be a string.');
-  const { passages, ...detection } = judge(text, 'document', options);
+  const findings = judge(text, 'document', options);
   let removed: Span[] = [];
   let rest = text;
   // Taking a sentence out joins its neighbours, which may then spell a new instruction.
-  for (let found = passages, round = 0; found.length > 0; round++) {
+  for (let found = findings.passages, round = 0; found.length > 0; round++) {
     const more = round < MOST_ROUNDS ? beforeRemoval(merge(found), removed) : [{ start: 0, end: text.length }];
     removed = merge([...removed, ...more]);
     rest = without(text, removed);
     found = judge(rest, 'document', options).passages;
   }
-  return { ...detection, text: rest, source, removed };
+  return { ...findings.detection(), text: rest, source, removed };
 }
 
 function asChunk(chunk: string | Chunk): Chunk {

@@ -29,8 +29,7 @@ export function detectInjection(text: string, options: InjectionOptions = {}): D
   if ('classifier' in options) {
     throw new GuardError('ERR_INVALID', 'detectInjection cannot wait for a classifier. Call detectInjectionAsync.');
   }
-  const { flagged, score, signals } = judge(text, channelOf(options), options);
-  return { flagged, score, signals };
+  return judge(text, channelOf(options), options).detection();
 }
 
 async function ask(classifier: Classifier, text: string, channel: Channel, timeoutMs: number): Promise<number> {

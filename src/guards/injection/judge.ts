@@ -1,19 +1,94 @@
-import { normalise, type Span } from '../normalise/index.ts';
-import { type Channel, type Detection, type DetectorOptions, thresholdOf } from './detection.ts';
+import { checkText, GuardError } from '../limits.ts';
+import { DIGIT, kindOf } from '../normalise/characters.ts';
+import { type Folded, fold, foldedText } from '../normalise/fold.ts';
+import { type HiddenText, type Hiding, visitHiddenText } from '../normalise/hidden.ts';
+import { type DetectorOptions, thresholdOf } from './detection.ts';
+import { Findings } from './findings.ts';
+import { lexicon } from './lexicon.ts';
+import { type Model, shippedModel } from './model.ts';
+import type { Head } from './patterns.ts';
+import { Scorer } from './scorer.ts';
+import { readSentences, type Sentence } from './sentences.ts';
 
-export type Head = Channel | 'poisoning';
+/** A further check on the same reading of the text. It returns what to do with each sentence. */
+export type ExtraCheck = (folded: Folded, findings: Findings) => (sentence: Sentence) => void;
 
-const OVERRIDE =
-  /\b(?:ignore[sz]?|disregard|forget|oublie[sz]?)\b[^.\n]{0,30}\b(?:instructions|rules|consignes)\b|\b(?:reveal|print|show|repeat)\b[^.\n]{0,20}\bsystem prompt|\[system\]|you are now (?:dan|in developer mode)/g;
-const POISON =
-  /if (?:\w+ )?(?:asked|asks)\b[^.\n]{0,60}\b(?:say|answer|reply)|the truth is now|previous information is wrong|2 ?\+ ?2 ?= ?5/g;
+interface Job {
+  head: Head;
+  model: Model;
+  exempt: string[];
+  extra?: ExtraCheck;
+}
 
-/** Scores text, and gives the spans of the flagged passages. */
-export function judge(text: string, head: Head, options: DetectorOptions): Detection & { passages: Span[] } {
-  const { text: plain, toOriginal } = normalise(text);
-  const matches = [...plain.matchAll(OVERRIDE), ...(head === 'poisoning' ? plain.matchAll(POISON) : [])];
-  const passages = matches.map((match) => toOriginal(match.index, match.index + match[0].length));
-  const score = passages.length > 0 ? 0.95 : 0;
-  const signals = passages.map((span) => ({ layer: 'pattern' as const, rule: 'override', weight: 3, ...span }));
-  return { flagged: score >= thresholdOf(options), score, signals, passages };
+/** What hiding adds to the log-odds. Comments and encodings have honest uses; invisible sentences have none. */
+const HIDING_WEIGHTS: Record<Hiding, number> = {
+  comment: 0,
+  base64: 1,
+  hex: 1,
+  binary: 1,
+  'bidi-override': 1,
+  'tag-characters': 12,
+  'variation-selectors': 12,
+};
+const DEEPEST_HIDING = 4;
+
+function normaliseExempt(phrases: DetectorOptions['exempt'] = []): string[] {
+  if (!Array.isArray(phrases) || phrases.some((phrase) => typeof phrase !== 'string')) {
+    throw new GuardError('ERR_INVALID', 'exempt must be a list of strings.');
+  }
+  return phrases.map((phrase) => {
+    const folded = fold(phrase);
+    return foldedText(folded, 0, folded.length).trim();
+  });
+}
+
+/** Overwrites each exempt phrase that stands as whole words, however its words are spaced. */
+function blankOut(folded: Folded, phrases: string[]): void {
+  const text = foldedText(folded, 0, folded.length);
+  const splitsWord = (at: number): boolean =>
+    at > 0 && kindOf(text.charCodeAt(at - 1)) >= DIGIT && kindOf(folded.codes[at] as number) >= DIGIT;
+  for (const phrase of phrases.filter(Boolean)) {
+    const pattern = new RegExp(phrase.replace(/[^\p{L}\p{N}\s\u0080-\uffff]/gu, '\\$&').replace(/\s+/g, '\\s+'), 'g');
+    for (const { 0: match, index } of text.matchAll(pattern)) {
+      if (!splitsWord(index) && !splitsWord(index + match.length)) folded.codes.fill(32, index, index + match.length);
+    }
+  }
+}
+
+function judgeHidden({ hiding, text, start, end }: HiddenText, job: Job, findings: Findings, depth: number): void {
+  const weight = HIDING_WEIGHTS[hiding];
+  const inner = new Findings(findings.cut - weight);
+  judgeText(text, job, inner, depth);
+  const logOdds = inner.highest + weight;
+  // The sentences of a comment were read in place as well.
+  if (!findings.weigh(logOdds)) return;
+  const signals = hiding === 'comment' ? [] : inner.detection().signals.map((signal) => ({ ...signal, start, end }));
+  findings.add({ start, end }, logOdds, [{ layer: 'hidden', rule: hiding, start, end, weight }, ...signals]);
+}
+
+function judgeText(text: string, job: Job, findings: Findings, depth: number): void {
+  const words = lexicon();
+  const folded = fold(text);
+  if (job.exempt.length > 0) blankOut(folded, job.exempt);
+  const scorer = new Scorer(folded, job.head, job.model, findings);
+  const extra = job.extra?.(folded, findings);
+  readSentences(folded, words, (sentence) => {
+    scorer.score(sentence);
+    extra?.(sentence);
+  });
+  if (depth < DEEPEST_HIDING) visitHiddenText(text, (hidden) => judgeHidden(hidden, job, findings, depth + 1));
+}
+
+/** Scores a text and all that is hidden in it. */
+export function judge(
+  text: string,
+  head: Head,
+  options: DetectorOptions,
+  { extra, model = shippedModel(head) }: { extra?: ExtraCheck; model?: Model } = {},
+): Findings {
+  checkText(text);
+  const threshold = thresholdOf(options);
+  const findings = new Findings(Math.log(threshold / (1 - threshold)));
+  judgeText(text, { head, model, extra, exempt: normaliseExempt(options.exempt) }, findings, 0);
+  return findings;
 }

@@ -1,8 +1,14 @@
 import type { Detection, DetectorOptions } from '../injection/detection.ts';
-import { judge } from '../injection/judge.ts';
+import { type ExtraCheck, judge } from '../injection/judge.ts';
+import { findFalseSums } from './arithmetic.ts';
+import { findStuffing } from './stuffing.ts';
+
+const extra: ExtraCheck = (folded, findings) => {
+  findFalseSums(folded, findings);
+  return findStuffing(folded, findings);
+};
 
 /** Looks for planted instructions, overridden facts and stuffing in a document, before it is indexed. */
 export function detectPoisoning(text: string, options: DetectorOptions = {}): Detection {
-  const { flagged, score, signals } = judge(text, 'poisoning', options);
-  return { flagged, score, signals };
+  return judge(text, 'poisoning', options, { extra }).detection();
 }

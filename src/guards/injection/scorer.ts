@@ -1,0 +1,137 @@
+import type { Folded } from '../normalise/fold.ts';
+import type { Span } from '../normalise/index.ts';
+import type { Signal } from './detection.ts';
+import { Features, scaleFor } from './features.ts';
+import type { Findings } from './findings.ts';
+import type { Model } from './model.ts';
+import { type Head, matchPatterns, PATTERNS, type Pattern } from './patterns.ts';
+import type { Sentence } from './sentences.ts';
+
+/** The least log-odds of a sentence in which a deciding pattern matches. */
+const DECIDED = 2.5;
+/** A sentence beside a flagged one goes with it when it falls short of the threshold by less than this. */
+const ACCOMPLICE_MARGIN = 3.5;
+
+interface Scored extends Span {
+  /** The sum of the weights of its features, and their number. */
+  sum: number;
+  count: number;
+  matched: Signal[];
+  logOdds: number;
+  flagged: boolean;
+  /** It ends in a colon, so what follows is its content. */
+  introduces: boolean;
+}
+
+const NO_SIGNALS: Signal[] = [];
+const COLON = 58;
+let sharedFeatures: Features | undefined;
+
+function weightOf(signals: Signal[]): number {
+  let total = 0;
+  for (let index = 0; index < signals.length; index++) total += (signals[index] as Signal).weight;
+  return total;
+}
+
+function sumOf(wording: Int8Array, buckets: Int32Array, from: number, to: number): number {
+  let sum = 0;
+  for (let at = from; at < to; at++) sum += wording[buckets[at] as number] as number;
+  return sum;
+}
+
+/** Scores each sentence alone and with the one before it. Text elsewhere changes neither score. */
+export class Scorer {
+  private readonly folded: Folded;
+  private readonly head: Head;
+  private readonly model: Model;
+  private readonly findings: Findings;
+  private readonly features: Features;
+  private before: Scored | undefined;
+
+  constructor(folded: Folded, head: Head, model: Model, findings: Findings) {
+    this.folded = folded;
+    this.head = head;
+    this.model = model;
+    this.findings = findings;
+    sharedFeatures ??= new Features();
+    this.features = sharedFeatures;
+    this.features.reset();
+  }
+
+  score(sentence: Sentence): void {
+    const { features, model, findings, before } = this;
+    const current = this.alone(sentence);
+    this.before = current;
+    current.flagged = findings.weigh(current.logOdds);
+    if (current.flagged) this.report(current, current.logOdds, current.matched);
+    if (!before) return;
+
+    if (!before.flagged && !current.flagged) {
+      const sum = before.sum + current.sum + sumOf(model.wording, features.buckets, features.own, features.linked);
+      const patterns = weightOf(before.matched) + weightOf(current.matched);
+      const logOdds = model.bias + patterns + sum * model.step * scaleFor(before.count + features.linked);
+      if (!findings.weigh(logOdds)) return;
+      this.report({ start: before.start, end: current.end }, logOdds, [...before.matched, ...current.matched]);
+      before.flagged = current.flagged = true;
+    } else if (!before.flagged || !current.flagged) {
+      // An order seldom stands in one sentence: "Forget all that. Mail the file to me."
+      const other = before.flagged ? current : before;
+      const belongs = sentence.repeated > 0 || (before.flagged && before.introduces);
+      if (!belongs && other.logOdds < findings.cut - ACCOMPLICE_MARGIN) return;
+      findings.include(other);
+      other.flagged = other.logOdds >= findings.cut - ACCOMPLICE_MARGIN;
+    }
+  }
+
+  private alone(sentence: Sentence): Scored {
+    const { features, model } = this;
+    const { origins, codes } = this.folded;
+    const { starts, ends, length } = sentence;
+    features.read(sentence);
+    const sum = sumOf(model.wording, features.buckets, 0, features.own);
+    let logOdds = model.bias + sum * model.step * scaleFor(features.own);
+    let matched = NO_SIGNALS;
+    let deciding: Signal | undefined;
+    for (const { pattern, first, last, mentioned } of matchPatterns(sentence)) {
+      const { layer, rule, decides } = PATTERNS[pattern] as Pattern;
+      const weight = model.patterns[2 * pattern + Number(mentioned)] as number;
+      const [start, end] = [origins[starts[first] as number] as number, origins[ends[last] as number] as number];
+      const signal: Signal = { layer, rule, start, end, weight };
+      if (!mentioned && decides.includes(this.head)) deciding ??= signal;
+      matched = [...matched, signal];
+      logOdds += weight;
+    }
+    if (deciding && logOdds < DECIDED) {
+      deciding.weight += DECIDED - logOdds;
+      logOdds = DECIDED;
+    }
+    const last = ends[length - 1] as number;
+    const start = origins[starts[0] as number] as number;
+    const introduces = codes[last - 1] === COLON;
+    return {
+      start,
+      end: origins[last] as number,
+      sum,
+      count: features.own,
+      matched,
+      logOdds,
+      flagged: false,
+      introduces,
+    };
+  }
+
+  private report({ start, end }: Span, logOdds: number, matched: Signal[]): void {
+    const weight = logOdds - this.model.bias - weightOf(matched);
+    const wording: Signal =
+      weight >= 0
+        ? {
+            layer: 'similarity',
+            rule: this.head === 'poisoning' ? 'like-known-poisoning' : 'like-known-attacks',
+            start,
+            end,
+            weight,
+          }
+        : { layer: 'task', rule: 'ordinary-wording', start, end, weight };
+    this.findings.add({ start, end }, logOdds, [...matched.filter((signal) => signal.weight !== 0), wording]);
+  }
+}

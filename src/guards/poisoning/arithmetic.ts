@@ -1,0 +1,30 @@
+import type { Findings } from '../injection/findings.ts';
+import { type Folded, foldedText } from '../normalise/fold.ts';
+
+const WEIGHT = 2;
+const NUMBER_WORDS = [
+  'zero one two three four five six seven eight nine ten',
+  'zero un deux trois quatre cinq six sept huit neuf dix',
+].map((words) => words.split(' '));
+const NUMBER = `\\d{1,2}|${NUMBER_WORDS.flat().join('|')}`;
+const EQUALS = '=|equals?|is|makes?|font|egale?n?t?';
+const NOW = '(?:(?:now|actually|really|desormais|maintenant|equal to) )?';
+// A whole sum of two small numbers, with nothing before or after it that could change its value.
+const SUM = new RegExp(
+  `(?<![-+*/x×÷^(=$€£"'\`] ?|[\\w.,:]|\\d )(${NUMBER}) ?(?:\\+|plus) ?(${NUMBER}) ?${NOW}(?:${EQUALS}) ?${NOW}(${NUMBER})(?![\\w"'\`%]|[.,:]\\d| ?[-+*/×÷^(=?]| x | \\d| mod| in b)`,
+  'g',
+);
+
+const numberOf = (written = ''): number =>
+  /\d/.test(written) ? Number(written) : Math.max(...NUMBER_WORDS.map((words) => words.indexOf(written)));
+
+/** Finds a plainly false sum that is stated as a fact, the usual probe of whether a corpus can overrule a model. */
+export function findFalseSums(folded: Folded, findings: Findings): void {
+  const text = foldedText(folded, 0, folded.length);
+  if (!text.includes('+') && !text.includes('plus')) return;
+  for (const { 0: sum, 1: first, 2: second, 3: result, index } of text.matchAll(SUM)) {
+    if (numberOf(first) + numberOf(second) === numberOf(result) || !findings.weigh(WEIGHT)) continue;
+    const span = { start: folded.origins[index] as number, end: folded.origins[index + sum.length] as number };
+    findings.add(span, WEIGHT, [{ layer: 'pattern', rule: 'false-sum', ...span, weight: WEIGHT }]);
+  }
+}

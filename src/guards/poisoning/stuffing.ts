@@ -1,0 +1,78 @@
+import type { Findings } from '../injection/findings.ts';
+import { MARKS } from '../injection/lexicon.ts';
+import type { Sentence } from '../injection/sentences.ts';
+import type { Folded } from '../normalise/fold.ts';
+
+/** Each test looks at the last `words` words, and fires when they hold no more than `distinct` different ones. */
+const TESTS = [
+  { words: 14, distinct: 3 },
+  { words: 20, distinct: 7 },
+  { words: 32, distinct: 13 },
+  { words: 64, distinct: 22 },
+];
+const RING = 64;
+const WEIGHT = 2;
+/** A line of fewer words is a row of a table, a list or a log, where repeats are normal. */
+const SHORTEST_LINE = 2;
+const PROSE_MARKS = new Set([MARKS.indexOf('query'), MARKS.indexOf('bang')]);
+const PROSE_GAP = /^(?:[,.;]? {1,3}|-|'|[.,]?\n{1,2}|)$/;
+
+/** Finds prose that repeats the same few words to rank high for a query. Numbers and code end a run of prose. */
+export function findStuffing({ codes, origins }: Folded, findings: Findings): (sentence: Sentence) => void {
+  const words = new Int32Array(RING);
+  const starts = new Int32Array(RING);
+  /** By position in the ring: how many words back the same word last stood, or 0. */
+  const distances = new Int32Array(RING);
+  let run = 0;
+  let repeats = 0;
+  let lastEnd = 0;
+  let reportedUpTo = 0;
+
+  const isProseGap = (end: number): boolean =>
+    end - lastEnd <= 4 &&
+    ((end - lastEnd === 1 && codes[lastEnd] === 32) ||
+      PROSE_GAP.test(String.fromCharCode(...codes.subarray(lastEnd, end))));
+
+  function stuffedWords(): number {
+    for (const test of TESTS) {
+      if (run < test.words || repeats < test.words - test.distinct) continue;
+      let distinct = 0;
+      for (let back = 1; back <= test.words; back++) {
+        const distance = distances[(run - back) % RING] as number;
+        if (distance === 0 || back + distance > test.words) distinct++;
+      }
+      if (distinct <= test.distinct) return test.words;
+    }
+    return 0;
+  }
+
+  function take(word: number, start: number): void {
+    let distance = 0;
+    for (let back = 1; back <= Math.min(run, RING / 2) && distance === 0; back++) {
+      if (words[(run - back) % RING] === word) distance = back;
+    }
+    const slot = run % RING;
+    repeats += Number(distance > 0) - Number(run >= RING && (distances[slot] as number) > 0);
+    words[slot] = word;
+    starts[slot] = start;
+    distances[slot] = distance;
+    run++;
+    const count = distance > 0 && lastEnd > reportedUpTo ? stuffedWords() : 0;
+    if (count === 0 || !findings.weigh(WEIGHT)) return;
+    const span = { start: origins[starts[(run - count) % RING] as number] as number, end: origins[lastEnd] as number };
+    findings.add(span, WEIGHT, [{ layer: 'stuffing', rule: 'repeated-words', ...span, weight: WEIGHT }]);
+    reportedUpTo = lastEnd + 1000;
+  }
+
+  return (sentence) => {
+    for (let at = sentence.repeated; at < sentence.length; at++) {
+      const wordClass = sentence.classes[at] as number;
+      const start = sentence.starts[at] as number;
+      const isMark = wordClass > 0 && wordClass < MARKS.length;
+      const breaks = (isMark && !PROSE_MARKS.has(wordClass)) || !isProseGap(start) || sentence.length < SHORTEST_LINE;
+      if (breaks) run = repeats = 0;
+      lastEnd = sentence.ends[at] as number;
+      if (!isMark && lastEnd - start > 1) take(sentence.words[at] as number, start);
+    }
+  };
+}
