@@ -18,10 +18,10 @@ inputs:
     default: auto
   sarif:
     description: Where to write a SARIF report. Default, none.
-    default: ''
+    default: ""
   html:
     description: Where to write an HTML report. Default, none.
-    default: ''
+    default: ""
 
 runs:
   using: composite

@@ -1,10 +1,12 @@
 import { type AnalyzeOptions, analyze as analyzeOn } from './core/analysis/analyze.ts';
+import { type FixPlan, type PlanOptions, planFix as planFixOn } from './core/fix/plan.ts';
 import type { Model } from './core/model/schema.ts';
 import type { Report } from './core/report.ts';
 import { today } from './project/check/today.ts';
 
 export type { AnalyzeOptions } from './core/analysis/analyze.ts';
 export { InputError, type InputErrorCode, type Problem, type Span } from './core/errors.ts';
+export type { Change, FixPlan, Plan, PlanOptions } from './core/fix/plan.ts';
 export { parseModel } from './core/model/parse.ts';
 export type * from './core/model/schema.ts';
 export type { Consequence, ControlKind, Effect, Severity, SinkKind, Trust, Who } from './core/model/vocabulary.ts';
@@ -13,6 +15,11 @@ export type * from './core/report.ts';
 /** Finds and ranks the attack paths of a model that `parseModel` returned. */
 export function analyze(model: Model, options: Partial<AnalyzeOptions> = {}): Report {
   return analyzeOn(model, { ...options, today: options.today ?? today() });
+}
+
+/** Finds the cheapest structural changes after which the verdict does not fail. */
+export function planFix(model: Model, options: Partial<PlanOptions> = {}): FixPlan {
+  return planFixOn(model, { ...options, today: options.today ?? today() });
 }
 
 /** Reads a model file with its includes, or a folder with all that is discovered in it. Throws `InputError`. */

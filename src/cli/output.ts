@@ -11,7 +11,7 @@ export function wantsColour(): boolean {
 /** Writes a result to a file, whole or not at all, or else to standard output. */
 export async function writeResult(text: string, file?: string): Promise<void> {
   if (file === undefined) process.stdout.write(text);
-  else await (await import('write-file-atomic')).default(file, text);
+  else (await import('../project/edit/save.ts')).saveFile(file, text);
 }
 
 export const asJson = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;

@@ -7,14 +7,18 @@ import type { AcceptanceReport, CheckReport, Finding, SessionReport } from '../c
 /** What every format is drawn from. */
 export interface View extends System {
   report: CheckReport;
+  /** What turns a path in the report into one from the working directory. */
+  pathPrefix: string;
   /** The text of a source line, where it is safe to show. */
   excerpt(element: string): string | undefined;
 }
 
 export const LETTER_MEANINGS = 'A reads untrusted text · B holds private data · C can act or send';
 
-export const plural = (count: number, noun: string): string =>
-  `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
+// `toLocaleString` would load the locale data, which takes longer than a small check.
+const grouped = (count: number): string => String(count).replace(/\B(?=(\d{3})+$)/g, ',');
+
+export const plural = (count: number, noun: string): string => `${grouped(count)} ${noun}${count === 1 ? '' : 's'}`;
 
 export const place = (span: Partial<Pick<Span, 'file' | 'line'>> | undefined): string =>
   span?.file ? `${span.file}:${span.line}` : '';
@@ -27,23 +31,32 @@ export function pathSteps(system: System, { path, omittedSteps }: Pick<Finding, 
   return omittedSteps ? steps.toSpliced(steps.length / 2, 0, `(${plural(omittedSteps, 'more step')})`) : steps;
 }
 
-/** "4 blocker, 2 medium; 1 supervised", or why there is nothing to count. */
+/** Splits one of our sentences, in which names stand between backticks. */
+export const sentenceParts = <T>(text: string, asWords: (part: string) => T, asName: (part: string) => T): T[] =>
+  text.split(/`([^`]+)`(?!`)/).map((part, at) => (at % 2 === 1 ? asName(part) : asWords(part)));
+
+/** "4 blocker, 2 medium, 1 supervised". Empty when there is no finding. */
+export function tally(findings: readonly Finding[]): string {
+  const counts = new Map<string, number>(
+    [...SEVERITIES.toReversed(), 'supervised', 'accepted'].map((word) => [word, 0]),
+  );
+  for (const { status, severity } of findings) {
+    const word = status === 'open' ? severity : status;
+    counts.set(word, (counts.get(word) ?? 0) + 1);
+  }
+  return [...counts]
+    .filter(([, count]) => count > 0)
+    .map(([word, count]) => `${grouped(count)} ${word}`)
+    .join(', ');
+}
+
 export function summary({ findings, sessions, files }: CheckReport): string {
-  if (sessions.length === 0) return `No agent found in ${plural(files.length, 'file')}, so there was nothing to judge`;
-  const count = (word: string, matches: (finding: Finding) => boolean): string[] => {
-    const total = findings.reduce((sum, finding) => sum + Number(matches(finding)), 0);
-    return total > 0 ? [`${total.toLocaleString('en')} ${word}`] : [];
-  };
-  const counts = [
-    ...SEVERITIES.toReversed().flatMap((level) =>
-      count(level, ({ status, severity }) => status === 'open' && severity === level),
-    ),
-    ...(['supervised', 'accepted'] as const).flatMap((word) => count(word, ({ status }) => status === word)),
-  ];
+  if (sessions.length === 0)
+    return `No agent found in ${plural(files.length, 'file')}: with no session, nothing was checked`;
   const scope = `in ${plural(sessions.length, 'session')}`;
   return findings.length === 0
     ? `No findings ${scope}`
-    : `${plural(findings.length, 'finding')} ${scope}: ${counts.join(', ')}`;
+    : `${plural(findings.length, 'finding')} ${scope}: ${tally(findings)}`;
 }
 
 /** "supervised, possible": what sets a finding apart from an open and certain one. */
@@ -55,6 +68,13 @@ export const letterMarks = ({ letters, possibleLetters }: SessionReport): string
   [...'ABC'].map((letter) =>
     letters.includes(letter) ? letter : possibleLetters.includes(letter) ? letter.toLowerCase() : '-',
   );
+
+/** The findings that are new or worse than in the base, in the report's order. All of them when there is no base. */
+export function changedFindings({ findings, comparison }: CheckReport): Finding[] {
+  if (!comparison) return findings;
+  const changed = new Set([...comparison.new, ...comparison.worse.map(({ finding }) => finding)].map(({ id }) => id));
+  return findings.filter(({ id }) => changed.has(id));
+}
 
 /** Findings by session, the worst group first. Those about no session are under `undefined`. */
 export function groupBySession(findings: readonly Finding[]): Map<string | undefined, Finding[]> {

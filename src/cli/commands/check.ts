@@ -2,35 +2,33 @@ import { homedir } from 'node:os';
 import { type Command, Option } from 'commander';
 import { SEVERITIES, type Severity } from '../../core/model/vocabulary.ts';
 import { checkProject, loadPaths } from '../../project/check/check.ts';
-import { viewOf } from '../../project/check/view.ts';
-import { renderTerminal } from '../../report/terminal/check.ts';
+import { FORMATS } from '../../project/check/render.ts';
 import { DiskFolder } from '../../scan/files/disk-folder.ts';
 import { EXIT } from '../command.ts';
-import { asJson, printProblems, progressLine, wantsColour, writeResult } from '../output.ts';
+import { printProblems, progressLine, wantsColour, writeResult } from '../output.ts';
 
 interface Options {
-  format: 'text' | 'json';
+  format: keyof typeof FORMATS;
   output?: string;
   failOn: Severity;
+  base?: string;
   user?: boolean;
   verbose?: boolean;
 }
 
-async function check(paths: string[], { format, output, failOn, user, verbose }: Options): Promise<void> {
+async function check(paths: string[], { format, output, failOn, base, user, verbose }: Options): Promise<void> {
   const progress = progressLine();
-  const project = await loadPaths(paths, {
-    home: user ? new DiskFolder(homedir()) : undefined,
-    progress: progress.update,
-  });
+  const options = { home: user ? new DiskFolder(homedir()) : undefined, progress: progress.update };
+  const project = await loadPaths(paths, options);
+  let report = checkProject(project, failOn);
+  if (base !== undefined)
+    report = await (await import('../../project/gate/gate.ts')).gate(base, { paths, options, project, report });
   progress.clear();
-  const report = checkProject(project, failOn);
   const isBad = report.problems.length > 0;
-  // With nothing read, a report would merely bury the error.
+  // With nothing read, a report on the terminal would merely bury the error.
   if (format !== 'text' || !isBad || report.sessions.length > 0) {
     await writeResult(
-      format === 'json'
-        ? asJson(report)
-        : renderTerminal(viewOf(project, report), { colour: !output && wantsColour(), verbose }),
+      await FORMATS[format]({ paths, project, report, colour: !output && wantsColour(), verbose }),
       output,
     );
   }
@@ -41,11 +39,12 @@ async function check(paths: string[], { format, output, failOn, user, verbose }:
 export function define(command: Command): void {
   command
     .argument('[path...]', 'folders, or files of any supported kind', ['.'])
-    .addOption(new Option('--format <format>', 'the form of the report').choices(['text', 'json']).default('text'))
+    .addOption(new Option('--format <format>', 'the form of the report').choices(Object.keys(FORMATS)).default('text'))
     .option('--output <file>', 'write the report to a file')
     .addOption(
       new Option('--fail-on <severity>', 'fail on an open finding this bad').choices(SEVERITIES).default('high'),
     )
+    .option('--base <gitref>', 'compare with a commit, and fail on what is new or worse')
     .option('--user', 'add your own client configs, from your home folder')
     .option('--verbose', 'print every finding in full')
     .action(check);

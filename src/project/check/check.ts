@@ -1,4 +1,4 @@
-import { relative, sep } from 'node:path';
+import { isAbsolute, relative, sep } from 'node:path';
 import { analyze } from '../../core/analysis/analyze.ts';
 import { InputError } from '../../core/errors.ts';
 import type { Severity } from '../../core/model/vocabulary.ts';
@@ -18,6 +18,7 @@ async function loadPath(path: string, options: LoadOptions): Promise<Part> {
   }
   const root = relative('', target.root).replaceAll(sep, '/');
   const folder = root && `${root}/`;
+  if (!isAbsolute(root) && !folder.startsWith('../')) project.pathPrefix = folder;
   return { project, folder, scope: target.file === undefined ? folder : `${folder}${target.file}/` };
 }
 

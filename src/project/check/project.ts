@@ -6,6 +6,8 @@ import type { SourceFile } from '../../scan/files/source-file.ts';
 export interface Project extends System {
   /** The main model file, if there is one. */
   modelFile?: string;
+  /** The scanned folder as a path from the working directory, if it lies below that. */
+  pathPrefix?: string;
   files: string[];
   assumptions: string[];
   skipped: { file: string; reason: string }[];

@@ -9,12 +9,13 @@ const MAX_EXCERPT = 200;
 const TOKEN_LIKE =
   /(?=[\w+=-]*\d)(?=[\w+=-]*[a-z])[\w+=-]{24,}|(?<=:\/\/[^\s/:]+:)[^\s/@]+(?=@)|(?<=(?:key|token|secret|password)["']?\s*[:=]\s*["'])[^"'$]+/gi;
 
-export function viewOf({ model, details, read }: Project, report: CheckReport): View {
+export function viewOf({ model, details, read, pathPrefix = '' }: Project, report: CheckReport): View {
   const files = new Map<string, SourceFile | undefined>();
   return {
     model,
     details,
     report,
+    pathPrefix,
     excerpt(element) {
       const { span, discoveredBy } = details.get(element) ?? {};
       if (!span || !QUOTABLE.has(discoveredBy)) return undefined;

@@ -1,6 +1,7 @@
 import { severityRank } from '../../core/model/vocabulary.ts';
 import type { Finding, Verdict } from '../../core/report.ts';
 import {
+  changedFindings,
   groupBySession,
   LETTER_MEANINGS,
   lapsedAcceptances,
@@ -13,6 +14,7 @@ import {
   summary,
   type View,
 } from '../view.ts';
+import { printComparison } from './comparison.ts';
 import { printFinding, printFindingTitle } from './finding.ts';
 import { COLUMNS, cell, columnWidth, Page, type Style } from './page.ts';
 
@@ -87,9 +89,12 @@ export function renderTerminal(view: View, { colour, verbose = false }: Terminal
       indent: 6,
       style: 'red',
     });
+  if (report.comparison) printComparison(page, view, report.comparison);
+  if (report.comparison && report.sessions.length > 0) page.heading('The whole system');
   if (report.sessions.length > 0) printSessions(page, view);
-  let folded = 0;
-  for (const [session, findings] of groupBySession(report.findings))
+  const listed = verbose ? report.findings : changedFindings(report);
+  let folded = report.findings.length - listed.length;
+  for (const [session, findings] of groupBySession(listed))
     folded += printGroup(page, view, session, findings, verbose);
   page.list('Acceptances that no longer apply', lapsedAcceptances(report));
   page.list('Assumed', report.assumptions);

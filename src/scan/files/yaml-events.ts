@@ -1,12 +1,13 @@
 import { EVENT_ID, type Event, parseEvents, SCALAR_STYLE, YAMLException } from 'js-yaml';
+import type { SourceFile } from './source-file.ts';
 
 const MAX_DEPTH = 64;
 // Each joined line costs one more parse.
 const MAX_REPARSED_CHARACTERS = 50_000_000;
 const BEFORE_COMMENT = /^(?:"(?:[^"\\]|\\.)*"|'[^']*'|[^#]|(?<=\S)#)*/;
 
-/** Blanks the line breaks and comments before an offset. Every other character keeps its offset. */
-function joinToPreviousLine(text: string, offset: number): string {
+/** Where the content before an offset ends, passing over line breaks and comments. */
+function endOfContent(text: string, offset: number): number {
   let end = offset;
   let kept = '';
   while (end > 0 && kept === '') {
@@ -14,32 +15,41 @@ function joinToPreviousLine(text: string, offset: number): string {
     kept = BEFORE_COMMENT.exec(text.slice(start, end))?.[0].trimEnd() ?? '';
     end = kept === '' ? Math.max(start - 1, 0) : start + kept.length;
   }
-  return text.slice(0, end).padEnd(offset) + text.slice(offset);
+  return end;
 }
 
 /**
  * YAML 1.2 wants each further line of a bracketed list or a quoted string indented past its key. GitHub and most
- * parsers do not, and people rely on that, so such lines are joined for the parser. Values still come from `source`.
+ * parsers do not, and people rely on that, so such lines are joined for the parser.
+ * Values still come from the file, as every offset stays the same.
  */
-export function parseYamlEvents(source: string): Event[] {
-  let text = source;
-  let firstError: YAMLException | undefined;
-  for (let spent = 0; ; spent += source.length) {
+export function parseYamlEvents(file: SourceFile): Event[] {
+  let { text } = file;
+  let firstJoin: number | undefined;
+  for (let spent = 0; ; spent += text.length) {
     try {
       const events = parseEvents(text, { maxDepth: MAX_DEPTH });
-      for (const event of firstError ? events : []) {
+      for (const event of firstJoin === undefined ? [] : events) {
         if (event.type === EVENT_ID.SCALAR && event.style !== SCALAR_STYLE.PLAIN) event.fast = false;
       }
       return events;
     } catch (error) {
       if (!(error instanceof YAMLException)) throw error;
-      const isShallow = error.reason === 'deficient indentation';
-      const joined =
-        isShallow && spent < MAX_REPARSED_CHARACTERS ? joinToPreviousLine(text, error.mark?.position ?? 0) : text;
-      // A bracket or quote that never closes shows up later than where the author should look.
-      if (joined === text) throw firstError && (isShallow || /flow|quoted/.test(error.reason)) ? firstError : error;
-      firstError ??= error;
-      text = joined;
+      const offset = error.mark?.position ?? 0;
+      const end = error.reason === 'deficient indentation' ? endOfContent(text, offset) : undefined;
+      firstJoin ??= end;
+      const joined = end === undefined ? text : text.slice(0, end).padEnd(offset) + text.slice(offset);
+      if (joined !== text && spent < MAX_REPARSED_CHARACTERS) {
+        text = joined;
+      } else if (firstJoin !== undefined && /flow|quoted|deficient/.test(error.reason)) {
+        throw file.error(
+          'ERR_SYNTAX',
+          firstJoin,
+          'Not valid YAML: a bracket or quote is still open at the end of this line. Close it, or indent the lines that belong to it.',
+        );
+      } else {
+        throw error;
+      }
     }
   }
 }

@@ -149,7 +149,7 @@ class EventIndex {
 export function parseYaml(file: SourceFile): Document {
   let index: EventIndex | undefined;
   try {
-    const events = parseYamlEvents(file.text);
+    const events = parseYamlEvents(file);
     const found = new EventIndex(file, events);
     index = found;
     const second = found.secondDocument();

@@ -1,0 +1,87 @@
+import { type Diagram, type DiagramNode, edgesByNode, otherEnd } from './diagram.ts';
+
+export const BOX = { width: 168, height: 40 };
+export const HEADER = 44;
+const ROW = 52;
+const COLUMN = BOX.width + 52;
+const MARGIN = 14;
+
+export interface Layout {
+  width: number;
+  height: number;
+  /** The x of the trust boundary. */
+  boundary: number;
+  /** The centre of each node. */
+  places: Map<DiagramNode, { x: number; y: number; column: number }>;
+}
+
+/**
+ * Sessions stand one below another on the boundary. What a session touches stands beside it, outside to the left and
+ * inside to the right, and what just its tools touch stands one column further out. The cost is linear.
+ */
+export function layOut(diagram: Diagram): Layout {
+  const touching = edgesByNode(diagram);
+  const neighbours = (node: DiagramNode): DiagramNode[] =>
+    (touching.get(node) ?? []).map((edge) => otherEnd(edge, node));
+  const cells = new Map<DiagramNode, { column: number; row: number }>();
+  const nextRow = new Map<number, number>();
+  const put = (node: DiagramNode, column: number, wantedRow: number): number => {
+    const row = Math.max(wantedRow, nextRow.get(column) ?? 0);
+    cells.set(node, { column, row });
+    nextRow.set(column, row + 1);
+    return row;
+  };
+  const sideOf = ({ zone }: DiagramNode): number => (zone === 'outside' ? -1 : 1);
+  const isWaiting = (node: DiagramNode): boolean => node.zone !== 'boundary' && !cells.has(node);
+  const putBeside = (node: DiagramNode, top: number): number => {
+    const side = sideOf(node);
+    const isFarData = node.section !== 'tools' && neighbours(node).some(({ section }) => section === 'tools');
+    const row = put(node, side, Math.max(top, isFarData ? (nextRow.get(2 * side) ?? 0) : 0));
+    // Data that both a session and a tool touch keeps a whole row, so that its edge to the session passes no box.
+    if (isFarData) put(node, 2 * side, row);
+    return row;
+  };
+
+  let top = 0;
+  for (const centre of alongBoundary(diagram, neighbours)) {
+    const near = neighbours(centre).filter(isWaiting);
+    const rows = near.map((node) => putBeside(node, top));
+    for (const [at, node] of near.entries()) {
+      for (const far of node.section === 'tools' ? neighbours(node) : [])
+        if (isWaiting(far)) put(far, 2 * sideOf(far), rows[at] ?? top);
+    }
+    const bottom = rows.reduce((lowest, row) => Math.max(lowest, row), top);
+    put(centre, 0, (top + bottom) / 2);
+    top = bottom + 1.4;
+  }
+  for (const unused of diagram.nodes.filter(isWaiting)) put(unused, sideOf(unused), top);
+
+  const [left, right] = [nextRow.has(-2) ? 2 : 1, nextRow.has(2) ? 2 : 1];
+  const boundary = MARGIN + BOX.width / 2 + left * COLUMN;
+  return {
+    width: boundary + right * COLUMN + BOX.width / 2 + MARGIN,
+    height: Math.round(HEADER + Math.max(1, ...nextRow.values()) * ROW + MARGIN),
+    boundary,
+    places: new Map(
+      [...cells].map(([node, { column, row }]) => [
+        node,
+        { column, x: boundary + column * COLUMN, y: Math.round(HEADER + (row + 0.5) * ROW) },
+      ]),
+    ),
+  };
+}
+
+/** Sessions and handoffs, each followed by those that it feeds. */
+function alongBoundary({ nodes, edges }: Diagram, neighbours: (node: DiagramNode) => DiagramNode[]): Set<DiagramNode> {
+  const isCentre = ({ zone }: DiagramNode): boolean => zone === 'boundary';
+  const fed = new Set(edges.filter(({ from }) => isCentre(from)).map(({ to }) => to));
+  const centres = nodes.filter(isCentre);
+  const ordered = new Set<DiagramNode>();
+  const pending = [...centres.filter((node) => !fed.has(node)), ...centres].reverse();
+  for (let node = pending.pop(); node; node = pending.pop()) {
+    if (ordered.has(node)) continue;
+    ordered.add(node);
+    for (const next of neighbours(node).filter(isCentre).reverse()) pending.push(next);
+  }
+  return ordered;
+}

@@ -1,0 +1,62 @@
+import { html } from 'hono/html';
+import { listExits } from '../../core/analysis/exits.ts';
+import { entryTarget } from '../../core/model/destinations.ts';
+import { AGENTIC_RISKS, LLM_RISKS } from '../../core/rules/owasp.ts';
+import { LETTER_MEANINGS, letterMarks, nameOf, ownership, place, tally, type View } from '../view.ts';
+import { code, type Markup, table } from './markup.ts';
+
+export function sessionTable({ report }: View): Markup {
+  const owners = ownership(report);
+  const rows = report.sessions.map((session) => [
+    code(session.name),
+    html`<span class="letters ${session.letters === 'ABC' ? 'all' : ''}">${letterMarks(session).join(' ')}</span>`,
+    session.trust,
+    session.tools.join(', '),
+    owners.get(session.id) ?? '',
+    place(session),
+  ]);
+  return html`${table(['Session', 'Letters', 'Trust', 'Tools', 'Owner', 'Where'], rows, 'No agent was found.')}
+<p class="note">${LETTER_MEANINGS}. A small letter rests on something unknown or assumed.</p>`;
+}
+
+export function exitTable(view: View): Markup {
+  const leaks = new Map(
+    view.report.findings
+      .filter(({ rule }) => rule === 'exfiltration' || rule === 'exposure')
+      .map((finding) => [`${finding.session}\0${finding.element}`, finding]),
+  );
+  const rows = listExits(view.model).map(({ session, outlet, runsCode, controls }) => {
+    const leak = leaks.get(`${session}\0${outlet}`);
+    return [
+      code(nameOf(view, outlet)),
+      code(nameOf(view, session)),
+      runsCode ? 'runs code' : 'sends',
+      controls.map(({ kind, allow }) => (allow ? `${kind} (${allow.map(entryTarget).join(', ')})` : kind)).join(', ') ||
+        'none',
+      leak ? `${leak.rule}: ${leak.severity}, ${leak.status}` : 'none',
+    ];
+  });
+  return table(['Outlet', 'Session', 'How', 'Controls', 'Leak'], rows, 'No session can send.');
+}
+
+export function supplyTable(view: View): Markup {
+  const rows = Object.entries(view.model.supplies).map(([id, { kind, pinned, writers = 'nobody' }]) => [
+    code(nameOf(view, id)),
+    kind,
+    pinned ? 'yes' : 'no',
+    writers,
+    place(view.details.get(id)?.span),
+  ]);
+  return table(['Supply', 'Kind', 'Pinned', 'Who can change it', 'Where'], rows, 'The model names no supply.');
+}
+
+export function owaspTables({ report }: View): Markup {
+  const rows = (risks: Record<string, { title: string; ids: readonly string[] }>): string[][] =>
+    Object.values(risks).map(({ title, ids }) => [
+      ...ids,
+      title,
+      tally(report.findings.filter(({ owasp }) => owasp.some((id) => ids.includes(id)))) || 'none',
+    ]);
+  return html`<p>"None" means that this model shows no such path. It is no test of the running system.</p>
+<div class="pair">${table(['2025', '2026', 'LLM risk', 'Findings'], rows(LLM_RISKS))}${table(['Id', 'Agentic risk', 'Findings'], rows(AGENTIC_RISKS))}</div>`;
+}

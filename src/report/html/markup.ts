@@ -1,0 +1,21 @@
+import { html } from 'hono/html';
+import { escapeTerminal } from '../../guards/escape.ts';
+import { sentenceParts } from '../view.ts';
+
+/** Markup that is already escaped. The `html` tag escapes everything else that it is given. */
+export type Markup = ReturnType<typeof html>;
+type Content = Markup | string | readonly (Markup | string)[];
+
+export const code = (text: string): Markup => html`<code>${escapeTerminal(text)}</code>`;
+
+export const sentence = (text: string): Markup => html`${sentenceParts(escapeTerminal(text), String, code)}`;
+
+export const list = (items: readonly string[]): Markup =>
+  html`<ul>${items.map((item) => html`<li>${sentence(item)}</li>`)}</ul>`;
+
+export function table(columns: readonly string[], rows: readonly (readonly Content[])[], whenEmpty = 'None.'): Markup {
+  if (rows.length === 0) return html`<p>${whenEmpty}</p>`;
+  const head = columns.map((column) => html`<th scope="col">${column}</th>`);
+  const body = rows.map((row) => html`<tr>${row.map((cell) => html`<td>${cell}</td>`)}</tr>`);
+  return html`<table><thead><tr>${head}</tr></thead><tbody>${body}</tbody></table>`;
+}
