@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import fc from 'fast-check';
+import type { Browser, Page } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { CHROMIUM, launchBrowser } from '../support/browser.ts';
 import { ROOT } from '../support/cli.ts';
@@ -19,11 +20,13 @@ async function listen(answer) {
   return { server, seen, host: `127.0.0.1:${server.address().port}` };
 }
 
+type Listener = Awaited<ReturnType<typeof listen>>;
+
 describe.skipIf(!CHROMIUM)('the built guards in Chromium', () => {
-  let browser;
-  let page;
-  let app;
-  let outside;
+  let browser: Browser;
+  let page: Page;
+  let app: Listener;
+  let outside: Listener;
   let pages = [];
 
   beforeAll(async () => {

@@ -50,6 +50,11 @@ test('gives the span of an issue', () => {
   ]);
 });
 
+test('says when it lists only some issues, and still finds the other kinds', () => {
+  const { issues, truncated } = validateOutput(`${'<script>'.repeat(20_000)}{{7*7}}`);
+  expect([issues.length, issues.at(-1).kind, truncated]).toEqual([10_001, 'template', true]);
+});
+
 test('escapes for HTML and terminals', () => {
   expect(escapeHtml(`<a b="c">'&`)).toBe('&lt;a b=&quot;c&quot;&gt;&#39;&amp;');
   expect(escapeTerminal('a\x1b[2J\r\u202eb\x9b👩\u200d💻')).toBe('a\ufffd[2J \ufffdb\ufffd👩\u200d💻');

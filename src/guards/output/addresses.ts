@@ -73,7 +73,7 @@ export function judgeAfterHost(text: string, hostEnd: number): 'ended' | 'needs-
   // No host name can hold `<`, `>`, a square bracket or `|`, but a user name before `@` can.
   const staysPunctuation = /^[\p{P}\x60~]*(?:[>[\]|]|<?$)/u.test(tail);
   if (staysPunctuation && tail.length < 256 && !/@|&#|&commat;/.test(tail)) return 'ended';
-  return /^[)"'<>\]|*。，、！？）]/.test(tail) ? 'needs-slash' : 'goes-on';
+  return /^[\s)"'<>\]|*。，、！？）]/.test(tail) ? 'needs-slash' : 'goes-on';
 }
 
 const GENERIC_TLDS = 'biz|com|edu|gov|net|org|pro|web|xxx|aero|asia|coop|info|museum|name|shop|app|dev|xyz|рф';

@@ -13,6 +13,8 @@ export interface OutputIssue {
 export interface OutputValidation {
   valid: boolean;
   issues: OutputIssue[];
+  /** Present if a rule matched too often to list every place. */
+  truncated?: true;
 }
 
 export interface ValidateOutputOptions {
@@ -101,6 +103,8 @@ const buildRules = (): Rule[] => [
   ],
 ];
 
+const MAX_ISSUES_PER_RULE = 10_000;
+
 let rules: Rule[] | undefined;
 
 /** Reports attack payloads in text that is bound for a page, a query, a template or a log. It changes nothing. */
@@ -115,11 +119,16 @@ export function validateOutput(text: string, { disable = [] }: ValidateOutputOpt
       );
   }
   const issues: OutputIssue[] = [];
+  let truncated = false;
   for (const [kind, message, pattern] of rules) {
     if (disable.includes(kind)) continue;
     pattern.lastIndex = 0;
-    for (let match = pattern.exec(text); match; match = pattern.exec(text))
+    let match = pattern.exec(text);
+    for (let count = 0; match && count < MAX_ISSUES_PER_RULE; count++, match = pattern.exec(text)) {
       issues.push({ kind, message, start: match.index, end: pattern.lastIndex });
+    }
+    truncated ||= match !== null;
   }
-  return { valid: issues.length === 0, issues: issues.sort((a, b) => a.start - b.start) };
+  issues.sort((a, b) => a.start - b.start);
+  return { valid: issues.length === 0, issues, ...(truncated ? { truncated } : {}) };
 }

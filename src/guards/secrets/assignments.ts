@@ -11,7 +11,12 @@ const OPERATOR = String.raw`[ \t\u00a0]{0,24}(?::=|=>|[:=：])(?:\*\*(?= ))?[ \t
 const QUOTED = String.raw`\\"([^"\\\n]{1,512})\\"|"((?:[^"\\\n]|\\.){1,512})"|'([^'\n]{1,512})'|\x60([^\x60\n]{1,512})\x60`;
 const BARE = String.raw`([^\s"'\x60=。，、！？][^\s"'\x60。，、！？]{0,4095})`;
 
-const ASSIGNMENT = new RegExp(`${NAME}${AFTER_NAME}(${OPERATOR})(?:${QUOTED}|${BARE})`, 'gi');
+const ASSIGNMENT = new RegExp(`${NAME}${AFTER_NAME}(${OPERATOR})(?:${QUOTED}|${BARE})`, 'iy');
+// Operators are far quicker to search for than names in any letter case, so the search starts there and looks back.
+const NAMED_OPERATOR = new RegExp(
+  String.raw`(?:[:=：>]| (?=is|est))(?<=(${NAME}${AFTER_NAME}[ \t\u00a0]{0,24}.))`,
+  'gi',
+);
 const UNFINISHED = new RegExp(
   `(?:mot (?:de )?|(?:api|access|account|private|auth|signing|encryption|master|subscription) |${NAME}${AFTER_NAME}` +
     String.raw`(?:[ \t\u00a0]{1,24}|(?:${OPERATOR})(?:\\?"(?:[^"\\\n]|\\.){0,512}|'[^'\n]{0,512}|\x60[^\x60\n]{0,512})?))$`,
@@ -81,8 +86,11 @@ function bareValue(run: string): string {
 
 export const assignmentRule: SecretRule = {
   find(text, report) {
-    ASSIGNMENT.lastIndex = 0;
-    for (let match = ASSIGNMENT.exec(text); match; match = ASSIGNMENT.exec(text)) {
+    NAMED_OPERATOR.lastIndex = 0;
+    for (let named = NAMED_OPERATOR.exec(text); named; named = NAMED_OPERATOR.exec(text)) {
+      ASSIGNMENT.lastIndex = NAMED_OPERATOR.lastIndex - (named[1] as string).length;
+      const match = ASSIGNMENT.exec(text);
+      if (!match) continue;
       const { 0: whole, 1: passwordName, 2: operator = '', 3: escaped, 7: run, index } = match;
       const inQuotes = escaped ?? match[4] ?? match[5] ?? match[6];
       const value = inQuotes ?? bareValue(run as string);
@@ -98,7 +106,7 @@ export const assignmentRule: SecretRule = {
       const kind = kindOf(assignment, passwordName !== undefined);
       if (kind) report(kind, start, start + value.length, index);
       // A value that is no secret may hold an assignment that is one.
-      ASSIGNMENT.lastIndex = kind ? start + value.length : start + Math.max(value.length - 64, 0);
+      NAMED_OPERATOR.lastIndex = kind ? start + value.length : start + Math.max(value.length - 64, 0);
     }
   },
   unfinished: (text) => searchTail(text, UNFINISHED, 1200),

@@ -1,33 +1,6 @@
 import type { SecretRule } from './kinds.ts';
-import { isMaskedToken, isPlaceholder } from './placeholders.ts';
+import { isPlaceholder } from './placeholders.ts';
 import { searchTail } from './tail.ts';
-import { TOKEN_FORMATS, type TokenKind } from './token-formats.ts';
-
-// A token may follow an escape in JSON or in a URL, which ends in a letter or a digit.
-const INSIDE_A_WORD = /[A-Za-z\d]$(?<!\\[nrt]|%[\dA-Fa-f]{2}|\\u[\dA-Fa-f]{4})/;
-
-export function tokenRule(): SecretRule {
-  const formats = Object.entries(TOKEN_FORMATS) as [TokenKind, RegExp][];
-  const anyToken = new RegExp(formats.map(([, { source }]) => `(${source})`).join('|'), 'y');
-  const opening =
-    /sk-|AIza|GOCSPX-|ya29\.|(?:gsk|hf|api_org|r8|lsv2|pcsk|gh[pousr]|github|npm|rubygems|dckr|[sr]k|whsec|shp..|lin|ntn|secret|figd|glc|glsa|sntry.|do[opr]|vc.|sbp?|ops)_|(?:xai|pplx|gl[a-z]{2,5}|pypi|xox.|xapp|sq0...|PMAK|tskey|AGE)-|A[KSBC][ISC][AK]|hooks\.|discord|(?:bot)?\d{8,10}:AA|SG\.|SK|ATATT|dapi|hv.\.|dp\.|eyJ/g;
-  return {
-    find(text, report) {
-      opening.lastIndex = 0;
-      for (let found = opening.exec(text); found; found = opening.exec(text)) {
-        const start = found.index;
-        opening.lastIndex = start + 1;
-        if (INSIDE_A_WORD.test(text.slice(Math.max(start - 6, 0), start))) continue;
-        anyToken.lastIndex = start;
-        const match = anyToken.exec(text);
-        if (!match) continue;
-        opening.lastIndex = anyToken.lastIndex;
-        const [kind] = formats[match.indexOf(match[0], 1) - 1] as [TokenKind, RegExp];
-        if (!isMaskedToken(match[0])) report(kind, start, anyToken.lastIndex);
-      }
-    },
-  };
-}
 
 const KEY_HEADER = /-----BEGIN [A-Z\d ]{0,24}PRIVATE KEY(?: BLOCK)?-----/g;
 const KEY_FOOTER = /-----END [A-Z\d ]{0,24}PRIVATE KEY(?: BLOCK)?-----/y;

@@ -1,10 +1,12 @@
 import { checkText, GuardError } from '../limits.ts';
 import { assignmentRule } from './assignments.ts';
-import { authorizationRule, connectionStringRule, privateKeyRule, tokenRule } from './credentials.ts';
+import { authorizationRule, connectionStringRule, privateKeyRule } from './credentials.ts';
 import type { PersonalDataKind, SecretFinding, SecretKind, SecretOptions, SecretRule } from './kinds.ts';
 import { knownValueRule } from './known-values.ts';
+import { eachMatch } from './matches.ts';
 import { PERSONAL_DATA_RULES } from './personal-data.ts';
 import { TOKEN_FORMATS } from './token-formats.ts';
+import { tokenRule } from './tokens.ts';
 
 const PERSONAL_DATA_KINDS = Object.keys(PERSONAL_DATA_RULES) as PersonalDataKind[];
 
@@ -53,36 +55,10 @@ export function secretRules({ personalData, knownValues, canaries, disable = [] 
   ];
 }
 
-export interface Match extends SecretFinding {
-  from: number;
-  rank: number;
-}
-
-/** Matches in order of position. Those that overlap become one, named by the most telling rule. */
-export function matchSecrets(text: string, rules: SecretRule[], { disable, allow }: SecretOptions): Match[] {
-  const matches: Match[] = [];
-  for (const [rank, rule] of rules.entries()) {
-    rule.find(text, (kind, start, end, from = start) => {
-      if (!disable?.includes(kind) && !allow?.includes(text.slice(start, end)))
-        matches.push({ kind, start, end, from, rank });
-    });
-  }
-  const merged: Match[] = [];
-  for (const match of matches.sort((a, b) => a.start - b.start)) {
-    const last = merged.at(-1);
-    if (!last || match.start >= last.end) {
-      merged.push(match);
-      continue;
-    }
-    last.end = Math.max(last.end, match.end);
-    last.from = Math.min(last.from, match.from);
-    if (match.rank < last.rank) Object.assign(last, { kind: match.kind, rank: match.rank });
-  }
-  return merged;
-}
-
 /** Finds credentials and, on request, personal data and values of your own. Findings are in order and never overlap. */
 export function findSecrets(text: string, options: SecretOptions = {}): SecretFinding[] {
   checkText(text);
-  return matchSecrets(text, secretRules(options), options).map(({ kind, start, end }) => ({ kind, start, end }));
+  const findings: SecretFinding[] = [];
+  eachMatch(text, secretRules(options), options, ({ kind, start, end }) => findings.push({ kind, start, end }));
+  return findings;
 }

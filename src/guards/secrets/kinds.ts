@@ -38,6 +38,7 @@ export interface SecretOptions {
 export type Report = (kind: SecretKind, start: number, end: number, from?: number) => void;
 
 export interface SecretRule {
+  /** Reports its matches in order of their start. */
   find(text: string, report: Report): void;
   /** For a match that can hold a space: where one may have begun, given a text that ends with a break. Else -1. */
   unfinished?(text: string): number;

@@ -1,31 +1,38 @@
 import { checkText, GuardError } from '../limits.ts';
 import { guardStream } from '../stream.ts';
 import { TextBuilder } from '../text-builder.ts';
-import { findSecrets, matchSecrets, secretRules } from './find.ts';
+import { findSecrets, secretRules } from './find.ts';
 import type { SecretFinding, SecretKind, SecretOptions } from './kinds.ts';
 import { randomHex } from './known-values.ts';
+import { eachMatch, type Match } from './matches.ts';
 
 export interface RedactOptions extends SecretOptions {
   /** What stands in for a secret. The default is `[REDACTED:kind]`. */
   replacement?: (kind: SecretKind, secret: string) => string;
 }
 
-function replaceFindings(text: string, findings: SecretFinding[], { replacement }: RedactOptions): string {
-  if (findings.length === 0) return text;
+const standIn = (kind: SecretKind, secret: string, { replacement }: RedactOptions): string =>
+  replacement ? replacement(kind, secret) : `[REDACTED:${kind}]`;
+
+function replaceEach(
+  text: string,
+  options: RedactOptions,
+  each: (visit: (finding: SecretFinding) => void) => void,
+): string {
   const result = new TextBuilder();
   let position = 0;
-  for (const { kind, start, end } of findings) {
+  each(({ kind, start, end }) => {
     result.add(text.slice(position, start));
-    result.add(replacement ? replacement(kind, text.slice(start, end)) : `[REDACTED:${kind}]`);
+    result.add(standIn(kind, text.slice(start, end), options));
     position = end;
-  }
-  result.add(text.slice(position));
-  return result.take();
+  });
+  return result.take() + text.slice(position);
 }
 
 /** Replaces what `findSecrets` finds, and nothing else. */
 export function redactSecrets(text: string, options: RedactOptions = {}): string {
-  return replaceFindings(text, findSecrets(text, options), options);
+  checkText(text);
+  return replaceEach(text, options, (visit) => eachMatch(text, secretRules(options), options, visit));
 }
 
 const MAX_DEPTH = 256;
@@ -39,7 +46,7 @@ export function redactJson(data: unknown, options: RedactOptions = {}): unknown 
     const named = findSecrets(`${name}${value.replace(/["\\\n]/g, '#')}"`, options).find(
       ({ start }) => start === name.length,
     );
-    return named ? replaceFindings(value, [{ kind: named.kind, start: 0, end: value.length }], options) : value;
+    return named ? standIn(named.kind, value, options) : value;
   };
   const visit = (value: unknown, key: string, depth: number): unknown => {
     if (depth > MAX_DEPTH)
@@ -72,7 +79,7 @@ function wordStart(text: string, position: number): number {
 export function redactSecretsStream(options: RedactOptions = {}): TransformStream<string, string> {
   const rules = secretRules(options);
   return guardStream((held, ended) => {
-    if (ended) return [replaceFindings(held, matchSecrets(held, rules, options), options), ''];
+    if (ended) return [replaceEach(held, options, (visit) => eachMatch(held, rules, options, visit)), ''];
     const words = held.slice(0, wordStart(held, held.length));
     if (words === '') return ['', held];
     let cut = words.length;
@@ -80,10 +87,11 @@ export function redactSecretsStream(options: RedactOptions = {}): TransformStrea
       const begun = rule.unfinished?.(words) ?? -1;
       if (begun >= 0) cut = Math.min(cut, wordStart(words, begun));
     }
-    const matches = matchSecrets(words, rules, options);
+    const matches: Match[] = [];
+    eachMatch(words, rules, options, (match) => matches.push(match));
     for (const { from, end } of matches.toReversed()) if (end > cut && from < cut) cut = wordStart(words, from);
     const settled = matches.filter(({ end }) => end <= cut);
-    return [replaceFindings(words.slice(0, cut), settled, options), held.slice(cut)];
+    return [replaceEach(words.slice(0, cut), options, (visit) => settled.forEach(visit)), held.slice(cut)];
   });
 }
 

@@ -18,10 +18,10 @@ export async function through(stream, chunks) {
 
 /** What comes out while the stream is still open. */
 export async function beforeTheEnd(stream, chunks) {
-  let text = '';
-  stream.readable.pipeTo(new WritableStream({ write: (chunk) => void (text += chunk) }));
+  const passed = [];
+  stream.readable.pipeTo(new WritableStream({ write: (chunk) => void passed.push(chunk) }));
   const writer = stream.writable.getWriter();
   for (const chunk of chunks) await writer.write(chunk);
   await new Promise((resolve) => setImmediate(resolve));
-  return text;
+  return passed.join('');
 }
