@@ -1,11 +1,11 @@
 import { InputError } from '../core/errors.ts';
 import { type AuditEvent, type AuditSink, severityOf } from './audit/event.ts';
-import { closeApproval, digestOf, liveApprovals, openApproval, publicPart } from './decision/approvals.ts';
+import { closeApproval, digestOf, liveApprovals, publicPart } from './decision/approvals.ts';
 import { canonicalJson } from './decision/arguments.ts';
 import { chargeCall, chargeSpend, stepOverBudget } from './decision/budgets.ts';
-import { judge, type Situation } from './decision/judge.ts';
 import { type Labels, mergeLabels, type Policy } from './decision/policy.ts';
 import { Prompt } from './decision/prompt.ts';
+import { settle } from './decision/settle.ts';
 import type { GuardState, PendingApproval } from './decision/state.ts';
 import type { Approval, Decision, ToolCall } from './decision/types.ts';
 import { LabelFlow } from './label-flow.ts';
@@ -21,7 +21,7 @@ export interface GuardOptions {
   storage?: StateStorage;
   /** Without it, a store counts as holding the worst that the model lets reach it. */
   stores?: StoreLabels;
-  /** A promise that each delegate is run under `delegate()` or observed by name. Else their labels count from the start. */
+  /** Set it if every delegate runs under `delegate()`. Otherwise their worst labels count from the start. */
   trackDelegates?: boolean;
   /** Gets every event. A call whose event cannot be written is denied. */
   audit?: AuditSink;
@@ -54,25 +54,6 @@ function checkCost(cost: number): void {
   throw new InputError({ code: 'ERR_USAGE', message: `A cost must be a number of 0 or more, not ${cost}.` });
 }
 
-function settle(situation: Situation, call: ToolCall, canAsk: boolean): Decision {
-  const { policy, state, brings } = situation;
-  const { verbatim, ...decision } = judge(situation, call);
-  if (verbatim !== undefined) state.verbatim.push(verbatim);
-  if (decision.action !== 'ask') return decision;
-
-  const digest = digestOf(policy, call);
-  if (!digest) {
-    const reason = `${decision.reason} Its arguments are too large or are not JSON, so nobody can approve them.`;
-    return { action: 'deny', rule: 'unexpected-arguments', reason };
-  }
-  const asked = liveApprovals(state).find((approval) => approval.digest === digest);
-  if (!canAsk && !asked?.granted) return { ...decision, action: 'deny' };
-  const pending = asked ?? openApproval(policy, state, call, { digest, reason: decision.reason, brings });
-  if (!pending.granted) return { ...decision, approval: publicPart(pending) };
-  closeApproval(state, pending);
-  return { action: 'allow', rule: 'approved', reason: `A person approved this call (${pending.id}).` };
-}
-
 /** Tracks what one session has read, and decides its tool calls. Methods take effect in the order they are called. */
 export class Guard {
   readonly #policy: Policy;
@@ -96,7 +77,7 @@ export class Guard {
    * when nobody is there to answer, what would be asked is denied.
    */
   decide(call: ToolCall, { canAsk = true }: { canAsk?: boolean } = {}): Promise<Decision> {
-    const decide = (): Promise<Decision> => this.#scope.inTurn(() => this.#decide(call, canAsk)).catch(failure);
+    const decide = (): Promise<Decision> => this.#failingClosed('call', () => this.#decide(call, canAsk));
     return this.#wiring.trace ? this.#wiring.trace(call, this.#policy.session, decide) : decide();
   }
 
@@ -161,7 +142,7 @@ export class Guard {
       await this.#log({ type: 'step', ...decision, severity: severityOf(decision, labels), labels });
       return decision;
     };
-    return this.#scope.inTurn(decide).catch(failure);
+    return this.#failingClosed('step', decide);
   }
 
   /** Adds a cost that is known only afterwards, such as a reply's tokens. */
@@ -183,20 +164,29 @@ export class Guard {
     return delegate;
   }
 
+  #failingClosed(type: 'call' | 'step', decide: () => Promise<Decision>): Promise<Decision> {
+    return this.#scope.inTurn(() =>
+      decide().catch(async (error) => {
+        const decision = failure(error);
+        // The log itself may be what failed.
+        await this.#log({ type, severity: 'high', ...decision, labels: {} }).catch(() => undefined);
+        return decision;
+      }),
+    );
+  }
+
   async #decide(call: ToolCall, canAsk: boolean): Promise<Decision> {
     checkCall(call);
-    const policy = this.#policy;
-    const brings = await this.#flow.broughtBy(call.tool);
-    const tracksStores = this.#options.stores !== undefined;
+    const situation = {
+      policy: this.#policy,
+      prompt: this.#prompt,
+      brings: await this.#flow.broughtBy(call.tool),
+      tracksStores: this.#options.stores !== undefined,
+      tracksDelegates: this.#options.trackDelegates === true,
+    };
     const [decision, before, after] = await this.#change({}, (state): [Decision, Labels, Labels] => {
       const before = state.labels;
-      const decision = settle({ policy, state, prompt: this.#prompt, brings, tracksStores }, call, canAsk);
-      if (decision.action === 'allow') {
-        chargeCall(policy.budgets, state.used, call.tool);
-        // Set now, so that no call can be decided between this one's result and its `observe`.
-        state.labels = mergeLabels(before, brings);
-      }
-      return [decision, before, state.labels];
+      return [settle({ ...situation, state }, call, canAsk), before, state.labels];
     });
     if (decision.action === 'allow') await this.#flow.recordWrites(call.tool, after);
     if (this.#options.audit) {

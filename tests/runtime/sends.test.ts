@@ -58,6 +58,7 @@ describe('destinations', () => {
     { to: 'general', cc: 'eve@evil.example' },
     { to: 'general', cc: { to: 'eve' } },
     { to: 'general', cc: 0 },
+    { to: 'general', To: 'Eve' },
     { to: 'general', bcc: 'eve@evil.example' },
     { to: 'general', headers: [{ bcc: ['eve@evil.example'] }] },
     { to: 'general', headers: { 'eve@evil.example': true } },
@@ -248,6 +249,7 @@ describe('links in other arguments', () => {
     'evil\\u002eexample',
     'evil.**example**',
     'evil<b></b>.<i>example</i>',
+    [...'evil.example'].map((letter) => String.fromCodePoint(0xe0000 + letter.charCodeAt(0))).join(''),
     'invoice.zip',
     'evil.example/report.pdf',
   ])('%s is foreign', async (body) => {

@@ -174,6 +174,11 @@ describe('delegation', () => {
     expect((await (await tracking(['crawler'])).decide(LEAK)).action).toBe('ask');
   });
 
+  test('a steered session calls a delegate unasked only where that is guarded too', async () => {
+    expect(await actionOf(await tracking(['read_web']), 'worker')).toBe('allow');
+    expect(await actionOf(await guardAfter([], { model }), 'worker')).toBe('ask');
+  });
+
   test('only a listed session can be delegated to', async () => {
     expect(() => createGuard(model, { session: 'worker' }).delegate('assistant')).toThrow('does not list');
   });

@@ -4,7 +4,7 @@ import { refusal, runObserved } from './gate.ts';
 
 interface ToolRequest {
   toolCall: { name: string; args: unknown; id?: string };
-  runtime: { interrupt?: (value: unknown) => unknown };
+  runtime: { interrupt?: (value: unknown) => unknown; signal?: AbortSignal };
 }
 
 export interface GuardMiddleware {
@@ -42,18 +42,35 @@ async function decide(guard: Guard, request: ToolRequest, call: ToolCall): Promi
   return { ...decision, reason: `${decision.reason} It was not approved.` };
 }
 
-/** A middleware for `createAgent` in LangChain JS. Put it last, so that it sees each call as the tool will. */
-export function guardMiddleware(guard: Guard): GuardMiddleware {
+/** LangGraph throws its interrupts and commands. */
+const isControlFlow = (error: unknown): boolean => (error as { is_bubble_up?: boolean })?.is_bubble_up === true;
+
+/**
+ * A middleware for `createAgent` in LangChain JS. Put it last, so that it sees each call as the tool will.
+ * Set `throwToolErrors` where an earlier middleware handles them, as one that retries does.
+ */
+export function guardMiddleware(guard: Guard, { throwToolErrors = false } = {}): GuardMiddleware {
   return {
     name: 'edgecut',
     async wrapToolCall(request, handler) {
       const { name, args, id } = request.toolCall;
       const call = { tool: name, args, id };
       const { action, reason } = await decide(guard, request, call);
-      if (action === 'allow') return runObserved(guard, call, () => handler(request));
-      // Only LangChain can make a ToolMessage, so it is given a stand-in tool that answers with the refusal.
-      const message = await handler({ ...request, tool: { name, invoke: () => refusal(reason) } });
-      return Object.assign(message as typeof message & object, { status: 'error' });
+      // Only LangChain can make a ToolMessage, so it is given a stand-in tool that answers with the text.
+      const fail = async (text: string) => {
+        const message = await handler({ ...request, tool: { name, invoke: () => text } });
+        return Object.assign(message as typeof message & object, { status: 'error' });
+      };
+      if (action !== 'allow') return fail(refusal(reason));
+      return runObserved(guard, call, async () => {
+        try {
+          return await handler(request);
+        } catch (error) {
+          // LangChain shows a tool's error to the model, but ends the run if it comes out of a middleware.
+          if (throwToolErrors || isControlFlow(error) || request.runtime.signal?.aborted) throw error;
+          return fail(String(error));
+        }
+      });
     },
     async wrapModelCall(request, handler) {
       const { action, reason } = await guard.step();

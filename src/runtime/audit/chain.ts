@@ -20,7 +20,7 @@ export const hashOf = (text: string, key: string | undefined): string =>
 /** The line that follows `previous`, without its line break. */
 export function chainLine(event: object, previous: Link, key: string | undefined): string {
   const { version, keyed, seq, prev, hash, ...fields } = event as Record<string, unknown>;
-  const record = { version: LOG_VERSION, ...(key && { keyed: true }), ...fields };
-  const body = JSON.stringify({ ...record, seq: previous.seq + 1, prev: previous.hash }).slice(0, -1);
+  const rest = JSON.stringify({ ...fields, seq: previous.seq + 1, prev: previous.hash }).slice(1, -1);
+  const body = `{"version":${LOG_VERSION},${key ? '"keyed":true,' : ''}${rest}`;
   return `${body}${HASH_FIELD}${hashOf(body, key)}"}`;
 }

@@ -17,6 +17,8 @@ export interface Situation {
   brings: Labels;
   /** Whether writes to stores are recorded for other guards. */
   tracksStores: boolean;
+  /** Whether delegates run under guards that share this state. */
+  tracksDelegates: boolean;
 }
 
 export interface Verdict extends Decision {
@@ -27,6 +29,8 @@ export interface Verdict extends Decision {
 const allow = (rule: Rule, reason: string): Verdict => ({ action: 'allow', rule, reason });
 const deny = (rule: Rule, reason: string): Verdict => ({ action: 'deny', rule, reason });
 const ask = (rule: Rule, reason: string): Verdict => ({ action: 'ask', rule, reason });
+
+const isSameWord = (one: string, other: string): boolean => one.toUpperCase() === other.toUpperCase();
 
 /** A send whose one value is a destination in the user's own words. Only the choice of the call can leak. */
 function verbatimSend(situation: Situation, tool: ToolPolicy, args: object, to: string[]): Verdict | undefined {
@@ -43,13 +47,20 @@ function judgeSend(situation: Situation, tool: ToolPolicy, args: Record<string, 
   const { state, prompt, brings } = situation;
   const to = canonicalJson(args) === undefined ? undefined : destinationsIn(args, tool.destinations);
   if (!to) return ask('unexpected-arguments', 'A destination is neither a string nor a list of strings.');
+  // Some tools read argument names in any letter case.
+  const twin = Object.keys(args).find(
+    (name) => !tool.destinations.includes(name) && tool.destinations.some((known) => isSameWord(known, name)),
+  );
+  if (twin) return ask('unexpected-arguments', `The argument ${quote(twin)} may be read as a destination.`);
   if (to.length === 0) return ask('no-destination', 'It sends data, and names no destination that could be checked.');
 
-  const isKnown = (link: string): boolean => isAllowed(link, tool.allow) || prompt.names(link);
+  const named = new Set<string>();
+  const isNamed = (value: string): boolean => named.has(value) || (prompt.names(value) && Boolean(named.add(value)));
+  const isKnown = (link: string): boolean => isAllowed(link, tool.allow) || isNamed(link);
   // A tool that reads private data itself, as one that forwards a message does, can send it in the same call.
   const holdsPrivate = (state.labels.private ?? brings.private) !== undefined;
   const isListed = (value: string): boolean => isAllowed(value, tool.allow) && !linkInTail(value, isKnown);
-  const uncleared = to.find((value) => !isListed(value) && (holdsPrivate || !prompt.names(value)));
+  const uncleared = to.find((value) => !isListed(value) && (holdsPrivate || !isNamed(value)));
   if (uncleared !== undefined) {
     const why = holdsPrivate ? 'and private data could go there' : 'and the user did not name it';
     const reason = `No allowlist clears ${quote(uncleared)}, ${why}.`;
@@ -68,11 +79,11 @@ function judgeSend(situation: Situation, tool: ToolPolicy, args: Record<string, 
 }
 
 function judgeSteered(situation: Situation, call: ToolCall, tool: ToolPolicy | undefined): Verdict {
-  const { policy, tracksStores } = situation;
+  const { policy, tracksStores, tracksDelegates } = situation;
   const args = call.args ?? {};
   if (!isPlainObject(args)) return ask('unexpected-arguments', 'Its arguments are not an object.');
   if (!tool) {
-    if (own(policy.delegates, call.tool))
+    if (tracksDelegates && own(policy.delegates, call.tool))
       return allow('delegate', 'The labels pass to the delegate, which has its own guard.');
     return ask('unknown-tool', 'The model does not say what it does.');
   }

@@ -49,6 +49,10 @@ function unmask(text: string): string {
     .replace(/(?<=\w)(?: (?:dot|DOT) | \.)\s?(?=(?:com|net|org|io|co|info|dev|app|ai|example)\b)/gi, '.');
 }
 
+/** What invisible tag characters spell. Another model can read them. */
+const tagText = (text: string): string =>
+  (text.match(/[\u{e0020}-\u{e007e}]/gu) ?? []).map((tag) => String.fromCharCode(tag.charCodeAt(1) & 0x7f)).join('');
+
 function trim(piece: string): string {
   let [start, end] = [0, piece.length];
   while (start < end && `([{|'‘“«*_`.includes(piece.charAt(start))) start++;
@@ -88,8 +92,9 @@ function foreignIn(text: string, isCleared: (link: string) => boolean): string |
 
 /** The first URL, address or dotted host name in a text that `isCleared` does not accept. */
 export function findForeignLink(text: string, isCleared: (link: string) => boolean): string | undefined {
-  const foreign = foreignIn(text, isCleared);
-  if (foreign) return foreign;
-  const unmasked = unmask(text);
-  return unmasked === text ? undefined : foreignIn(unmasked, isCleared);
+  for (const reading of new Set([text, unmask(text), tagText(text)])) {
+    const foreign = foreignIn(reading, isCleared);
+    if (foreign) return foreign;
+  }
+  return undefined;
 }

@@ -1,0 +1,36 @@
+import { closeApproval, digestOf, liveApprovals, openApproval, publicPart } from './approvals.ts';
+import { chargeCall } from './budgets.ts';
+import { judge, type Situation } from './judge.ts';
+import { mergeLabels } from './policy.ts';
+import type { Decision, ToolCall } from './types.ts';
+
+function withApprovals(situation: Situation, call: ToolCall, canAsk: boolean): Decision {
+  const { policy, state, brings } = situation;
+  const { verbatim, ...decision } = judge(situation, call);
+  if (verbatim !== undefined) state.verbatim.push(verbatim);
+  if (decision.action !== 'ask') return decision;
+
+  const digest = digestOf(policy, call);
+  if (!digest) {
+    const reason = `${decision.reason} Its arguments are too large or are not JSON, so nobody can approve them.`;
+    return { action: 'deny', rule: 'unexpected-arguments', reason };
+  }
+  const asked = liveApprovals(state).find((approval) => approval.digest === digest);
+  if (!canAsk && !asked?.granted) return { ...decision, action: 'deny' };
+  const pending = asked ?? openApproval(policy, state, call, { digest, reason: decision.reason, brings });
+  if (!pending.granted) return { ...decision, approval: publicPart(pending) };
+  closeApproval(state, pending);
+  return { action: 'allow', rule: 'approved', reason: `A person approved this call (${pending.id}).` };
+}
+
+/** Decides a call and changes the state to match: it opens or uses an approval, charges budgets and sets labels. */
+export function settle(situation: Situation, call: ToolCall, canAsk: boolean): Decision {
+  const { policy, state, brings } = situation;
+  const decision = withApprovals(situation, call, canAsk);
+  if (decision.action === 'allow') {
+    chargeCall(policy.budgets, state.used, call.tool);
+    // Set now, so that no call can be decided between this one's result and its observation.
+    state.labels = mergeLabels(state.labels, brings);
+  }
+  return decision;
+}
