@@ -7,6 +7,7 @@ jobs:
   gate:
     runs-on: ubuntu-latest
     steps:
+      # Pin this to a commit too.
       - uses: actions/checkout@v4
         with:
           persist-credentials: false

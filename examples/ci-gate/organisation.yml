@@ -39,6 +39,7 @@ jobs:
             printf '%s\t%s\n' "$name" "$status" >> reports/statuses.tsv
             rm -rf checkout
           done < names
+      # Pin this to a commit too.
       - uses: actions/upload-artifact@v4
         with:
           name: edgecut-${{ matrix.shard }}
