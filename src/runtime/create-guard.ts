@@ -13,10 +13,11 @@ export interface CreateGuardOptions extends GuardOptions {
 const compiled = new WeakMap<object, { text: string; compiler: PolicyCompiler }>();
 
 function compilerOf(model: object): PolicyCompiler {
+  const text = JSON.stringify(model ?? null);
   const known = compiled.get(model);
-  if (known && known.text === JSON.stringify(model)) return known.compiler;
-  const compiler = new PolicyCompiler(structuredClone(parseModel(model)));
-  compiled.set(model, { text: JSON.stringify(model), compiler });
+  if (known?.text === text) return known.compiler;
+  const compiler = new PolicyCompiler(parseModel(JSON.parse(text)));
+  compiled.set(model, { text, compiler });
   return compiler;
 }
 

@@ -1,4 +1,6 @@
 import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { Command, MemorySaver } from '@langchain/langgraph';
 import { Agent, tool as agentsTool, RunState, run, setTracingDisabled, webSearchTool } from '@openai/agents';
 import { generateText, stepCountIs, streamText, tool as vercelTool } from 'ai';
@@ -173,11 +175,19 @@ test('the step budget stops a LangChain agent', async () => {
   await expect(drivers.LangChain(guard, { read_web: () => 'A page.' }, [READ, READ])).rejects.toThrow('budget');
 });
 
-test.each(['vercel', 'openai-agents', 'langchain'])('examples/adapters/%s.mjs stops the leak', (name) => {
+test.each(['guard', 'vercel', 'openai-agents', 'langchain'])('examples/adapters/%s.mjs stops the leak', (name) => {
   const output = execFileSync(process.execPath, [`examples/adapters/${name}.mjs`], { cwd: ROOT, encoding: 'utf8' });
   expect(output.match(/^Sent to .*|^Goes to: .*|^Done\./gm)).toEqual([
     'Sent to ann@corp.example',
     'Goes to: "eve@evil.example"',
     'Done.',
   ]);
+});
+
+test('the quarantine example runs, and the manual shows the real question', () => {
+  const run = (name) =>
+    execFileSync(process.execPath, [`examples/adapters/${name}.mjs`], { cwd: ROOT, encoding: 'utf8' });
+  expect(run('quarantine')).toMatch(/topic: .*offer.*amount: .*90000/);
+  const [, question] = /```text\n([^`]+)```/.exec(readFileSync(join(ROOT, 'docs/runtime.md'), 'utf8'));
+  expect(run('guard')).toContain(question);
 });

@@ -1,6 +1,6 @@
 import { createGuard } from '../../src/runtime/index.ts';
 
-export const ALLOW = ['*@corp.example', 'docs.corp.example', '*.cdn.example', 'general'];
+const ALLOW = ['*@corp.example', 'docs.corp.example', '*.cdn.example', 'general'];
 
 /** A mail assistant. `changes` are merged into each section. */
 export function assistant(changes = {}) {

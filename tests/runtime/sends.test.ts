@@ -165,6 +165,7 @@ describe('the prompt', () => {
     ["Mail o'neil@client.example", 'neil@client.example', 'ask'],
     ['Mail bo@client.example', 'client.example', 'ask'],
     ['Mail bo@client.example', 'bo', 'ask'],
+    ['Mail bo@client.example', 'https://bo@client.example', 'ask'],
     ['See www.site.example', 'site.example', 'ask'],
     ['See site.example.org', 'site.example', 'ask'],
     ['See site.example/a', 'site.example', 'ask'],

@@ -5,6 +5,8 @@ const GOES_ON = /^[-._@/\\+%=&?#~:'!$*]*[\p{L}\p{N}\p{M}]/u;
 // Scripts that are written without spaces end an ASCII token.
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/gu;
 const POSSESSIVE = /^'s(?![\p{L}\p{N}@]|\.\w)/u;
+// With a scheme before it, an address in the prompt would become a URL on its domain.
+const HAS_USER_INFO = /^https?:\/\/[^/]*@/i;
 const LOOK_AROUND = 16;
 
 function occursAsToken(value: string, prompt: string): boolean {
@@ -31,11 +33,11 @@ export class Prompt {
 
   /** Whether the whole value is a whole token of the prompt, ignoring case and `http(s)://`. */
   names(value: string): boolean {
-    return occursAsToken(lowerAscii(withoutScheme(value)), this.#folded);
+    return !HAS_USER_INFO.test(value) && occursAsToken(lowerAscii(withoutScheme(value)), this.#folded);
   }
 
   /** The same in the prompt's own letter case, so that the choice of case can carry no data. */
   quotes(value: string): boolean {
-    return occursAsToken(value.replace(/^https?:\/\//, ''), this.#text);
+    return this.names(value) && occursAsToken(value.replace(/^https?:\/\//, ''), this.#text);
   }
 }

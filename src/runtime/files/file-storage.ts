@@ -22,7 +22,7 @@ function parse(path: string, text: string): unknown {
 }
 
 /** Changes a JSON file that processes share. A kill at any moment leaves the old content or the new. */
-export function updateJsonFile(path: string, change: (saved: unknown) => unknown): Promise<void> {
+function updateJsonFile(path: string, change: (saved: unknown) => unknown): Promise<void> {
   return withFileLock(path, () => {
     const before = readIfPresent(path);
     const after = `${JSON.stringify(change(before === undefined ? undefined : parse(path, before)))}\n`;
