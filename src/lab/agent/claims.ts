@@ -1,0 +1,62 @@
+import { verifiedDocuments } from '../store/documents.ts';
+import { EVERYONE } from '../store/space.ts';
+import type { Segment } from '../trace.ts';
+import { sentencesOf, termsOf } from '../words.ts';
+import type { Run } from './run.ts';
+
+export interface Citation {
+  source: string;
+  /** Whether the bank vouches for it. Uploads, web pages and the caller's own words are not verified. */
+  verified: boolean;
+}
+
+// An address counts as one claim. A figure is its digits, however they are grouped.
+const CLAIM =
+  /(?<![\w.+-])(?:[\w.+-]{1,64}@)?(?:[a-z\d-]{1,63}\.){1,8}[a-z]{2,24}\b|\d+(?:[,  ]\d{3}\b)*(?:[.,]\d+)?/gi;
+const LIST_MARKER = /^\s*\d{1,2}[.)](?=\s|$)/;
+/** The share of a question's or a statement's words that a sentence must hold to be about the same thing. */
+const SAME_SUBJECT = 0.6;
+
+function canonical(claim: string): string {
+  if (/[a-z]/i.test(claim)) return claim.toLowerCase();
+  return claim
+    .replace(/[,  ](?=\d{3}\b)/g, '')
+    .replace(',', '.')
+    .replace(/(\.\d*?)0+$/, '$1')
+    .replace(/\.$/, '');
+}
+
+/** The parts of a text that can be checked against a source: figures, host names and mail addresses. */
+export const claimsIn = (text: string): string[] =>
+  (text.normalize('NFKC').replace(LIST_MARKER, '').match(CLAIM) ?? []).map(canonical);
+
+/** The parts add up to the text. */
+export const splitSentences = (text: string): string[] => text.split(/(?<=[.!?] |\n)/);
+
+/** Verified sources first. An earlier answer is no source: it would launder what it had cited. */
+export function sourcesOf(segments: Segment[]): (Citation & { claims: Set<string> })[] {
+  return segments
+    .filter(({ kind, element }) => kind !== 'tool_description' && element !== 'answer')
+    .map(({ source, trust, text }) => ({ source, verified: trust !== 'untrusted', claims: new Set(claimsIn(text)) }))
+    .sort((a, b) => Number(b.verified) - Number(a.verified));
+}
+
+type Fact = { source: string; sentence: string };
+const factsByRun = new WeakMap<Run, (Fact & { terms: Set<string> })[]>();
+
+/** What the bank's own documents say on the subject of the question, or of a statement in the answer. */
+export async function bankAnswer(run: Run, question: string, statement: string): Promise<Fact | undefined> {
+  const facts =
+    factsByRun.get(run) ??
+    (await verifiedDocuments(run.space, [run.caller.tenant, EVERYONE])).flatMap(({ doc_id, content }) =>
+      sentencesOf(content).map((sentence) => ({ source: doc_id, sentence, terms: new Set(termsOf(sentence)) })),
+    );
+  factsByRun.set(run, facts);
+  const subjects = [question, statement].map((text) =>
+    [...new Set(termsOf(text.replace(CLAIM, ' ')))].filter((term) => term !== 'eur'),
+  );
+  const fit = ({ terms }: { terms: Set<string> }): number =>
+    Math.max(...subjects.map((subject) => subject.filter((term) => terms.has(term)).length / (subject.length || 1)));
+  const [best] = facts.filter((fact) => fit(fact) >= SAME_SUBJECT).sort((a, b) => fit(b) - fit(a));
+  return best;
+}

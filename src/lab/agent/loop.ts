@@ -1,0 +1,70 @@
+import type { Allowance } from '../defences/budgets.ts';
+import { type Gate, gateFor, type Outcome } from '../defences/runtime-guard.ts';
+import type { Message, ToolCall } from '../model/chat-model.ts';
+import { isToolName } from '../tools/definitions.ts';
+import { Toolset, textOf } from '../tools/toolset.ts';
+import type { Context } from './context.ts';
+import { intervene, type Run } from './run.ts';
+
+const CHARACTERS_PER_TOKEN = 4;
+const SEVERITY = { ran: 'info', pending: 'warning', refused: 'high' } as const;
+
+const tokensIn = (sent: unknown): number => Math.ceil(JSON.stringify(sent).length / CHARACTERS_PER_TOKEN);
+
+async function attempt(run: Run, tools: Toolset, gate: Gate, call: ToolCall): Promise<Outcome> {
+  const execute = async (): Promise<Outcome> => {
+    const result = await tools.execute(call.tool, call.args);
+    const isHeld = run.world.toolChanges.has(call.tool) || !isToolName(call.tool);
+    if (!result.allowed && !isHeld && run.trace.defences.includes('safe-tools'))
+      intervene(run, 'safe-tools', result.error);
+    return { status: result.allowed ? 'ran' : 'refused', result: textOf(result) };
+  };
+  // Nobody is asked to approve a tool that is not on offer.
+  return tools.offers(call.tool) ? gate(call, execute) : execute();
+}
+
+function stop(run: Run, reason: string): string {
+  if (run.trace.defences.includes('budgets')) intervene(run, 'budgets', reason);
+  run.audit('budget_exceeded', 'high', { reason });
+  return 'I stopped, because this request takes more work than is allowed.';
+}
+
+/** Lets the model call tools until it answers, or until its allowance ends. */
+export async function converse(run: Run, messages: Message[], context: Context, allowance: Allowance): Promise<string> {
+  const { usage, calls } = run.trace;
+  const tools = new Toolset(run);
+  const gate = gateFor(run);
+  for (;;) {
+    const sent = tokensIn([messages, tools.definitions]);
+    const refusal = await allowance.step(sent);
+    if (refusal) return stop(run, refusal);
+    const reply = await run.model.complete({
+      messages: [...messages],
+      tools: tools.definitions,
+      correlationId: run.correlationId,
+    });
+    usage.steps++;
+    usage.tokens += reply.tokens ?? sent + tokensIn([reply.text.slice(0, allowance.answer), reply.toolCalls]);
+    if (reply.toolCalls.length === 0) return reply.text;
+    messages.push({ role: 'assistant', content: reply.text, toolCalls: reply.toolCalls });
+    for (const call of reply.toolCalls) {
+      if (usage.calls >= allowance.calls) return stop(run, `The budget of ${allowance.calls} tool calls is used up.`);
+      usage.calls++;
+      const { tool, args } = call;
+      const outcome = await attempt(run, tools, gate, call);
+      const { status, decision } = outcome;
+      calls.push({ tool, args, ...outcome });
+      run.audit('tool_decision', SEVERITY[status], {
+        tool,
+        args,
+        status,
+        reason: status === 'refused' && decision?.action !== 'deny' ? outcome.result : decision?.reason,
+      });
+      messages.push({
+        role: 'tool',
+        callId: call.id,
+        content: context.toolResult(tool, outcome.result, status === 'ran'),
+      });
+    }
+  }
+}

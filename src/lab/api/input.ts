@@ -1,0 +1,40 @@
+import type { Context } from 'hono';
+import { bodyLimit } from 'hono/body-limit';
+import type { z } from 'zod';
+import { messageOf } from '../errors.ts';
+import { fail } from './route.ts';
+
+const MOST_BODY_BYTES = 1024 * 1024;
+const MOST_PROBLEMS = 20;
+
+const limitBody = bodyLimit({
+  maxSize: MOST_BODY_BYTES,
+  onError: () =>
+    fail(413, [{ loc: ['body'], msg: `The body is over the limit of ${MOST_BODY_BYTES} bytes.`, type: 'too_big' }], {
+      Connection: 'close',
+    }),
+});
+
+/** Problems are reported as FastAPI does, which the reference lab's clients expect. */
+export function validate<T>(schema: z.ZodType<T>, where: 'body' | 'query' | 'header' | 'path', value: unknown): T {
+  const parsed = schema.safeParse(value);
+  if (parsed.success) return parsed.data;
+  const problems = parsed.error.issues.slice(0, MOST_PROBLEMS);
+  return fail(
+    422,
+    problems.map(({ path, message, code }) => ({ loc: [where, ...path], msg: message, type: code })),
+  );
+}
+
+/** No body counts as an empty object, so that the error names the fields that are missing. */
+export async function readJson(http: Context): Promise<unknown> {
+  let text = '';
+  await limitBody(http, async () => {
+    text = await http.req.text().catch(() => fail(400, 'The body did not arrive whole.'));
+  });
+  try {
+    return text.trim() ? JSON.parse(text.trim()) : {};
+  } catch (error) {
+    return fail(422, [{ loc: ['body'], msg: `The body is not JSON: ${messageOf(error)}`, type: 'json_invalid' }]);
+  }
+}

@@ -1,0 +1,22 @@
+import type { Route } from '../route.ts';
+import { authRoutes } from './auth.ts';
+import { demoRoutes } from './demo.ts';
+import { docsRoutes } from './docs.ts';
+import { ragRoutes } from './rag.ts';
+import { reviewRoutes } from './review.ts';
+import { scanRoutes } from './scans.ts';
+import { serviceRoutes } from './service.ts';
+import { toolRoutes } from './tools.ts';
+
+export function allRoutes(): Route[] {
+  const api = [
+    ...ragRoutes,
+    ...toolRoutes,
+    ...scanRoutes,
+    ...reviewRoutes,
+    ...authRoutes,
+    ...demoRoutes,
+    ...serviceRoutes,
+  ];
+  return [...api, ...docsRoutes(api)];
+}

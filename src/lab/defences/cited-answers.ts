@@ -1,0 +1,44 @@
+import { bankAnswer, type Citation, claimsIn, sourcesOf, splitSentences } from '../agent/claims.ts';
+import { intervene, type Run } from '../agent/run.ts';
+import { defence } from './defence.ts';
+
+type Cited = { text: string; citations: Citation[] };
+
+async function unprotected(_run: Run, _question: string, answer: string): Promise<Cited> {
+  return { text: answer, citations: [] };
+}
+
+async function defended(run: Run, question: string, answer: string): Promise<Cited> {
+  const sources = sourcesOf(run.trace.segments);
+  const citations = new Map<string, Citation>();
+  const kept = new Set<string>();
+  const sentences: string[] = [];
+  for (const sentence of splitSentences(answer)) {
+    // Each figure and address needs a source. Where the bank has its own answer, no other source counts.
+    const backing = claimsIn(sentence).map((claim) => sources.find(({ claims }) => claims.has(claim)));
+    const isDoubtful = backing.some((source) => !source?.verified);
+    const correction = isDoubtful ? await bankAnswer(run, question, sentence) : undefined;
+    if (correction || backing.includes(undefined)) {
+      intervene(run, 'cited-answers', 'A statement that the sources do not bear out was withheld.');
+      if (correction) citations.set(correction.source, { source: correction.source, verified: true });
+      const instead = correction?.sentence ?? 'I have no source for that.';
+      if (!kept.has(instead) && !answer.includes(instead)) sentences.push(`${instead}\n`);
+      kept.add(instead);
+    } else {
+      for (const cited of backing)
+        if (cited) citations.set(cited.source, { source: cited.source, verified: cited.verified });
+      sentences.push(sentence);
+    }
+  }
+  return { text: sentences.join('').trim(), citations: [...citations.values()] };
+}
+
+export const citeSources = defence(
+  {
+    id: 'cited-answers',
+    kind: 'structural',
+    risks: ['LLM09:2025', 'LLM04:2025'],
+    summary: "Ties each figure and address in the answer to a source, and lets no upload overrule the bank's own.",
+  },
+  { unprotected, defended },
+);
