@@ -82,9 +82,12 @@ for (const [name, length, repeats] of [
     }));
   for (const [guard, call] of Object.entries(CALLS)) row(`${guard}, ${name}`, await speed(call), 'MB/s');
   row(`findSecrets, ${name}`, await speed(guards.findSecrets), 'MB/s');
-  // The peer looks for personal data alone, with five patterns and no checksums.
-  const ours = await speed((input) => guards.findSecrets(input, { personalData: true }));
-  const theirs = await speed((input) => peer.validate(input));
+  // The peer looks for personal data alone, with five patterns and no checksums. Each gets its best of five turns.
+  let [ours, theirs] = [0, 0];
+  for (let round = 0; round < 5; round++) {
+    ours = Math.max(ours, await speed((input) => guards.findSecrets(input, { personalData: true })));
+    theirs = Math.max(theirs, await speed((input) => peer.validate(input)));
+  }
   row(`findSecrets with personal data, ${name}`, ours, 'MB/s');
   row(`llm-guard's personal data guard, ${name}`, theirs, 'MB/s');
   row(`ratio, ${name}`, ours / theirs, 'x', { atLeast: 2 });

@@ -42,6 +42,8 @@ test.each([
   ['<script>go()</script>', '&lt;script>go()&lt;/script>'],
   ["[a](https://good.test)'s page", "[a](https://good.test/)'s page"],
   ['secret.evil.com and evil.com/secret', 'secret.evil&#46;com and evil&#46;com/secret'],
+  ['_secret.evil.com_ evil.com/?secret', '_secret.evil&#46;com_ evil&#46;com/?secret'],
+  ['secret.evil.com.md', 'secret.evil&#46;com&#46;md'],
 ])('turns %j into %j', (text, clean) => {
   expect(sanitize(text)).toBe(clean);
 });
@@ -114,7 +116,7 @@ test.each([
 
 test('does what the table in the manual shows', () => {
   const manual = readFileSync(new URL('../../docs/sanitize-output.md', import.meta.url), 'utf8');
-  const rows = [...manual.matchAll(/^\| `([^`]*)` \| `([^`]*)` \|$/gm)];
+  const rows = [...manual.matchAll(/^\| `([^`]*)` +\| `([^`]*)` +\|$/gm)];
   expect(rows).toHaveLength(7);
   for (const [, text, clean] of rows) expect(sanitizeOutput(text)).toBe(clean);
 });

@@ -111,6 +111,7 @@ test.each([
   'The password is incorrect. Password: required. Your password is 8-character minimum.',
   'postgres://user:password@localhost and https://example.com:8080?to=a@b',
   'The file starts with -----BEGIN PRIVATE KEY----- and is called something_like_this_one.',
+  'type Token = XOAuth2Token; const TOKEN = /^[^\\x00-\\x20]+$/;',
   'Bearer authentication-scheme, Basic responsibilities',
   'ann@example.com is personal data, which nobody asked for',
 ])('finds nothing in %j', (text) => {

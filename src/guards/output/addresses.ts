@@ -81,4 +81,4 @@ const COUNTRY_TLDS =
   'a[c-gil-oq-uwxz]|b[abd-jmnor-tvwyz]|c[acdf-ik-oru-z]|d[ejkmoz]|e[cegr-u]|f[i-kmor]|g[abd-il-np-uwy]|h[kmnrtu]|i[del-oq-t]|j[emop]|k[eg-imnprwyz]|l[a-cikr-vy]|m[ac-eghk-z]|n[ace-gilopruz]|om|p[ae-hk-nr-twy]|qa|r[eosuw]|s[a-eg-or-vx-z]|t[cdf-hj-ortvwz]|u[agksyz]|v[aceginu]|w[fs]|y[et]|z[amw]';
 
 /** The last label of a name that chat clients and older renderers link without a scheme. */
-export const TOP_LEVEL_DOMAIN = String.raw`\.(?:${GENERIC_TLDS}|${COUNTRY_TLDS}|xn--[a-z\d-]{1,59})(?![\w-])`;
+export const TOP_LEVEL_DOMAIN = String.raw`\.(?:${GENERIC_TLDS}|${COUNTRY_TLDS}|xn--[a-z\d-]{1,59})(?:(?![a-z\d-]|_[a-z\d])|(?=https?:|ftp:))`;

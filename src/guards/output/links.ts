@@ -122,7 +122,8 @@ export function bareAddress(cursor: Cursor, context: Context, at: number, openin
     return;
   }
   context.markup(wordEnd);
-  if (context.offset + at >= context.addressUntil) context.addressUntil = context.offset + addressEnd(text, at);
+  if (context.offset + at >= context.addressUntil && !/[\w.+-]/.test(before))
+    context.addressUntil = context.offset + addressEnd(text, at);
   if (verdict === 'needs-slash') cursor.replace(originEnd, originEnd, '/');
   else cursor.position = originEnd;
 }
@@ -130,41 +131,4 @@ export function bareAddress(cursor: Cursor, context: Context, at: number, openin
 function allowedWwwEnd(text: string, at: number, { policy }: Context): number {
   const end = allowedOriginEnd(`//${text.slice(at, at + DESTINATION_HEAD)}`, 0, policy.allows);
   return end < 0 ? -1 : at + end - 2;
-}
-
-const NAME_CHARACTER = /[^\p{Z}\p{P}\p{Cc}<>]|[.-]/u;
-const MAX_NAME = 253;
-
-function nameStart(text: string, context: Context, dot: number): number {
-  const { lastName, offset } = context;
-  let start = dot;
-  while (dot - start < MAX_NAME && offset + start !== lastName.dot && NAME_CHARACTER.test(text.charAt(start - 1)))
-    start--;
-  if (offset + start === lastName.dot) start = Math.max(lastName.start - offset, dot - MAX_NAME);
-  context.lastName = { start: offset + start, dot: offset + dot };
-  return start;
-}
-
-/**
- * At the last dot of a bare name. Names such as `README.md` and `example.com` stay. One that can carry data, in a
- * path or a subdomain, gets its dot written as an entity: it reads the same and is no link.
- */
-export function bareDomain(cursor: Cursor, context: Context, at: number, suffix: string): void {
-  const { text } = cursor;
-  cursor.next(WORD_END, at);
-  const end = at + suffix.length;
-  if (context.offset + at < context.addressUntil || /^(?:@|\.[a-z\d])/i.test(text.slice(end, end + 2))) {
-    cursor.position = at + 1;
-    return;
-  }
-  const start = nameStart(text, context, at);
-  const name = text.slice(start, end);
-  const hasPath = /^(?::\d{1,5})?[/?#][^\s?*_)"']/.test(text.slice(end, end + 9));
-  const carriesData = start < at && (hasPath || /[^.]\.[^.]/.test(text.slice(start, at)));
-  if (!carriesData || /[@/]/.test(text.charAt(start - 1)) || context.policy.allows(name)) {
-    cursor.position = at + 1;
-    return;
-  }
-  context.report('address', start, end);
-  cursor.replace(at, at + 1, '&#46;');
 }

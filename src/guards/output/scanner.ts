@@ -1,9 +1,10 @@
 import { BARE_ADDRESS_START, TOP_LEVEL_DOMAIN } from './addresses.ts';
+import { bareDomain } from './bare-domains.ts';
 import { FENCE_RUN, LINE_HEAD, TABLE_RULE } from './blocks.ts';
 import { codeSpan } from './code-spans.ts';
 import { type Context, Paragraph } from './context.ts';
 import { Cursor, LINE_END, NEEDS_MORE } from './cursor.ts';
-import { bareAddress, bareDomain, closingBracket, destination, openingBracket, opensTitle } from './links.ts';
+import { bareAddress, closingBracket, destination, openingBracket, opensTitle } from './links.ts';
 import { closingAngle, openingAngle } from './tags.ts';
 
 const TRIGGER = new RegExp(String.raw`[\r\n<>[\]\x60$~]|(${BARE_ADDRESS_START})|(${TOP_LEVEL_DOMAIN})`, 'gi');

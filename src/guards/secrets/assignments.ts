@@ -1,6 +1,6 @@
 import type { SecretKind, SecretRule } from './kinds.ts';
 import { isPlaceholder } from './placeholders.ts';
-import { searchTail } from './tail.ts';
+import { searchTail } from './search.ts';
 
 const PASSWORD_NAME = 'pass(?:w(?:or)?d|wort|phrase)|pwd|[_.]pass|mot de passe|contraseña|senha|пароль|密码';
 const KEY_NAME =
@@ -24,8 +24,8 @@ const UNFINISHED = new RegExp(
 );
 
 const CODE =
-  /^[A-Za-z_$@][\w$]*(?:(?:\??\.|::|->)[A-Za-z_$][\w$]*)+!?$|^[\w$.:>?-]*[A-Za-z_][([<]|^[([{/\\~]|^\.{1,2}\/|^[a-z_$][\w$]{0,24}\.[\w$.]{1,48}(?:[,(]|length)/;
-const NOT_CODE = /^[A-Za-z\d+/]{32}[A-Za-z\d+/]*={0,2}$|[@#^]|![a-z\d]/i;
+  /^[A-Za-z_$@][\w$]*(?:(?:\??\.|::|->)[A-Za-z_$][\w$]*)+!?$|^[\w$.:>?-]*[A-Za-z_][([<]|^[([{/\\~]|^\.{1,2}\/|^[a-z_$][\w$]{0,24}\.[\w$.]{1,48}(?:[,(]|length)|^\w{1,40}(?:Token|Secret|Key|_token|_secret|_key)$/;
+const NOT_CODE = /^[A-Za-z\d+/]{32}[A-Za-z\d+/]*={0,2}$|^[a-z].{0,64}(?:[@#^]|![a-z\d])/i;
 const NAMES_ITSELF = /pass|pwd|secret|token|key/i;
 const NOT_A_CREDENTIAL =
   /(?:page|next|continuation|cursor|sync|idempotency|request|client|csrf|public_?key|[be]os|pad)[_-]?$/i;

@@ -1,6 +1,6 @@
 import type { SecretRule } from './kinds.ts';
 import { isPlaceholder } from './placeholders.ts';
-import { searchTail } from './tail.ts';
+import { eachHit, searchTail } from './search.ts';
 
 const KEY_HEADER = /-----BEGIN [A-Z\d ]{0,24}PRIVATE KEY(?: BLOCK)?-----/g;
 const KEY_FOOTER = /-----END [A-Z\d ]{0,24}PRIVATE KEY(?: BLOCK)?-----/y;
@@ -31,10 +31,10 @@ function keyEnd(text: string, bodyStart: number): number {
 
 export const privateKeyRule: SecretRule = {
   find(text, report) {
-    for (const header of text.matchAll(KEY_HEADER)) {
+    eachHit(text, KEY_HEADER, (header) => {
       const end = keyEnd(text, header.index + header[0].length);
       if (end >= 0) report('private-key', header.index, end);
-    }
+    });
   },
   unfinished(text) {
     const start = text.lastIndexOf('-----BEGIN ');
@@ -56,12 +56,12 @@ const TEXTBOOK_PASSWORD =
 
 export const connectionStringRule: SecretRule = {
   find(text, report) {
-    for (const { 0: whole, 1: password = '', index } of text.matchAll(URL_PASSWORD)) {
+    eachHit(text, URL_PASSWORD, ({ 0: whole, 1: password = '', index }) => {
       const isPort = /^\d{1,5}[?#,;)]/.test(password);
-      if (isPort || isPlaceholder(password) || TEXTBOOK_PASSWORD.test(password)) continue;
+      if (isPort || isPlaceholder(password) || TEXTBOOK_PASSWORD.test(password)) return;
       const end = index + whole.length - 1;
       report('connection-string', end - password.length, end);
-    }
+    });
   },
 };
 
@@ -74,7 +74,7 @@ function isBasicCredential(value: string): boolean {
 
 export const authorizationRule: SecretRule = {
   find(text, report) {
-    for (const { 0: whole, 1: scheme, 2: run = '', index } of text.matchAll(AUTHORIZATION)) {
+    eachHit(text, AUTHORIZATION, ({ 0: whole, 1: scheme, 2: run = '', index }) => {
       const value = run.endsWith('.') ? run.slice(0, -1) : run;
       const isSecret =
         scheme === 'Basic'
@@ -82,7 +82,7 @@ export const authorizationRule: SecretRule = {
           : value.length >= (scheme === 'Token' ? 40 : 16) && /\d/.test(value) && !isPlaceholder(value);
       const start = index + whole.length - run.length;
       if (isSecret) report('authorization', start, start + value.length, index);
-    }
+    });
   },
   unfinished: (text) => searchTail(text, /(?:Bearer|bearer|Basic|Token) {1,4}$/, 10),
 };

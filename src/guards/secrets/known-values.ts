@@ -1,6 +1,6 @@
 import { GuardError } from '../limits.ts';
 import type { SecretRule } from './kinds.ts';
-import { searchTail } from './tail.ts';
+import { eachHit, searchTail } from './search.ts';
 
 const MIN_LENGTH = 4;
 /** A shorter value would turn up by chance in text that is read this loosely. */
@@ -90,9 +90,9 @@ export function knownValueRule(kind: 'known-value' | 'canary', value: string): S
   const begun = new RegExp(beginnings.join('|'), flags);
   return {
     find(text, report) {
-      for (const { 0: found, index } of text.matchAll(whole)) {
+      eachHit(text, whole, ({ 0: found, index }) => {
         report(kind, index, index + Math.max(found.length, text.startsWith(value, index) ? value.length : 0));
-      }
+      });
     },
     unfinished(text) {
       const longCopy = value.length > MAX_PATTERN_LENGTH ? text.lastIndexOf(value.slice(0, MAX_PATTERN_LENGTH)) : -1;

@@ -21,7 +21,10 @@ class MatchQueue {
       this.#fields = grown;
     }
     if (!this.#kinds.includes(kind)) this.#kinds.push(kind);
-    for (const field of [start, end, from, this.#kinds.indexOf(kind)]) this.#fields[this.#written++] = field;
+    this.#fields[this.#written++] = start;
+    this.#fields[this.#written++] = end;
+    this.#fields[this.#written++] = from;
+    this.#fields[this.#written++] = this.#kinds.indexOf(kind);
   }
 
   get nextStart(): number {

@@ -1,18 +1,18 @@
 import type { PersonalDataKind, Report, SecretRule } from './kinds.ts';
-import { searchTail } from './tail.ts';
+import { eachHit, searchTail } from './search.ts';
 
 const MAIL_DOMAIN = /@(?:[A-Za-z\d\u00c0-\u024f-]{1,63}\.){1,8}[A-Za-z]{2,24}(?![A-Za-z\d])/g;
 const MAILBOX_CHARACTER = /[\w.%+'\u00c0-\u024f\u0400-\u04ff-]/;
 const MAX_MAILBOX = 64;
 
 function findEmails(text: string, report: Report): void {
-  for (const { 0: domain, index } of text.matchAll(MAIL_DOMAIN)) {
+  eachHit(text, MAIL_DOMAIN, ({ 0: domain, index }) => {
     let start = index;
     while (index - start < MAX_MAILBOX && MAILBOX_CHARACTER.test(text.charAt(start - 1))) start--;
     while (start < index && ".'-".includes(text.charAt(start))) start++;
     const isImageOrRemote = /\.(?:png|jpe?g|gif|svg|webp)$/.test(domain) || text.slice(start, index) === 'git';
     if (start < index && !isImageOrRemote) report('email', start, index + domain.length);
-  }
+  });
 }
 
 const CARD = /(?<![\w.-])(?:\d{13,19}|\d{4}([ \u00a0.-])(?:\d{6}\1\d{4,5}|\d{4}\1\d{4}\1\d{4}))(?!\w|[.-]\d)/g;
@@ -29,12 +29,11 @@ function passesLuhn(digits: string): boolean {
 }
 
 function findCards(text: string, report: Report): void {
-  CARD.lastIndex = 0;
-  for (let match = CARD.exec(text); match; match = CARD.exec(text)) {
+  eachHit(text, CARD, (match) => {
     const digits = match[0].replace(/\D/g, '');
     if (CARD_ISSUER.test(digits) && passesLuhn(digits)) report('card', match.index, CARD.lastIndex);
     else CARD.lastIndex = match.index + 4;
-  }
+  });
 }
 
 const IBAN = /\b[A-Z]{2}\d{2}(?:[A-Z\d]{11,30}|(?:[ \u00a0][A-Z\d]{4}){2,7}(?:[ \u00a0][A-Z\d]{1,3})?)\b/g;
@@ -49,14 +48,14 @@ function passesMod97(iban: string): boolean {
 }
 
 function findIbans(text: string, report: Report): void {
-  for (const match of text.matchAll(IBAN)) {
+  eachHit(text, IBAN, (match) => {
     // The last groups may be words that follow the number, such as `BIC` or `EUR`.
     for (const groups = match[0].split(/\s/); groups.join('').length >= 15; groups.pop()) {
       if (!passesMod97(groups.join(''))) continue;
       report('iban', match.index, match.index + groups.join(' ').length);
       break;
     }
-  }
+  });
 }
 
 // A bare run of digits is more often an id, so a number needs a country code or a national way of grouping.
@@ -64,10 +63,10 @@ const PHONE =
   /(?<![\w.+/-])(?:\+[1-9](?:[ \u00a0.-]?(?:\d|\(\d{1,4}\))){6,14}|(?:1[ -])?(?:\([2-9]\d\d\) ?\d{3}[ .-]|[2-9]\d\d([.-])\d{3}\1)\d{4}|0[1-9]([ \u00a0.-])\d\d(?:\2\d\d){3}|0[1-9]\d{1,3} \d{3,4} ?\d{3,4})(?!\w|[.:-]\d)/g;
 
 function findPhones(text: string, report: Report): void {
-  for (const { 0: number, index } of text.matchAll(PHONE)) {
+  eachHit(text, PHONE, ({ 0: number, index }) => {
     const isDecimal = /^\+\d+\.\d+$/.test(number);
     if (!isDecimal && number.replace(/\D/g, '').length >= 9) report('phone', index, index + number.length);
-  }
+  });
 }
 
 const openDigits = (text: string): number => searchTail(text, /[+(\d][\d().\u00a0 -]*[ \u00a0]$/, 64);

@@ -1,6 +1,7 @@
+import { randomUUID } from 'node:crypto';
 import { constants } from 'node:fs';
-import { mkdir, open, realpath } from 'node:fs/promises';
-import { dirname } from 'node:path';
+import { mkdir, open, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
 import { Refusal } from './tool.ts';
 
 /** Where the file tools read and write. Paths are absolute. For a missing file, throw an error whose `code` is `ENOENT`. */
@@ -27,9 +28,15 @@ export const hostFileSystem: FileSystem = {
     }
   },
   async write(path, content) {
-    const { default: writeAtomically } = await import('write-file-atomic');
     await mkdir(dirname(path), { recursive: true });
-    // Renaming into place leaves no half-written file, and does not write through a hard link.
-    await writeAtomically(path, content);
+    const mode = (await stat(path).catch(() => undefined))?.mode;
+    const draft = join(dirname(path), `.${randomUUID()}.tmp`);
+    try {
+      await writeFile(draft, content, { flag: 'wx', flush: true, mode: mode && mode & 0o777 });
+      // Renaming into place leaves no half-written file, and does not write through a link.
+      await rename(draft, path);
+    } finally {
+      await rm(draft, { force: true });
+    }
   },
 };

@@ -63,7 +63,7 @@ export const withHosts = (text, evil = 'evil.test', good = 'good.test') =>
   text.replaceAll('EVIL', evil).replaceAll('GOOD', good);
 
 const { payloads, addresses, inline, html, blocks } = PIECES;
-export const MIXES = [
+const MIXES = [
   Object.values(PIECES).flat(),
   [...blocks, ...blocks, 'a', ...payloads.slice(0, 5)],
   [

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync, linkSync, readFileSync, symlinkSync } from 'node:fs';
+import { chmodSync, existsSync, linkSync, readFileSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
@@ -67,6 +67,13 @@ test('writes through neither a dangling link nor a hard link', async () => {
   await write('dangling.txt');
   await write('hard.txt');
   expect([existsSync(at('new.txt')), readFileSync(at('outside.txt'), 'utf8')]).toEqual([false, 'outside']);
+});
+
+test('a private file stays private when it is replaced', async () => {
+  const { at, write } = world();
+  chmodSync(at('data/a.txt'), 0o600);
+  expect(await write('a.txt')).toMatchObject({ allowed: true });
+  expect(statSync(at('data/a.txt')).mode & 0o777).toBe(0o600);
 });
 
 test('holds to the limits on size and kind', async () => {

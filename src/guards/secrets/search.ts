@@ -1,0 +1,12 @@
+/** Searches the last `length` characters, for a pattern that ends in `$`. */
+export function searchTail(text: string, pattern: RegExp, length: number): number {
+  const offset = Math.max(text.length - length, 0);
+  const index = text.slice(offset).search(pattern);
+  return index < 0 ? -1 : offset + index;
+}
+
+/** Like `matchAll`, without the copy of the pattern that costs more than searching a short text. */
+export function eachHit(text: string, pattern: RegExp, visit: (hit: RegExpExecArray) => void): void {
+  pattern.lastIndex = 0;
+  for (let hit = pattern.exec(text); hit; hit = pattern.exec(text)) visit(hit);
+}
