@@ -17,6 +17,7 @@ import {
   sentenceParts,
   skippedSummary,
   summary,
+  urgentFirst,
   type View,
 } from './view.ts';
 
@@ -102,7 +103,7 @@ function diagram(view: View): string[] {
 
 export function renderMarkdown(view: View): string {
   const { report } = view;
-  const findings = [...new Set([...changedFindings(report), ...report.findings])];
+  const findings = [...new Set([changedFindings(report), report.findings].flatMap(urgentFirst))];
   const blocks = [
     `## edgecut: ${report.verdict.toUpperCase()}`,
     sentence(`${summary(report)}.`),

@@ -1,3 +1,4 @@
+import { fails } from '../core/analysis/analyze.ts';
 import { appendTo } from '../core/analysis/controls.ts';
 import type { Span } from '../core/errors.ts';
 import type { System } from '../core/model/details.ts';
@@ -76,10 +77,16 @@ export function changedFindings({ findings, comparison }: CheckReport): Finding[
   return findings.filter(({ id }) => changed.has(id));
 }
 
-/** Findings by session, the worst group first. Those about no session are under `undefined`. */
+/** Worst first, but what is open and at least medium comes before what a person supervises or has accepted. */
+export function urgentFirst(findings: readonly Finding[]): Finding[] {
+  const isUrgent = (finding: Finding): boolean => fails(finding, 'medium');
+  return [...findings.filter(isUrgent), ...findings.filter((finding) => !isUrgent(finding))];
+}
+
+/** Findings by session, the most urgent group first. Those about no session are under `undefined`. */
 export function groupBySession(findings: readonly Finding[]): Map<string | undefined, Finding[]> {
   const groups = new Map<string | undefined, Finding[]>();
-  for (const finding of findings) appendTo(groups, finding.session, finding);
+  for (const finding of urgentFirst(findings)) appendTo(groups, finding.session, finding);
   return groups;
 }
 

@@ -6,6 +6,8 @@ import type { SourceFile } from './files/source-file.ts';
 
 export interface ScanContext {
   folder: Folder;
+  /** Where the folder lies on disk, when it does. */
+  root?: string;
   /** The files that this scanner claimed, sorted. It may read others from `folder` as it follows references. */
   paths: readonly string[];
   /** True when the user named the one file in `paths`: its name may then say nothing about its kind. */

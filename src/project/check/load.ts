@@ -102,7 +102,10 @@ async function planFolder(folder: Folder, facts: Facts): Promise<Plan> {
 }
 
 /** Reads a target into one graph. A bad file becomes one of the project's `problems`, and the others are still read. */
-export async function loadProject({ folder, file }: Target, { home, progress }: LoadOptions = {}): Promise<Project> {
+export async function loadProject(
+  { folder, file, root }: Target,
+  { home, progress }: LoadOptions = {},
+): Promise<Project> {
   const facts = new Facts();
   const { declared, claimed, others } = await (file === undefined
     ? planFolder(folder, facts)
@@ -115,6 +118,7 @@ export async function loadProject({ folder, file }: Target, { home, progress }: 
     const { scan } = await scanner.load();
     await scan({
       folder,
+      root,
       paths,
       named: file !== undefined && paths.length > 0,
       facts,

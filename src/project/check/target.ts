@@ -8,6 +8,7 @@ import type { Folder } from '../../scan/files/folder.ts';
 export interface Target {
   folder: Folder;
   file?: string;
+  root?: string;
 }
 
 export interface DiskTarget extends Target {

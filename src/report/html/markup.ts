@@ -8,7 +8,8 @@ type Content = Markup | string | readonly (Markup | string)[];
 
 export const code = (text: string): Markup => html`<code>${escapeTerminal(text)}</code>`;
 
-export const sentence = (text: string): Markup => html`${sentenceParts(escapeTerminal(text), String, code)}`;
+export const sentence = (text: string): Markup =>
+  html`${sentenceParts<Markup | string>(escapeTerminal(text), String, code)}`;
 
 export const list = (items: readonly string[]): Markup =>
   html`<ul>${items.map((item) => html`<li>${sentence(item)}</li>`)}</ul>`;

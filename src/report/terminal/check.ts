@@ -25,9 +25,8 @@ export interface TerminalOptions {
 }
 
 const VERDICT_STYLES: Record<Verdict, Style> = { fail: 'red', review: 'yellow', pass: 'green' };
-// One setting usually closes all the findings of a discovered agent, so fewer of them need spelling out.
-const IN_FULL = { declared: 12, discovered: 2 };
-const MAX_TITLES = 8;
+const MAX_IN_FULL = 12;
+const MAX_TITLES = 5;
 
 function printSessions(page: Page, { report }: View): void {
   const owners = ownership(report);
@@ -51,6 +50,20 @@ function printSessions(page: Page, { report }: View): void {
   if (hasPossible) page.paragraph('A small letter rests on something unknown or assumed.', { indent: 2, style: 'dim' });
 }
 
+/** One setting usually closes all the findings of a discovered agent, so one or two of them tell the story. */
+function worthSpellingOut({ details }: View, findings: readonly Finding[]): Finding[] {
+  const [worst] = findings as [Finding];
+  const serious = findings.filter(
+    (finding) => finding === worst || severityRank(finding.severity) >= severityRank('medium'),
+  );
+  const extractor = details.get(worst.session ?? '')?.discoveredBy;
+  if (!extractor) return serious.slice(0, MAX_IN_FULL);
+  const peers = serious.filter(({ status, severity }) => status === worst.status && severity === worst.severity);
+  const allLetters = peers.find(({ rule }) => rule === 'rule-of-two');
+  if (allLetters && extractor === 'configs') return [allLetters];
+  return [worst, ...peers.filter(({ fix }) => fix !== worst.fix).slice(0, 1)];
+}
+
 /** Returns how many findings were not printed in full. */
 function printGroup(
   page: Page,
@@ -60,18 +73,15 @@ function printGroup(
   verbose: boolean,
 ): number {
   page.heading(session === undefined ? 'Outside any session' : nameOf(view, session));
-  const limit = IN_FULL[view.details.get(session ?? '')?.discoveredBy ? 'discovered' : 'declared'];
-  const matters = ({ severity }: Finding): boolean => severityRank(severity) >= severityRank('medium');
-  const inFull = verbose ? findings : findings.slice(0, limit).filter((finding, at) => at === 0 || matters(finding));
+  const inFull = verbose ? findings : worthSpellingOut(view, findings);
   for (const finding of inFull) {
     page.line();
     printFinding(page, view, finding);
   }
-  const rest = findings.slice(inFull.length);
+  const rest = verbose ? [] : findings.filter((finding) => !inFull.includes(finding));
   if (rest.length > 0) page.line();
   for (const finding of rest.slice(0, MAX_TITLES)) printFindingTitle(page, finding);
-  if (rest.length > MAX_TITLES)
-    page.paragraph(`and ${rest.length - MAX_TITLES} more, none of them worse`, { indent: 9, style: 'dim' });
+  if (rest.length > MAX_TITLES) page.paragraph(`and ${rest.length - MAX_TITLES} more`, { indent: 9, style: 'dim' });
   return rest.length;
 }
 
