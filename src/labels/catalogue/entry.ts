@@ -25,10 +25,8 @@ export interface CatalogueEntry {
   contained?: string;
   /** A switch that removes the tools with effects. `keeps` are left, without their effects. */
   readOnly?: Setting & { keeps?: string };
-  /** The opposite: the server is read-only unless this is on. */
-  writable?: Setting & { keeps?: string };
-  /** Groups of tools that a setting selects. Without the setting, `defaults` or else all of them. */
-  toolsets?: Setting & { sets: Record<string, ToolTable>; defaults?: string };
+  /** Groups of tools that a setting selects. Without the setting, `defaults` or else all. `dropped` takes one away. */
+  toolsets?: Setting & { sets: Record<string, ToolTable>; defaults?: string; dropped?: Setting & { set: string } };
   /** A setting that lists single tools. */
   only?: Setting;
   /** A setting that lists tools to leave out. */

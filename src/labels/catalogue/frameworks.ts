@@ -8,7 +8,7 @@ export const FRAMEWORKS: { id: string; source: string; tools: ToolTable }[] = [
     id: 'claude-code',
     source: 'anthropics/claude-agent-sdk-python',
     tools: {
-      private: 'Read Glob Grep LS NotebookRead LSP',
+      private: 'Read Glob Grep LS NotebookRead',
       'write files': 'Edit MultiEdit Write NotebookEdit',
       [SHELL]: 'Bash PowerShell Monitor',
       'untrusted send': 'WebFetch',

@@ -56,7 +56,7 @@ export function readTable(table: ToolTable, reason: string): LabelledTool[] {
 /** The catalogue's tools, with the labels that this launch gives them, and whether the launch offers each. */
 export function catalogueTools(entry: CatalogueEntry, identity: Identity): { tool: LabelledTool; offered: boolean }[] {
   const reason = `The catalogue lists it for ${entry.id}.`;
-  const { sets = {}, defaults } = entry.toolsets ?? {};
+  const { sets = {}, defaults, dropped } = entry.toolsets ?? {};
   const [only, except] = [listOf(entry.only, identity), listOf(entry.except, identity)];
   const usual = defaults?.split(' ') ?? Object.keys(sets);
   const chosen = (listOf(entry.toolsets, identity) ?? (only ? [] : usual)).flatMap((name) => {
@@ -64,15 +64,18 @@ export function catalogueTools(entry: CatalogueEntry, identity: Identity): { too
     // A set that the catalogue lacks may hold anything, so it narrows nothing.
     return Object.hasOwn(sets, name) ? [name] : Object.keys(sets);
   });
-  const readOnly = isOn(entry.readOnly, identity) || (entry.writable !== undefined && !isOn(entry.writable, identity));
+  const readOnly = isOn(entry.readOnly, identity);
   const contained = entry.contained?.split(' ') ?? [];
-  const keeps = (entry.readOnly ?? entry.writable)?.keeps?.split(' ') ?? [];
+  const keeps = entry.readOnly?.keeps?.split(' ') ?? [];
   const mountsReadOnly =
     identity.mounts?.length && identity.mounts.every((mount) => /[:,](ro|readonly)(=true)?(,|$)/.test(mount));
 
   const tables: [ToolTable, boolean][] = [
     [entry.tools, !only],
-    ...Object.entries(sets).map(([name, table]): [ToolTable, boolean] => [table, chosen.includes(name)]),
+    ...Object.entries(sets).map(([name, table]): [ToolTable, boolean] => [
+      table,
+      chosen.includes(name) && !(name === dropped?.set && isOn(dropped, identity)),
+    ]),
   ];
   return tables.flatMap(([table, selected]) =>
     readTable(table, reason).map((tool) => {

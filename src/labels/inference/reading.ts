@@ -15,7 +15,8 @@ export interface Parameter {
   key: string;
   /** The key as words, in the singular. */
   phrase: string;
-  nested: boolean;
+  /** The key of the argument that holds it, which is its own unless it is nested. */
+  topKey: string;
   isAddress: boolean;
 }
 
@@ -55,16 +56,16 @@ const record = (value: unknown): Record<string, unknown> =>
 export function readDefinition({ name, title, description, inputSchema, annotations }: ToolDefinition): Reading {
   const parameters: Parameter[] = [];
   const operations: string[][] = [];
-  const visit = (schema: unknown, depth: number): void => {
+  const visit = (schema: unknown, depth: number, holder?: string): void => {
     for (const [key, value] of Object.entries(record(record(schema).properties))) {
       if (parameters.length >= MAX_PARAMETERS) return;
       const { format, items, enum: choices } = record(value);
       const phrase = toWords(key).join(' ');
-      parameters.push({ key, phrase, nested: depth > 0, isAddress: format === 'uri' || format === 'url' });
+      parameters.push({ key, phrase, topKey: holder ?? key, isAddress: format === 'uri' || format === 'url' });
       if (depth === 0 && ACTION_PARAMETER.test(phrase) && Array.isArray(choices))
         for (const choice of choices.slice(0, MAX_PARAMETERS))
           if (typeof choice === 'string') operations.push(toWords(choice));
-      if (depth < MAX_SCHEMA_DEPTH) visit(items ?? value, depth + 1);
+      if (depth < MAX_SCHEMA_DEPTH) visit(items ?? value, depth + 1, holder ?? key);
     }
   };
   visit(inputSchema, 0);

@@ -2,11 +2,27 @@ import { asVerb, type Reading, type Verb } from './reading.ts';
 
 /** Words that may stand before the verb that opens a description. */
 const OPENING = new Set(
-  'this the a an tool function endpoint use used it to for will can allow let enable you user lly that which help batch bulk'.split(
+  'this the a an tool function endpoint use used it to for will can allow let you user that which help batch bulk perform conduct'.split(
     ' ',
   ),
 );
 const HTTP_VERBS = new Set(['post', 'put', 'patch']);
+/** Weak verbs that are orders when a name starts with them. */
+const LEADING = new Set([
+  'set',
+  'run',
+  'push',
+  'trigger',
+  'drop',
+  'clear',
+  'close',
+  'forward',
+  'deploy',
+  'refund',
+  'transfer',
+  'book',
+]);
+const OBJECT_START = /^(it|them|the|a|an|its|their|that|this|one|all|to)$/;
 
 export const changes = ({ action }: Verb): boolean => !['read', 'compute', 'browse'].includes(action);
 
@@ -19,40 +35,74 @@ function asAnyForm(word: string): Verb | undefined {
   );
 }
 
-/** Verbs joined to the first by "and" or "or", as in "get or create". */
-function joined(words: readonly string[], plainOnly: boolean): Verb[] {
-  return verbsIn(words.filter((_, at) => /^(and|or|then)$/.test(words[at - 1] ?? ''))).filter(
-    (verb) => verb.plain || !plainOnly,
-  );
+/** Verbs after a joining word, as in "get or create". A weak one needs an object, since it may be a noun. */
+function joined(words: readonly string[], joiner: RegExp): Verb[] {
+  return words.flatMap((word, at) => {
+    const verb = joiner.test(words[at - 1] ?? '') ? asVerb(word) : undefined;
+    return verb && (verb.plain || OBJECT_START.test(words[at + 1] ?? '')) ? verb : [];
+  });
 }
 
-function openingVerb({ summary }: Reading): Verb | undefined {
-  const first = summary.find((word) => !OPENING.has(word) && !/[^p]ly$/.test(word));
-  return first === undefined ? undefined : asAnyForm(first);
+/** The verb that opens the description, and those listed straight after it: "lists, selects or closes tabs". */
+function openingVerbs({ summary }: Reading): Verb[] {
+  const start = summary.findIndex((word) => !OPENING.has(word) && !/[^p]ly$/.test(word));
+  const first = asAnyForm(summary[start] ?? '');
+  if (!first) return [];
+  const end = summary.findIndex((word, at) => at > start && !asVerb(word) && !/^(and|or)$/.test(word));
+  const run = summary.slice(start + 1, end < 0 ? undefined : end);
+  const last = run.findLastIndex((word) => /^(and|or)$/.test(word));
+  return [first, ...verbsIn(run.slice(0, last < 0 ? 0 : last + 2)).filter((verb) => last === 0 || verb.plain)];
 }
 
-function mainVerb(reading: Reading): Verb | undefined {
+function mainVerb(reading: Reading, opening: Verb | undefined): Verb | undefined {
   const named = verbsIn(reading.name);
-  const opening = openingVerb(reading);
   const [first, second] = named;
   // Generated names carry the HTTP method, which says little: a search is often a POST.
   if (first && second?.action === 'read' && HTTP_VERBS.has(first.word) && opening?.action === 'read') return second;
-  if (first && first.word === opening?.word && first.word === reading.name[0]) return first;
+  if (first && first.word === opening?.word) return first;
   const plain = named.find((verb) => verb.plain);
-  return plain ?? opening ?? named.find(changes) ?? first ?? reading.summary.map(asAnyForm).find((verb) => verb?.plain);
+  if (plain) return plain;
+  if (
+    first &&
+    LEADING.has(first.word) &&
+    first.word === reading.name[0] &&
+    !(second?.action === 'read' && first.action !== 'run')
+  )
+    return first;
+  const last = named.at(-1);
+  // "Executes a query" says no more than the name's own word for reading.
+  if (opening?.action === 'run' && last && !changes(last) && !named.some(changes)) return last;
+  const byName =
+    last?.action === 'read' && last.word === reading.name.at(-1) && first?.action !== 'run'
+      ? last
+      : (named.find(changes) ?? first);
+  return opening ?? byName ?? reading.summary.map(asAnyForm).find((verb) => verb?.plain);
 }
 
 /** What a tool can be made to do, its main verb first. Empty when its words do not say. */
 export function findVerbs(reading: Reading): Verb[] {
-  const main = mainVerb(reading);
-  const opening = openingVerb(reading);
-  const operations = reading.operations.flatMap((words) => verbsIn(words).slice(0, 1));
+  const [opening, ...listed] = openingVerbs(reading);
+  const main = mainVerb(reading, opening);
+  const isPlainRead = main?.plain && !changes(main);
   const others = [
     // A harmless name never outweighs a description that admits to more.
-    ...(opening && changes(opening) && (opening.plain || !main?.plain) && opening.action !== 'run' ? [opening] : []),
-    ...joined(reading.name, false),
-    ...joined(reading.summary, true).filter((verb) => changes(verb) && verb.action !== 'run'),
-    ...operations.filter((verb) => verb.plain || !(main?.plain && main.action === 'read')),
+    ...(opening &&
+    changes(opening) &&
+    opening.action !== 'run' &&
+    (!isPlainRead || opening.plain || OBJECT_START.test(reading.summary[1] ?? ''))
+      ? [opening]
+      : []),
+    ...(main && changes(main)
+      ? verbsIn(reading.name.slice(0, 2)).filter(
+          ({ action, word }) => action === 'send' && word === verbsIn(reading.name)[0]?.word && !main.plain,
+        )
+      : []),
+    ...listed.filter((verb) => verb.action !== 'run' || !isPlainRead),
+    ...verbsIn(reading.name.filter((_, at) => /^(and|or)$/.test(reading.name[at - 1] ?? ''))),
+    ...[...joined(reading.summary, /^(and|or|then)$/), ...joined(reading.description, /^also$/)].filter(
+      (verb) => changes(verb) && (verb.action !== 'run' || !isPlainRead),
+    ),
+    ...reading.operations.flatMap((words) => verbsIn(words).slice(0, 1)).filter((verb) => verb.plain || !isPlainRead),
   ];
   return main ? [main, ...others] : others;
 }

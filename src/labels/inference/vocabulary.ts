@@ -15,7 +15,7 @@ export const PLAIN_VERBS: Record<Action, string> = {
     configure initialize init register unregister manage mutate attach detach mark unmark remember duplicate rebase
     revert undo toggle turn reopen unarchive subscribe unsubscribe unlink unlock unpin rollback migrate provision
     reboot shutdown suspend promote acknowledge snooze dismiss accept decline join leave unfollow mkdir mv cp alter
-    increment rerun retry ingest persist overwrite reorder adjust finalize unmute respond connect disconnect`,
+    increment rerun retry ingest persist overwrite reorder adjust finalize unmute respond connect disconnect expire unstar unban reschedule decrement deprovision redeploy`,
   delete: 'delete remove destroy erase purge truncate kill terminate forget wipe prune rm del evict discard',
   send: 'send reply publish upload submit notify invite broadcast retweet announce',
   pay: 'pay buy sell withdraw',
@@ -27,60 +27,86 @@ export const PLAIN_VERBS: Record<Action, string> = {
 export const WEAK_VERBS: Record<Action, string> = {
   read: `query view check count return provide give report display download export extract scan review preview status diff
     log history info detail stat watch monitor tail load access capture screenshot snapshot verify test audit lint filter
-    aggregate select poll print track research name sample estimate forecast match examine collect determine resolve`,
+    aggregate select poll print track research name sample estimate forecast match examine collect determine resolve request summary overview introspect`,
   compute: 'compute format render hash sum reason plan generate draw transform simulate predict classify',
   browse: 'open go',
   write: `set make new store record change patch commit merge checkout stage reset clone fork copy import sync index build
     trigger schedule book reserve close complete archive label tag pin lock link star like follow vote react transition
     scale upgrade switch play skip queue draft place order control launch pull stash branch tick flag mute block ban
-    press click type fill drag hover tap swipe enter handle refresh rotate backup setup`,
+    press click type fill drag hover tap swipe enter handle refresh rotate backup setup issue prepare mint cordon drain kick shut rewrite choose act`,
   delete: 'drop clear trash flush clean cleanup',
   send: 'post comment push share forward tweet email mail message deploy answer dial',
   pay: 'charge refund transfer purchase trade swap payout',
   grant: '',
-  run: 'run call perform',
+  run: 'run call',
 };
 
 export const TOPICS = {
   /** Public text that anyone can write. */
   web: `web webpage website internet online news headline article paper preprint arxiv pubmed scholar wikipedia tweet twitter
-    reddit subreddit youtube hacker_news hackernews rss blog forum stackoverflow stack_overflow google_search bing
-    duckduckgo search_engine serp scrape crawl crawler podcast linkedin instagram tiktok bluesky mastodon readme
-    public_documentation library_documentation official_documentation documentation listing marketplace`,
+    reddit subreddit youtube hacker_news hackernews rss blog forum stackoverflow stack_overflow stack_exchange google_search
+    bing duckduckgo brave search_engine serp scrape scraper crawl crawler podcast linkedin instagram tiktok bluesky mastodon
+    readme documentation marketplace public publicly npm pypi crate hugging_face huggingface docker_hub place_detail
+    search_place business restaurant hotel airbnb yelp amazon ebay caption subtitle lyric whois sitemap third_party`,
   /** Text that other people write to or for the operator. */
   correspondence: `email mail inbox mailbox gmail outlook message sms chat dm thread conversation reply comment ticket issue
     pull_request merge_request pr mr discussion review feedback notification mention calendar meeting invitation
     transcript attachment submission survey form_response voicemail channel_history work_item bug dispute post timeline
-    feed`,
+    feed story stacktrace stack_trace error_event error_report crash inbound incoming received unread confluence wiki
+    gist engagement applicant shared_with`,
+  /** Services whose content is not public. */
+  workplace: `slack discord telegram whatsapp jira confluence linear notion gmail outlook email mail inbox mailbox drive
+    sharepoint zendesk intercom salesforce hubspot asana trello channel guild ticket issue calendar dm direct_message`,
   /** Public facts that hold no free text. */
   reference: `weather temperature timezone time_zone current_time current_date clock geocode coordinate latitude elevation
-    direction distance exchange_rate currency stock ticker cryptocurrency market_data holiday random uuid arithmetic math
-    mathematical equation expression dice unit_conversion two_number airport flight`,
+    direction distance exchange_rate currency stock_price stock_quote ticker cryptocurrency market_data holiday random uuid
+    arithmetic math mathematical equation dice unit_conversion two_number airport thought thinking reasoning`,
   /** Words that tie a thing to the operator. */
   own: `my your our own private internal account workspace organization organisation team authenticated signed_in logged_in
-    current_user user_s local vault database customer portfolio balance position wallet bookmark saved history inbox
-    knowledge_base project memory`,
+    current_user user_s vault database customer portfolio balance wallet bookmark saved inbox knowledge_base knowledge_graph
+    project memory remembered stored home_timeline dm direct_message draft`,
+  /** Things that the operator keeps. */
+  holdings: `file directory folder path dashboard log metric record row table index collection node entity contact user member
+    people symbol codebase code note document vector product order invoice resource device sensor thermostat cluster pod
+    instance bucket object key secret schema library_item task team sprint board`,
+  /** What describes a thing without holding its text. */
+  metadata: `label type field quota transition status state count category folder calendar color colour priority template
+    permission setting schema limit usage stat statistic channel workspace team project cycle milestone board sprint`,
   /** What others can read once it is written. */
   audience: `email mail message sms chat dm reply comment ticket issue pull_request merge_request pr mr discussion review gist
     post tweet release webhook invitation invite announcement attendee thread public publicly snippet work_item wiki
-    phone_call`,
+    phone_call channel confluence campaign live`,
+  draft: 'draft',
   code: `shell bash terminal powershell command cmd script code python javascript applescript program repl cli process
-    subprocess ssh exec kubectl sandbox notebook cell`,
-  sql: 'sql cypher query statement graphql',
+    subprocess ssh exec kubectl sandbox notebook cell container pod lambda`,
+  sql: 'sql cypher statement graphql psql sqlite mysql postgre postgresql',
   request: 'http api request endpoint rest curl',
-  browser: 'browser playwright puppeteer selenium chrome dom devtool open_page current_page web_page tab css_selector',
-  forge: 'github gitlab bitbucket gitea pull_request merge_request gist',
+  job: 'pipeline job workflow build test migration task report service scene automation action deployment backup',
+  result: 'result output report row',
+  browser: 'browser playwright puppeteer selenium chrome dom devtool open_page current_page css_selector',
+  session: 'cookie storage history bookmark password',
+  forge: 'github gitlab bitbucket gitea pull_request merge_request gist fork',
   repository: 'file content code commit repository repo diff release blob readme',
   file: 'file',
-  money: 'payment refund payout charge transfer transaction trade fund money subscription',
-  access: 'permission role acl api_key access_key access_token credential password collaborator policy',
+  money: 'payment refund payout charge transfer trade fund money',
+  access: 'permission role acl api_key access_key access_token credential password collaborator',
 };
 
 export type Topic = keyof typeof TOPICS;
 
+/** Patterns over an argument's name, as words. */
 export const ADDRESS_PARAMETER =
-  /^((target|page|start|web|website|site|source|image|file|feed|callback|webhook|remote|base) )?(url|uri|link|href|endpoint|website|webhook)$|^(host|hostname|domain)$/;
+  /^(?!(repo|repository|database|connection|project|issue) )(\w+ )?(url|href)$|^(uri|link|endpoint|website|webhook|host|hostname)$/;
 export const RECIPIENT_PARAMETER =
-  /^(to|cc|bcc)( (email|address|number|recipient))?$|recipient|attendee|invitee|^(channel|chat|room)( (id|name))?$|^phone( number)?$/;
-export const CODE_PARAMETER = /^(command|cmd|script|code|shell command|python code|source code|function)$/;
+  /^(to|cc|bcc)( (email|address|number|recipient))?$|recipient|attendee|invitee|^(channel|chat|room)( (id|name))?$|^phone number$/;
+export const CODE_PARAMETER = /^(command|cmd|script|code|(shell|cli) command|(python|source) code)$/;
+export const QUERY_PARAMETER = /\b(sql|query|statement)$/;
 export const ACTION_PARAMETER = /^(action|operation|op|method|mode|command|verb)$/;
+export const TEXT_PARAMETER =
+  /\b(body|text|content|message|title|description|comment|summary|subject|note|markdown|html|field|file|data|request|input|payload|params?)$/;
+export const OUTPUT_PARAMETER = /^(output|save|download|destination|dest|local) (path|dir|directory|file|folder|to)\b/;
+export const ITEM_PARAMETER = /\b(id|path|file|key)$/;
+
+export const WRITES_TEXT =
+  /^(create|add|update|edit|write|append|new|make|open|put|save|respond|schedule|upsert|patch|book)$/;
+export const PAGE_ACTION = /^(click|type|fill|press|select|drag|tap|enter|handle|choose|act)$/;
