@@ -1,8 +1,8 @@
 - id: edgecut
   name: edgecut
   description: Refuses a commit that adds or worsens a path from untrusted text to a leak or an action.
-  entry: edgecut check
+  entry: scripts/pre-commit.mjs check
   args: [--base, HEAD]
-  language: node
+  language: script
   pass_filenames: false
   always_run: true

@@ -3,10 +3,12 @@ edgecut:
   rules:
     - if: $CI_PIPELINE_SOURCE == "merge_request_event"
   variables:
-    # The repository that you install edgecut from, pinned to a commit.
-    EDGECUT_SOURCE: git+https://git.example.com/tools/edgecut.git#COMMIT
+    # Where you install edgecut from.
+    EDGECUT_REPOSITORY: https://git.example.com/tools/edgecut.git
+    EDGECUT_COMMIT: COMMIT
   before_script:
-    - npm install --global --install-links "$EDGECUT_SOURCE"
+    - git clone --quiet "$EDGECUT_REPOSITORY" /tmp/edgecut
+    - (cd /tmp/edgecut && git checkout --quiet "$EDGECUT_COMMIT" && npm ci && npm link)
   script:
     # A merged-results pipeline sets the first variable. A detached one sets just the second.
     - base=${CI_MERGE_REQUEST_TARGET_BRANCH_SHA:-$CI_MERGE_REQUEST_DIFF_BASE_SHA}

@@ -15,9 +15,12 @@ jobs:
     steps:
       - name: Install edgecut
         env:
-          # The repository that you install edgecut from, pinned to a commit.
-          EDGECUT_SOURCE: git+https://git.example.com/tools/edgecut.git#COMMIT
-        run: npm install --global --install-links "$EDGECUT_SOURCE"
+          # Where you install edgecut from.
+          EDGECUT_REPOSITORY: https://git.example.com/tools/edgecut.git
+          EDGECUT_COMMIT: COMMIT
+        run: |
+          git clone --quiet "$EDGECUT_REPOSITORY" "$RUNNER_TEMP/edgecut"
+          cd "$RUNNER_TEMP/edgecut" && git checkout --quiet "$EDGECUT_COMMIT" && npm ci && npm link
       - name: Check this shard
         env:
           GH_TOKEN: ${{ secrets.READ_ALL_REPOSITORIES }}

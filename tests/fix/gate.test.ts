@@ -1,7 +1,7 @@
 import { readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { checkProject, loadPaths } from '../../src/project/check/check.ts';
 import { CommitFolder } from '../../src/project/gate/commit-folder.ts';
 import { gate } from '../../src/project/gate/gate.ts';
@@ -121,6 +121,22 @@ test('compares a subfolder, one file, or several folders, and changes nothing in
   expect(await newIn('c/agent.yaml')).toBe(1);
   expect(await newIn('.')).toBe(1);
   expect(readFileSync(join(folder, '.git/index'))).toEqual(index);
+});
+
+test('finds a subfolder when it runs as a git hook', async () => {
+  const folder = repositoryWith({ 'app/edgecut.yaml': model() });
+  vi.stubEnv('GIT_DIR', join(folder, '.git'));
+  onTestFinished(() => vi.unstubAllEnvs());
+  expect((await gated(join(folder, 'app'))).comparison).toMatchObject({ new: [], unchanged: 1 });
+});
+
+test("a person's own client config, which git ignores, is no part of the change", async () => {
+  const settings = { '.claude/settings.local.json': '{ "permissions": { "allow": ["Bash", "WebFetch"] } }' };
+  const folder = repositoryWith({ '.gitignore': '*.local.json\n' });
+  write(folder, settings);
+  expect(await gated(folder)).toMatchObject({ verdict: 'review', comparison: { new: [] } });
+  git(folder, 'add', '--force', '.claude');
+  expect((await gated(folder)).verdict).toBe('fail');
 });
 
 test('a base that cannot be read is named, and excuses nothing', async () => {

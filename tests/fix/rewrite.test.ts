@@ -16,6 +16,7 @@ const drop = (word) => (value) => {
 };
 
 const CASES = [
+  ['a list that closes under its key', 'a: [\n  x,\n]\n', (v) => v.a.push('y'), 'a: [\n  x,\n  y,\n]\n'],
   ['first of a flow list', 'a:   [x, y, z] # kept\n', drop('x'), 'a:   [y, z] # kept\n'],
   ['last of a flow list', 'a: [ x, y ]\n', drop('y'), 'a: [ x ]\n'],
   ['all of a flow list', 'a: [x] # kept\n', drop('x'), 'a: [] # kept\n'],
@@ -61,7 +62,8 @@ const CASES = [
 
 test.each(CASES)('changes just %s', (_, before, change, after) => {
   expect(edited(before, change)).toBe(after);
-  expect(edited(before.replaceAll('\n', '\r\n'), change)).toBe(after.replaceAll('\n', '\r\n'));
+  for (const newline of ['\r\n', '\r'])
+    expect(edited(before.replaceAll('\n', newline), change)).toBe(after.replaceAll('\n', newline));
 });
 
 test('keeps the comments and trailing commas of JSON', () => {

@@ -56,10 +56,12 @@ const AVOIDED = 1000;
 const isDiscovered = ({ target, in: holder = target }: Proposal, details: Details): boolean =>
   Boolean(details.get(holder)?.discoveredBy);
 
-/** Another program's session cannot be rebuilt at will: just what its settings can say is proposed for it. */
-function isPractical(proposal: Proposal, details: Details): boolean {
-  if (!isDiscovered(proposal, details)) return true;
-  return proposal.kind !== 'lock';
+/** A team can rebuild its own code at will, but a client or a CI action has just these settings. */
+const SETTINGS: readonly ChangeKind[] = ['approval', 'remove-tool', 'pin-supply'];
+
+function isPractical({ kind, target, in: holder = target }: Proposal, details: Details): boolean {
+  const { discoveredBy = 'source' } = details.get(holder) ?? {};
+  return discoveredBy === 'source' || SETTINGS.includes(kind);
 }
 
 function describe(candidate: Candidate, closes: string[], adds: string[], details: Details): Change {

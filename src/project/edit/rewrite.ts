@@ -17,14 +17,18 @@ export const dataOf = (file: SourceFile): unknown => parseModelDocument(file).va
  * and line endings stay. The result is read back, so it holds exactly that value or the call throws.
  */
 export function rewrite(file: SourceFile, wanted: unknown): string {
+  if (file.text.includes('\r') && !file.text.includes('\n'))
+    return rewrite(new SourceFile(file.path, file.text.replaceAll('\r', '\n')), wanted).replaceAll('\n', '\r');
   const format = formatOf(file.path);
   let { text } = file;
   let value = dataOf(file);
   try {
     for (let pass = 0; pass < MAX_PASSES; pass++) {
       if (isDeepStrictEqual(value, wanted)) return text;
+      const syntax = syntaxOf(text, format);
+      if (!syntax) break;
       const splicer = new Splicer(text, format);
-      splicer.change({ start: 0, keyEnd: 0, value: syntaxOf(text, format) }, value, wanted);
+      splicer.change({ start: 0, keyEnd: 0, value: syntax }, value, wanted);
       text = applySplices(text, splicer.splices);
       value = dataOf(new SourceFile(file.path, text));
     }
@@ -34,6 +38,6 @@ export function rewrite(file: SourceFile, wanted: unknown): string {
   throw fileError(
     'ERR_INVALID',
     file.path,
-    'The change cannot be made without breaking the file, which is left as it was. Write out its anchors and merge keys, or make the change by hand.',
+    'The change cannot be made without breaking the file, which is left as it was. Write out its anchors and merge keys and indent what stands in brackets, or make the change by hand.',
   );
 }

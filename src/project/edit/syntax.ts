@@ -51,9 +51,10 @@ function fromYaml(node: ParsedNode, text: string): SyntaxNode {
   return { kind: isSeq(node) ? 'sequence' : 'mapping', block, start, end: last ?? self.end, entries };
 }
 
-/** The layout of a text that is known to be valid and not empty. */
-export function syntaxOf(text: string, format: 'json' | 'yaml'): SyntaxNode {
+/** The layout of a text that the reader has accepted. Undefined for YAML that it accepts only by being lenient. */
+export function syntaxOf(text: string, format: 'json' | 'yaml'): SyntaxNode | undefined {
   if (format === 'json') return fromJson(parseTree(text, [], { allowTrailingComma: true }) as JsonNode);
   // The check for repeated keys is quadratic, and the reader has made it already.
-  return fromYaml(parseDocument(text, { uniqueKeys: false }).contents as ParsedNode, text);
+  const { contents, errors } = parseDocument(text, { uniqueKeys: false });
+  return contents && errors.length === 0 ? fromYaml(contents, text) : undefined;
 }

@@ -4,6 +4,9 @@ import { InputError } from '../../core/errors.ts';
 /** A check stays offline, even in a partial clone, and leaves the index alone. */
 const SETTINGS = { GIT_NO_LAZY_FETCH: '1', GIT_OPTIONAL_LOCKS: '0', GIT_TERMINAL_PROMPT: '0', LC_ALL: 'C' };
 
+/** Git sets these for its hooks. They would make any folder look like the top of that repository. */
+const UNSET = { GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE: undefined };
+
 export const usageError = (message: string): InputError => new InputError({ code: 'ERR_USAGE', message });
 
 interface GitResult {
@@ -13,7 +16,7 @@ interface GitResult {
 }
 
 export function git(cwd: string, args: string[], input?: string): GitResult {
-  const env = { ...process.env, ...SETTINGS };
+  const env = { ...process.env, ...SETTINGS, ...UNSET };
   const { status, stdout, stderr, error } = spawnSync('git', args, { cwd, input, env, maxBuffer: 2 ** 30 });
   if (error && status === null) throw usageError(`--base needs git, which could not be run: ${error.message}`);
   return { ok: status === 0, output: stdout, complaint: stderr.toString().trim().split('\n')[0] ?? '' };

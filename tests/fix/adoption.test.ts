@@ -1,0 +1,129 @@
+import { spawnSync } from 'node:child_process';
+import { chmodSync, existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { load } from 'js-yaml';
+import { describe, expect, test } from 'vitest';
+import { CLI, folderWith, ROOT } from '../support/cli.ts';
+import { commit, git, repositoryWith, write } from './git.ts';
+
+const yaml = (path) => load(readFileSync(join(ROOT, path), 'utf8'));
+const model = (tools) => `edgecut: 1
+sources: { web: { trust: untrusted } }
+tools: { push: { effects: [write] }, pay: { effects: [pay] } }
+sessions: { bot: { context: [web], tools: [${tools}] } }
+`;
+const OLD = { 'edgecut.yaml': model('push') };
+const WORSE = { 'edgecut.yaml': model('push, pay') };
+
+/** Runs a script as a CI runner does, with `edgecut` and any other given commands on the path. */
+function bash(script, cwd, env = {}, commands = {}) {
+  const all = { edgecut: `exec "${process.execPath}" "${CLI}" "$@"`, ...commands };
+  const bin = folderWith(Object.fromEntries(Object.entries(all).map(([name, body]) => [name, `#!/bin/sh\n${body}\n`])));
+  for (const name of Object.keys(all)) chmodSync(join(bin, name), 0o755);
+  return spawnSync('bash', ['--noprofile', '--norc', '-eo', 'pipefail', '-c', script], {
+    cwd,
+    encoding: 'utf8',
+    env: { ...process.env, NO_COLOR: '1', PATH: `${bin}:${process.env.PATH}`, ...env },
+  });
+}
+
+/** A shallow clone of a pull request's merge commit. Its branch has moved on since the event's base. */
+function pullRequest(change, meanwhile = {}) {
+  const origin = repositoryWith(OLD);
+  const base = git(origin, 'rev-parse', 'HEAD');
+  git(origin, 'checkout', '--quiet', '-b', 'topic');
+  commit(origin, change);
+  git(origin, 'checkout', '--quiet', 'main');
+  const tip = commit(origin, meanwhile);
+  git(origin, 'checkout', '--quiet', '-b', 'merged');
+  git(origin, 'merge', '--quiet', '--no-ff', '--no-edit', 'topic');
+  const clone = folderWith();
+  git(clone, 'clone', '--quiet', '--depth=1', pathToFileURL(origin).href, '.');
+  return { clone, base, tip };
+}
+
+describe('the GitHub Action', () => {
+  const action = yaml('action.yml');
+
+  function runAction(cwd, event, base, inputs = {}) {
+    const runner = folderWith({ output: '', summary: '' });
+    const values = {
+      ...Object.fromEntries(
+        Object.entries(action.inputs).map(([name, input]) => [`inputs.${name}`, inputs[name] ?? input.default]),
+      ),
+      'github.event_name': event,
+      'github.event.pull_request.base.sha': base,
+      'github.token': 'unused',
+    };
+    const evaluate = (text) =>
+      text
+        .slice(3, -2)
+        .split('||')
+        .map((name) => values[name.trim()])
+        .find(Boolean) ?? '';
+    let result = {};
+    for (const { run, env = {} } of action.runs.steps) {
+      result = bash(run, cwd, {
+        ...Object.fromEntries(Object.entries(env).map(([name, text]) => [name, evaluate(text)])),
+        GITHUB_ACTION_PATH: ROOT,
+        GITHUB_OUTPUT: join(runner, 'output'),
+        GITHUB_STEP_SUMMARY: join(runner, 'summary'),
+        GITHUB_SERVER_URL: 'https://github.example',
+        GITHUB_SHA: git(cwd, 'rev-parse', 'HEAD'),
+      });
+      if (result.status !== 0) break;
+      values['steps.base.outputs.ref'] = readFileSync(join(runner, 'output'), 'utf8').match(/^ref=(.*)/)?.[1];
+    }
+    return { ...result, summary: readFileSync(join(runner, 'summary'), 'utf8') };
+  }
+
+  test('fetches the base and fails a pull request that adds a finding, with its reports written', () => {
+    const { clone, base } = pullRequest(WORSE);
+    const { status, summary } = runAction(clone, 'pull_request', base, { sarif: 'out.sarif', html: 'my report.html' });
+    expect(status).toBe(1);
+    expect(summary).toContain('injection:bot:pay');
+    expect(JSON.parse(readFileSync(join(clone, 'out.sarif'), 'utf8')).version).toBe('2.1.0');
+    expect(existsSync(join(clone, 'my report.html'))).toBe(true);
+  });
+
+  test('does not blame a pull request for what its branch had or gained meanwhile', () => {
+    const { clone, base } = pullRequest({ 'README.md': 'text' }, WORSE);
+    expect(runAction(clone, 'pull_request', base).status).toBe(0);
+  });
+
+  test('judges the whole system on a push, and stops on bad input', () => {
+    const folder = repositoryWith(OLD);
+    expect(runAction(folder, 'push').status).toBe(1);
+    expect(runAction(folder, 'push', undefined, { 'fail-on': 'hgih' }).status).toBe(2);
+  });
+});
+
+test('the GitLab job fetches its base and gates the merge request', () => {
+  const { clone, tip } = pullRequest(WORSE);
+  const script = yaml('examples/ci-gate/gitlab.yml').edgecut.script.join('\n');
+  const { status, stdout } = bash(script, clone, { CI_MERGE_REQUEST_DIFF_BASE_SHA: tip });
+  expect([status, existsSync(join(clone, 'edgecut.html'))]).toEqual([1, true]);
+  expect(stdout).toContain('1 new');
+});
+
+test('the pre-commit hook passes old findings and refuses a new one', () => {
+  const [{ entry, args }] = yaml('.pre-commit-hooks.yaml');
+  const folder = repositoryWith(OLD);
+  expect(bash(`"$HOOKS"/${[entry, ...args].join(' ')}`, folder, { HOOKS: ROOT }).status).toBe(0);
+  write(folder, WORSE);
+  expect(bash(`"$HOOKS"/${[entry, ...args].join(' ')}`, folder, { HOOKS: ROOT }).status).toBe(1);
+});
+
+test("the organisation's shards check each repository once, and record those that they could not", () => {
+  const { run } = yaml('examples/ci-gate/organisation.yml').jobs.check.steps[1];
+  const owner = folderWith({ 'bad/edgecut.yaml': model('push'), 'good/edgecut.yaml': model('') });
+  const gh = `if [ "$2" = list ]; then printf 'bad\\ngood\\ngone\\n'; else cp -r "$3" "$4"; fi`;
+  const statuses = ['0', '1'].flatMap((shard) => {
+    const cwd = folderWith();
+    expect(bash(run, cwd, { GITHUB_REPOSITORY_OWNER: owner, SHARD: shard, SHARDS: '2' }, { gh }).status).toBe(0);
+    const file = join(cwd, 'reports/statuses.tsv');
+    return existsSync(file) ? readFileSync(file, 'utf8').trim().split('\n') : [];
+  });
+  expect(statuses.sort()).toEqual(['bad\t1', 'gone\tnot-cloned', 'good\t0']);
+});
