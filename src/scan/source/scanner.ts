@@ -1,8 +1,9 @@
 import type { Scanner } from '../scanner.ts';
+import { isSourcePath, languageOf } from './languages.ts';
 
 export const sourceScanner: Scanner = {
   name: 'source',
-  claims: () => false,
-  recognises: () => false,
-  load: () => Promise.reject(new Error('Not built yet.')),
+  claims: isSourcePath,
+  recognises: (file) => languageOf(file) !== undefined,
+  load: () => import('./scan.ts'),
 };

@@ -1,0 +1,150 @@
+import { argument, fieldOf, isTrue, itemsOf, knownText, optionsIn, stringOf } from '../evaluate/inspect.ts';
+import {
+  type Call,
+  type Opaque,
+  type Origins,
+  optionsOf,
+  originsOf,
+  originsOfCall,
+  type Value,
+} from '../evaluate/values.ts';
+import type { Act } from '../parts.ts';
+import { APIS, type Behaviour } from './apis.ts';
+
+type Deed = Omit<Act, 'at'>;
+
+const FIXED_HOST = /^(?:\w+:\/\/[^/?#]+[/?#]|\/\w)/;
+const MESSAGE_HOST =
+  /hooks\.slack\.com|chat\.postMessage|discord(?:app)?\.com\/api|api\.telegram\.org|sendgrid|mailgun|api\.resend\.com|pushover|ntfy\.sh|twilio|webhook/i;
+const SEARCH_HOST =
+  /serper|serpapi|tavily|search\.brave|duckduckgo|customsearch|bing\.microsoft|exa\.ai|perplexity|jina\.ai|wikipedia|arxiv|newsapi|reddit|firecrawl|browserless|hn\.algolia|hacker-news/i;
+const INTERPRETER =
+  /(?:^|\/)(?:(?:ba|z|da)?sh|cmd(?:\.exe)?|powershell|pwsh|python[\d.]*|node|deno|bun|npx|npm|uvx?|pip3?|ruby|perl|osascript|ssh|docker|sudo|env)$/;
+const DATABASE =
+  /sql|^pg$|psycopg|asyncpg|duckdb|postgres|neon|libsql|snowflake|bigquery|neo4j|prisma|knex|drizzle|(?:^|[._:])(?:db|conn|connection|cursor|cur|pool|database|engine)\b/i;
+const RUNS_ANYTHING: Deed = { reads: ['web', 'files', 'environment'], effects: ['exec'], sink: 'shell' };
+
+/** Whether a model may have chosen a value: it is a tool's argument, or an agent's answer. */
+export const isChosen = (origins: Origins): boolean => [...origins].some(({ kind }) => kind !== 'data');
+
+/** The strings that went into a value, including those given to the calls that made it. */
+export function textInside(value: Value | undefined, depth = 3): string {
+  const texts = itemsOf(value).map((item) => {
+    if (item.kind !== 'opaque') return knownText(item);
+    if (depth === 0) return '';
+    return [item.parent, ...(item.call?.args ?? [])].map((inner) => textInside(inner, depth - 1)).join(' ');
+  });
+  return texts.join(' ').trim();
+}
+
+function choosesHost(address: Value | undefined): boolean {
+  return itemsOf(address).some((option) => {
+    if (option.kind === 'text') return !FIXED_HOST.test(option.prefix) && isChosen(option.lead);
+    if (option.kind === 'opaque' && option.name === 'Request' && option.call)
+      return choosesHost(argument(option.call, 0, 'url'));
+    return isChosen(originsOf(option));
+  });
+}
+
+function request(call: Call, callee: Opaque): Deed {
+  const verbFirst =
+    /^[A-Z]+$/.test(stringOf(call.args[0]) ?? '') ||
+    (callee.name === 'request' && call.scope.module.language === 'python');
+  const target = argument(call, verbFirst ? 1 : 0, 'url', 'urls', 'web_paths');
+  const address = fieldOf(target, 'url', 'hostname', 'host') ?? target;
+  const options = optionsIn(call, call.args.length - 1);
+  const given = verbFirst ? call.args[0] : fieldOf(options, 'method');
+  const verb = (given ? (stringOf(given) ?? 'post') : callee.name).toLowerCase();
+  const changes = /^(?:post|put|patch|delete)$/.test(verb);
+  if (choosesHost(address)) return { reads: ['web'], effects: changes ? ['send', 'write'] : ['send'] };
+  const text = `${textInside(address)} ${address?.kind === 'opaque' ? address.name : ''}`;
+  if (changes && MESSAGE_HOST.test(text)) return { effects: ['send'], sink: 'mail' };
+  if (
+    SEARCH_HOST.test(text) ||
+    !/^(?:fetch|get|post|put|patch|delete|head|request|stream|urlopen|axios|got|ky)$/.test(callee.name)
+  )
+    return { reads: ['web'] };
+  if (verb === 'delete') return { effects: ['delete'] };
+  if (verb === 'put' || verb === 'patch') return { effects: ['write'] };
+  const anonymous = /^https:\/\//.test(text) && !fieldOf(options, 'headers', 'auth') && !callee.path.includes('(');
+  return { open: 'service', changes, anonymous };
+}
+
+function process(call: Call, callee: Opaque): Deed {
+  const words = call.args.filter((value) => value.kind !== 'struct' && value.kind !== 'closure');
+  const command = fieldOf(call.named, 'args') ?? words[0];
+  const given = originsOf(command, ...words, fieldOf(call.named, 'input'));
+  if (!isChosen(given)) return { open: 'library' };
+  const [program] = itemsOf(command);
+  const name = program?.kind === 'opaque' && /executable|execPath/.test(program.name) ? 'python' : stringOf(program);
+  const usesShell = isTrue(fieldOf(optionsIn(call, call.args.length - 1), 'shell'));
+  if (usesShell || isChosen(originsOf(program)) || INTERPRETER.test(name ?? '') || callee.name === '$')
+    return { ...RUNS_ANYTHING, given };
+  if (/^(?:curl|wget)$/.test(name ?? '')) return { reads: ['web'], effects: ['send'] };
+  return /^(?:ls|cat|grep|rg|head|tail|wc)$/.test(name ?? '') ? { reads: ['files'] } : { open: 'library' };
+}
+
+function sql(call: Call, callee: Opaque): Deed | undefined {
+  const [first] = call.args;
+  const wrapped = first?.kind === 'opaque' && /^(?:text|raw|SQL)$/.test(first.name) ? first.call?.args[0] : undefined;
+  const statement = wrapped ?? fieldOf(first?.kind === 'struct' ? first : call.named, 'sql', 'text', 'query') ?? first;
+  const text = textInside(statement);
+  const isSql = /^\W*(?:select|with|insert|update|delete|drop|create|alter|pragma|truncate|replace)\s/i.test(text);
+  if (!statement || (!isSql && !DATABASE.test(`${callee.library}:${callee.path}`))) return undefined;
+  if (statement.kind === 'struct' || statement.kind === 'class') return { reads: ['database'] };
+  const given = originsOf(statement);
+  // A statement that a query builder made holds the model's text as parameters.
+  const isBuilt = optionsOf(statement).every(
+    (option) => option.kind === 'opaque' && /sqlalchemy|sqlmodel|drizzle/.test(option.library),
+  );
+  if (!isSql && !isBuilt && isChosen(given))
+    return { reads: ['database'], effects: ['write', 'delete'], sink: 'sql', given };
+  const verbs = isBuilt && statement.kind === 'opaque' ? statement.path : text;
+  if (/^\W*(?:delete|drop|truncate)\b/i.test(verbs)) return { effects: ['delete'] };
+  if (/^\W*(?:insert|update|alter|replace)\b/i.test(verbs)) return { effects: ['write'] };
+  return /^\W*(?:create|pragma|begin|commit|rollback|set)\b/i.test(verbs) ? {} : { reads: ['database'] };
+}
+
+function open(call: Call, callee: Opaque): Deed {
+  const mode = stringOf(argument(call, callee.library === 'pathlib' ? 0 : 1, 'mode')) ?? 'r';
+  return /[wax+]/.test(mode) ? { effects: ['write'] } : { reads: ['files'] };
+}
+
+function code(call: Call): Deed {
+  const given = originsOf(...call.args.filter(({ kind }) => kind !== 'struct'));
+  return isChosen(given) ? { ...RUNS_ANYTHING, given } : {};
+}
+
+const JUDGES = { request, process, sql, open, code };
+
+let table: [RegExp, Behaviour][] | undefined;
+const matches = new Map<string, Behaviour[]>();
+
+function behavioursOf({ library, path }: Opaque): Behaviour[] {
+  table ??= APIS.map(([pattern, behaviour]) => [new RegExp(`^(?:${pattern})$`), behaviour]);
+  const key = `${library}:${path}`;
+  if (!matches.has(key))
+    matches.set(
+      key,
+      table.flatMap(([pattern, behaviour]) => (pattern.test(key) ? [behaviour] : [])),
+    );
+  return matches.get(key) ?? [];
+}
+
+/** An HTTP client that was handed in from out of sight shows itself by its name or by its argument. */
+function looksLikeRequest({ args: [first] }: Call, { library, path, name }: Opaque): boolean {
+  if (!/^(?:get|post|put|patch|delete|request)$/.test(name) || !first) return false;
+  return /^https?:\/\//.test(knownText(first)) || (library === '' && /(?:http|client)\w*\.\w+$/i.test(path));
+}
+
+/** What a call into a library does to the world, if the library is known. */
+export function actOf(call: Call, callee: Opaque): Act | undefined {
+  const behaviours = behavioursOf(callee);
+  for (const behaviour of behaviours.length === 0 && looksLikeRequest(call, callee)
+    ? ['request' as const]
+    : behaviours) {
+    const deed = typeof behaviour === 'string' ? JUDGES[behaviour](call, callee) : behaviour;
+    if (deed) return { at: call.at, given: deed.sink && originsOfCall(call), ...deed };
+  }
+  return undefined;
+}

@@ -1,0 +1,228 @@
+import type { Act, Agent, Channel, Origin, Runnable, Trace } from '../parts.ts';
+import type { FunctionNode, Node } from '../syntax/ir.ts';
+import { evaluate } from './expressions.ts';
+import { callClosure, construct, guessArguments } from './functions.ts';
+import { classField, itemsOf } from './inspect.ts';
+import { memberOf } from './members.ts';
+import type { Modules } from './modules.ts';
+import { Scope } from './scope.ts';
+import {
+  type Call,
+  type Class,
+  type Closure,
+  data,
+  either,
+  NOTHING,
+  type Opaque,
+  type Origins,
+  opaque,
+  optionsOf,
+  originsOfCall,
+  type Place,
+  struct,
+  type Value,
+} from './values.ts';
+
+const MAX_STEPS = 2_000_000;
+const MAX_CALL_DEPTH = 24;
+const MAX_NESTING = 900;
+// A helper that is called over and over from deep inside is read this often from each starting point.
+const MAX_REPEATS = 12;
+const SHALLOW = 2;
+
+/** One starting point: a module's top level, a request handler, a tool's body, or a function without a caller. */
+export interface Frame {
+  /** Reaches every agent that runs from here. */
+  feed?: Origin;
+  trace?: Trace;
+  inTool?: boolean;
+  /** The code picks and runs tools by name. Each is judged on its own, so what they do here is not recorded. */
+  dispatching?: boolean;
+  guessedIn?: FunctionNode;
+}
+
+interface Running extends Frame {
+  steps: number;
+  stack: FunctionNode[];
+  results: Map<FunctionNode, { count: number; value: Value }>;
+}
+
+/** Handles a call into a library or into code out of sight. */
+export type Outside = (call: Call, callee: Opaque) => Value;
+
+/** Reads code by following it with abstract values. Nothing is run, and both arms of every branch count. */
+export class Machine {
+  readonly agents: Agent[] = [];
+  readonly channels: Channel[] = [];
+  /** What the program does outside tools with text that came from elsewhere. */
+  readonly acts: Act[] = [];
+  /** Functions that were read on behalf of a caller. */
+  readonly called = new Set<FunctionNode>();
+  /** Where reading stopped at a limit. */
+  readonly cuts: Place[] = [];
+  /** Work that must wait until the modules' top levels have been read. */
+  readonly deferred: (() => void)[] = [];
+  /** Functions that outsiders call, each with the work that reads it. */
+  readonly handlers = new Map<FunctionNode, () => void>();
+  /** Work that needs everything else to have been read. */
+  readonly finishing: (() => void)[] = [];
+  readonly modules: Modules;
+  frame: Running = { steps: 0, stack: [], results: new Map() };
+  readonly #outside: Outside;
+  #nesting = 0;
+
+  constructor(modules: (machine: Machine) => Modules, outside: Outside) {
+    this.modules = modules(this);
+    this.#outside = outside;
+  }
+
+  start<T>(frame: Frame, work: () => T): T {
+    const outer = this.frame;
+    this.frame = { ...frame, steps: 0, stack: [], results: new Map() };
+    try {
+      return work();
+    } finally {
+      this.frame = outer;
+    }
+  }
+
+  defer(frame: Frame, work: () => void): void {
+    const { guessedIn } = this.frame;
+    this.deferred.push(() => this.start({ guessedIn, ...frame }, work));
+  }
+
+  evaluate(node: Node, scope: Scope): Value {
+    if (++this.frame.steps > MAX_STEPS || this.#nesting > MAX_NESTING) {
+      const at = { module: scope.module, offset: node.at };
+      return this.frame.steps > MAX_STEPS + 1 ? NOTHING : this.#cut(at);
+    }
+    this.#nesting++;
+    const value = evaluate(this, node, scope);
+    this.#nesting--;
+    return value;
+  }
+
+  #cut(at: Place): Value {
+    if (this.frame.inTool) this.frame.trace?.acts.push({ at, open: 'unread' });
+    else this.cuts.push(at);
+    return opaque(at, '', 'result');
+  }
+
+  member(object: Value, key: string, at: Place): Value {
+    return memberOf(this, object, key, at);
+  }
+
+  /** A TypeScript class's own field, which is worked out when first asked for. */
+  staticField(of: Class, key: string): Value | undefined {
+    const node = of.node.members.find(({ name }) => name === key)?.value;
+    if (!node) return undefined;
+    of.fields.set(key, NOTHING);
+    of.fields.set(key, this.evaluate(node, of.scope));
+    return of.fields.get(key);
+  }
+
+  invoke(callee: Value, args: Value[], at: Place): Value {
+    return this.apply(callee, { machine: this, at, scope: new Scope(at.module), args, named: struct(at) });
+  }
+
+  /** Reads a function whose caller is out of sight. */
+  guess(closure: Closure, origins?: Origins): Value {
+    const at = { module: closure.scope.module, offset: closure.node.at };
+    return this.invoke(closure, guessArguments(this, closure, origins), at);
+  }
+
+  apply(callee: Value, call: Call): Value {
+    return either(optionsOf(callee).map((option) => this.#applyOne(option, call)));
+  }
+
+  #applyOne(callee: Value, call: Call): Value {
+    switch (callee.kind) {
+      case 'closure':
+        return this.#enter(callee, call);
+      case 'class':
+        return this.#nested(() => construct(call, callee), call.at);
+      case 'opaque':
+        return this.#outside(call, callee);
+      case 'handle':
+        if (callee.call) return callee.call(call, opaque(call.at, '', '')) ?? NOTHING;
+        if (callee.runs) return this.run(callee.runs, originsOfCall(call), call);
+        // Outside a tool, this is the program's own tool loop, which is judged as the tool.
+        if (callee.tool?.body && this.frame.inTool) return this.apply(callee.tool.body, call);
+        return data(call.at, originsOfCall(call));
+      case 'struct': {
+        const method = classField(callee.of, '__call__');
+        if (method?.kind === 'closure') return this.#enter({ ...method, self: callee }, call);
+        return callee.base ? this.apply(callee.base, call) : NOTHING;
+      }
+      case 'namespace':
+        return this.#nested(() => this.apply(this.member(callee, 'default', call.at), call), call.at);
+      default:
+        return data(call.at, originsOfCall(call));
+    }
+  }
+
+  #nested(work: () => Value, at: Place): Value {
+    if (this.#nesting > MAX_NESTING) return opaque(at, '', 'result');
+    this.#nesting += MAX_NESTING / 30;
+    const value = work();
+    this.#nesting -= MAX_NESTING / 30;
+    return value;
+  }
+
+  #enter(closure: Closure, call: Call): Value {
+    const { stack, results, guessedIn } = this.frame;
+    const { node } = closure;
+    if (stack.includes(node)) return data(call.at, originsOfCall(call));
+    if (stack.length >= MAX_CALL_DEPTH) return this.frame.inTool ? this.#cut(call.at) : opaque(call.at, '', 'result');
+    const earlier = results.get(node) ?? { count: 0, value: NOTHING };
+    if (earlier.count >= MAX_REPEATS && stack.length >= SHALLOW) return earlier.value;
+    if (node !== guessedIn) this.called.add(node);
+    stack.push(node);
+    const value = callClosure(call, closure);
+    stack.pop();
+    results.set(node, { count: earlier.count + 1, value });
+    return value;
+  }
+
+  /** Some instance of a declared type, when the type says anything about behaviour. */
+  instanceOf(type: Value, at: Place): Value | undefined {
+    for (const option of itemsOf(type)) {
+      if (option.kind === 'class') {
+        const init = classField(option, '__init__') ?? classField(option, 'constructor');
+        if (option.lastInstance) return option.lastInstance;
+        option.lastInstance = { ...struct(at), of: option };
+        if (init?.kind !== 'closure') return this.invoke(option, [], at);
+        return this.start({ guessedIn: init.node }, () => this.invoke(option, guessArguments(this, init), at));
+      }
+      if (option.kind !== 'opaque') continue;
+      if (/^(?:Optional|Annotated|Union)$/.test(option.name))
+        return option.subscript && this.instanceOf(option.subscript, at);
+      if (option.library === 'global' || option.library === 'typing') return undefined;
+      return { ...opaque(at, option.library, `${option.path}()`), name: option.name, parent: option };
+    }
+    return undefined;
+  }
+
+  channel(runs: Iterable<Runnable> = [], wants?: Channel['wants']): Channel {
+    const channel: Channel = { kind: 'channel', inputs: new Set(), runs: new Set(runs), wants };
+    this.channels.push(channel);
+    return channel;
+  }
+
+  /** Gives text to agents, and returns their answer. */
+  run(runnables: Runnable[], given: Origins, call: Call): Value {
+    const { feed, trace } = this.frame;
+    for (const runnable of runnables) {
+      for (const origin of given) runnable.inputs.add(origin);
+      if (feed) runnable.inputs.add(feed);
+      trace?.runs.add(runnable);
+    }
+    return data(call.at, new Set(runnables));
+  }
+
+  /** Puts agents behind an HTTP endpoint that a library provides. */
+  serve(runnables: Runnable[], at: Place): Value {
+    for (const { inputs } of runnables) inputs.add({ kind: 'data', of: 'request', at });
+    return data(at);
+  }
+}

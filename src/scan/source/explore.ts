@@ -1,0 +1,93 @@
+import type { SourceFile } from '../files/source-file.ts';
+import { findExportedHandlers, handle, looksLikeHandler } from './behaviour/handlers.ts';
+import type { Machine } from './evaluate/machine.ts';
+import type { Module } from './evaluate/scope.ts';
+import type { Class, Closure } from './evaluate/values.ts';
+import type { ImportIndex } from './modules/import-index.ts';
+import type { Node } from './syntax/ir.ts';
+
+/** How many imports may lie between an agent and the code that feeds it. */
+const MAX_IMPORT_HOPS = 4;
+
+/** Decides what the machine reads, and in which order. */
+export class Explorer {
+  readonly #machine: Machine;
+  readonly #seen = new Set<Node>();
+  readonly #explored = new Set<Module>();
+
+  constructor(machine: Machine) {
+    this.#machine = machine;
+  }
+
+  /** Reads these files, then the files that import those which hold agents. */
+  explore(files: SourceFile[], index: ImportIndex, progress: (done: number, total: number) => void): void {
+    const { modules, agents } = this.#machine;
+    for (const [done, file] of files.entries()) {
+      this.#exploreModule(modules.load(file));
+      progress(done + 1, files.length);
+    }
+    let frontier = new Set(agents.map(({ at }) => at.module.file.path));
+    const reached = new Set(frontier);
+    for (let hop = 0; hop < MAX_IMPORT_HOPS; hop++) {
+      frontier = new Set(
+        [...frontier]
+          .flatMap((path) => index.importersOf(path, modules.repository))
+          .filter((path) => !reached.has(path)),
+      );
+      for (const path of frontier) {
+        const file = modules.repository.read(path);
+        if (file) this.#exploreModule(modules.load(file));
+        reached.add(path);
+      }
+    }
+    this.settle();
+  }
+
+  /** Does the work that was put off, and any that it gives rise to. */
+  settle(): void {
+    const { deferred, handlers } = this.#machine;
+    this.#drain();
+    for (const [node, read] of handlers) {
+      if (!this.#seen.has(node)) read();
+      this.#seen.add(node);
+      this.#drain();
+    }
+    deferred.length = 0;
+  }
+
+  #drain(): void {
+    const { deferred } = this.#machine;
+    for (const work of deferred) work();
+    deferred.length = 0;
+  }
+
+  /** Reads each function that nothing has called. The map of definitions grows as inner ones are met. */
+  #exploreModule(module: Module): void {
+    if (this.#explored.has(module)) return;
+    this.#explored.add(module);
+    this.#machine.start({}, () => findExportedHandlers(this.#machine, module));
+    for (const definition of module.definitions.values()) {
+      this.#drain();
+      if (definition.kind === 'closure') this.#guess(definition);
+      else this.#guessMethods(definition);
+    }
+    this.#drain();
+  }
+
+  #guess(closure: Closure): void {
+    const machine = this.#machine;
+    const { node } = closure;
+    if (machine.called.has(node) || machine.handlers.has(node)) return;
+    if (looksLikeHandler(closure)) handle(machine, closure, 'request');
+    else machine.start({ guessedIn: node }, () => machine.guess(closure));
+  }
+
+  #guessMethods(defined: Class): void {
+    const at = { module: defined.scope.module, offset: defined.node.at };
+    const methods = [...defined.fields].flatMap(([name, field]) =>
+      field.kind === 'closure' && field.owner && name !== '__init__' && name !== 'constructor' ? [field] : [],
+    );
+    const self = this.#machine.start({}, () => this.#machine.instanceOf(defined, at));
+    for (const method of methods) this.#guess({ ...method, self: method.style === 'classmethod' ? defined : self });
+  }
+}

@@ -1,0 +1,101 @@
+import { argument, fieldOf, isSet, optionsIn, runnablesOf, stringOf } from '../evaluate/inspect.ts';
+import type { Machine } from '../evaluate/machine.ts';
+import { type Call, type Handle, type Hook, originsOfCall, type Struct, struct } from '../evaluate/values.ts';
+import type { Agent, Equipment } from '../parts.ts';
+import {
+  approvalOf,
+  decorator,
+  defineAgent,
+  describedBy,
+  equipment,
+  type Framework,
+  handOffs,
+  nameIn,
+  toolHandle,
+} from './framework.ts';
+import { functionTool } from './tools.ts';
+
+function equip(agent: Agent, machine: Machine): Equipment {
+  const { name, tools } = equipment(agent, machine, 'mcpServers');
+  const { delegates, unknown } = handOffs(fieldOf(agent.options, 'handoffs'));
+  return { name, tools: [...tools, ...unknown], delegates, output: fieldOf(agent.options, 'outputType') };
+}
+
+function agentWith(call: Call, options: Struct): Handle {
+  const handle = defineAgent(call, options, equip);
+  const asTool: Hook = (use) => {
+    const given = optionsIn(use);
+    const own = stringOf(fieldOf(options, 'name'))?.replace(/\W/g, '_');
+    const name = nameIn(fieldOf(given, 'toolName') ?? use.args[0]) ?? own ?? 'agent';
+    const approval = approvalOf(use.machine, fieldOf(given, 'needsApproval'));
+    return toolHandle({ name, at: use.at, delegates: handle.runs, traits: 'none', approval });
+  };
+  const clone: Hook = (use) => agentWith(use, struct(use.at, [...options.fields, ...optionsIn(use).fields]));
+  return { ...handle, methods: { asTool, as_tool: asTool, clone } };
+}
+
+function agent(call: Call): Handle {
+  const options = optionsIn(call);
+  if (stringOf(call.args[0]) && call.args[0]) options.fields.set('name', call.args[0]);
+  return agentWith(call, options);
+}
+
+const fromFunction = decorator((definition, { machine, at, named }) => {
+  const name = nameIn(fieldOf(named, 'nameOverride', 'name'));
+  const approval = approvalOf(machine, fieldOf(named, 'needsApproval'));
+  return toolHandle(functionTool(definition, at, { name, approval, description: describedBy(named) }));
+});
+
+function fromOptions(call: Call): Handle {
+  const options = optionsIn(call);
+  const body = fieldOf(options, 'execute', 'onInvokeTool');
+  const own = body?.kind === 'closure' ? body.node.name : undefined;
+  const name = nameIn(fieldOf(options, 'name')) ?? own ?? 'tool';
+  const approval = approvalOf(call.machine, fieldOf(options, 'needsApproval'));
+  return toolHandle({ name, at: call.at, body, approval, description: describedBy(options) });
+}
+
+const run: Hook = (call) => {
+  const runs = runnablesOf(argument(call, 0, 'startingAgent'));
+  const session = fieldOf(optionsIn(call, 2), 'session');
+  for (const next of runs) if (next.kind === 'agent' && isSet(session)) next.memory.push(session);
+  return call.machine.run(runs, originsOfCall(call), call);
+};
+
+const handoff: Hook = (call) => argument(call, 0, 'agent');
+
+/** A program that approves pending calls, and has no way to reject one, asks nobody. */
+const approve: Hook = ({ at }, { origins }) => {
+  if (/\.reject\(/.test(at.module.file.text)) return undefined;
+  for (const origin of origins) if (origin.kind === 'agent') origin.approvesItself = at;
+  return undefined;
+};
+
+export const openaiAgents: Framework = {
+  library: /^(?:agents|@openai\/agents.*)$/,
+  calls: {
+    Agent: agent,
+    'Agent.create': agent,
+    RealtimeAgent: agent,
+    SandboxAgent: agent,
+    tool: (call, callee) => (call.scope.module.language === 'python' ? fromFunction(call, callee) : fromOptions(call)),
+    function_tool: fromFunction,
+    FunctionTool: fromOptions,
+    handoff,
+    realtime_handoff: handoff,
+    run,
+    run_sync: run,
+    run_streamed: run,
+  },
+  methods: {
+    approve,
+    // An agent from a file that is out of sight still gives its tool a name.
+    asTool: (call) => unseenAgentTool(call),
+    as_tool: (call) => unseenAgentTool(call),
+  },
+};
+
+function unseenAgentTool(call: Call): Handle | undefined {
+  const name = nameIn(fieldOf(optionsIn(call), 'toolName', 'name') ?? call.args[0]);
+  return name ? toolHandle({ name, at: call.at, unresolved: true }) : undefined;
+}

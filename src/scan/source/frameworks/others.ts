@@ -1,0 +1,30 @@
+import { fieldOf, optionsIn, stringOf } from '../evaluate/inspect.ts';
+import type { Hook } from '../evaluate/values.ts';
+import { decorator, defineAgent, equipment, type Framework, handOffs, toolHandle } from './framework.ts';
+import { functionTool } from './tools.ts';
+
+const agent: Hook = (call) =>
+  defineAgent(call, optionsIn(call), (self, machine) => {
+    const { name, tools } = equipment(self, machine, 'functions');
+    const { delegates, unknown } = handOffs(fieldOf(self.options, 'subAgents', 'managedAgents', 'members', 'team'));
+    return { name, tools: [...tools, ...unknown], delegates };
+  });
+
+const tool = decorator((definition, { at, named }) =>
+  toolHandle(functionTool(definition, at, { name: stringOf(fieldOf(named, 'name')) })),
+);
+
+const AGENTS =
+  'Agent LlmAgent SequentialAgent ParallelAgent LoopAgent Team AssistantAgent ToolCallingAgent CodeAgent FunctionAgent ReActAgent';
+
+/** Python frameworks of the common `Agent(name=…, tools=[…])` shape. Their tools and sub-agents are read, and no more. */
+export const others: Framework = {
+  library: /^(?:google|agno|phi|smolagents|strands|autogen_agentchat|autogen_core|llama_index|swarm)$/,
+  calls: {
+    ...Object.fromEntries(AGENTS.split(' ').map((name) => [name, agent])),
+    tool,
+    FunctionTool: tool,
+    'FunctionTool.from_defaults': tool,
+    AgentTool: (call) => fieldOf(call.named, 'agent') ?? call.args[0],
+  },
+};

@@ -1,0 +1,71 @@
+import { entriesOf, fieldOf, optionsIn, stringOf, stringsOf } from '../evaluate/inspect.ts';
+import type { Machine } from '../evaluate/machine.ts';
+import { type Hook, optionsOf, type Value } from '../evaluate/values.ts';
+import type { Agent, Approval, Equipment } from '../parts.ts';
+import {
+  approvalOf,
+  defineAgent,
+  describedBy,
+  equipment,
+  type Framework,
+  modelCall,
+  settled,
+  toolHandle,
+} from './framework.ts';
+
+/** Of the answers that `toolApproval` can give, `user-approval` alone reaches a person. */
+function approvalBy(machine: Machine, rule: Value | undefined): Approval | undefined {
+  const answers = optionsOf(settled(machine, rule)).map((answer) => stringOf(fieldOf(answer, 'type') ?? answer));
+  if (!answers.includes('user-approval')) return undefined;
+  const isPredicate = rule?.kind === 'closure' && rule.node.body.length > 1;
+  return !isPredicate && answers.every((answer) => answer === 'user-approval' || answer === 'denied')
+    ? 'always'
+    : 'sometimes';
+}
+
+function equip(agent: Agent, machine: Machine): Equipment {
+  const { options } = agent;
+  const rules = fieldOf(options, 'toolApproval');
+  const byTool = new Map(entriesOf(rules));
+  const active = fieldOf(options, 'activeTools', 'experimental_activeTools');
+  const names = stringsOf(active);
+  // A step may switch other tools on, and a list with unknown items may name any.
+  const isFixed = active?.kind === 'list' && names.length === active.items.length && !fieldOf(options, 'prepareStep');
+  return {
+    tools: equipment(agent, machine).tools.filter(({ name, server }) => !isFixed || server || names.includes(name)),
+    delegates: [],
+    output: fieldOf(fieldOf(options, 'output', 'experimental_output'), 'schema'),
+    approves: ({ name }) => approvalBy(machine, rules?.kind === 'closure' ? rules : byTool.get(name)),
+  };
+}
+
+const agent: Hook = (call) => defineAgent(call, optionsIn(call), equip);
+const generate: Hook = (call) => modelCall(call, equip);
+
+const tool: Hook = (call) => {
+  const options = optionsIn(call);
+  const approval = approvalOf(call.machine, fieldOf(options, 'needsApproval'));
+  return toolHandle({
+    name: 'tool',
+    at: call.at,
+    body: fieldOf(options, 'execute'),
+    description: describedBy(options),
+    approval,
+  });
+};
+
+export const vercelAi: Framework = {
+  library: /^(?:ai|ai\/\w+|@ai-sdk\/.*|@workflow\/ai.*)$/,
+  calls: {
+    ToolLoopAgent: agent,
+    Experimental_Agent: agent,
+    Agent: agent,
+    DurableAgent: agent,
+    WorkflowAgent: agent,
+    generateText: generate,
+    streamText: generate,
+    streamUI: generate,
+    tool,
+    dynamicTool: tool,
+  },
+};

@@ -1,0 +1,22 @@
+import type { SourceFile } from '../files/source-file.ts';
+
+export type LanguageName = 'python' | 'script';
+
+const SCRIPT_PATH = /\.(?:[cm]?[jt]s|[jt]sx)$/;
+const NOT_WRITTEN_BY_HAND = /\.(?:d\.[cm]?ts|min\.js)$/;
+const PYTHON_TEXT = /^(?:from [\w.]+ import [\w(*]|import [\w.]+(?: as \w+)?(?:, *[\w.]+)*[ \t]*\r?$)/m;
+const SCRIPT_TEXT = /^(?:import\b.*|\} *)from *['"]|^(?:const|let|var) .*\brequire\(['"]/m;
+// These hold code as examples or as steps, and are not programs themselves.
+const OTHER_KIND = /\.(?:mdx?|rst|ya?ml|jsonc?|toml|ipynb|html?)$/;
+
+export const isSourcePath = (path: string): boolean =>
+  path.endsWith('.py') || (SCRIPT_PATH.test(path) && !NOT_WRITTEN_BY_HAND.test(path));
+
+/** By its extension, else by how it imports. */
+export function languageOf({ path, text }: SourceFile): LanguageName | undefined {
+  if (path.endsWith('.py')) return 'python';
+  if (SCRIPT_PATH.test(path)) return 'script';
+  if (OTHER_KIND.test(path)) return undefined;
+  if (SCRIPT_TEXT.test(text)) return 'script';
+  return PYTHON_TEXT.test(text) ? 'python' : undefined;
+}

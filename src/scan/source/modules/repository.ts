@@ -1,0 +1,96 @@
+import { posix } from 'node:path';
+import { InputError } from '../../../core/errors.ts';
+import type { Folder } from '../../files/folder.ts';
+import { parseJson } from '../../files/json.ts';
+import type { SourceFile } from '../../files/source-file.ts';
+
+/** Hand-written source stays far below this. Larger files are bundles or generated data. */
+export const MAX_SOURCE_BYTES = 2 * 1024 * 1024;
+
+export const parentOf = (path: string): string => path.slice(0, Math.max(path.lastIndexOf('/'), 0));
+export const joinPath = (...parts: string[]): string => posix.join(...parts).replace(/^\.$|\/$/, '');
+
+/** The folders that hold a path, nearest first. */
+export function ancestorsOf(path: string): string[] {
+  const parent = parentOf(path);
+  return parent ? [parent, ...ancestorsOf(parent)] : [''];
+}
+
+function remembered<T>(known: Map<string, T>, key: string, work: () => T): T {
+  if (!known.has(key)) known.set(key, work());
+  return known.get(key) as T;
+}
+
+/** The questions that resolving an import asks of the scanned folder, each answered once. */
+export class Repository {
+  /** Whether a package is an agent framework. Such a package is never looked for in the repository. */
+  readonly isFramework: (library: string) => boolean;
+  readonly #folder: Folder;
+  readonly #paths: readonly string[];
+  readonly #listings = new Map<string, Map<string, string>>();
+  readonly #files = new Map<string, SourceFile | undefined>();
+  readonly #json = new Map<string, unknown>();
+  #foldersByName: Map<string, string[]> | undefined;
+
+  constructor(folder: Folder, paths: readonly string[], isFramework: (library: string) => boolean) {
+    this.#folder = folder;
+    this.#paths = paths;
+    this.isFramework = isFramework;
+  }
+
+  #kind(path: string): string | undefined {
+    if (path.startsWith('..') || path.startsWith('/')) return undefined;
+    const parent = parentOf(path);
+    if (parent && this.#kind(parent) !== 'folder') return undefined;
+    const listing = remembered(
+      this.#listings,
+      parent,
+      () => new Map(this.#folder.list(parent).map(({ name, kind }) => [name, kind])),
+    );
+    return listing.get(posix.basename(path));
+  }
+
+  hasFile(path: string): boolean {
+    return (this.#kind(path) ?? 'folder') !== 'folder';
+  }
+
+  /** Undefined for a file that is missing or unreadable: what it would have defined is then unknown. */
+  read(path: string): SourceFile | undefined {
+    return remembered(this.#files, path, () => unlessUnreadable(() => this.#folder.read(path, MAX_SOURCE_BYTES)));
+  }
+
+  json(path: string): unknown {
+    return remembered(this.#json, path, () => {
+      const file = this.hasFile(path) ? this.read(path) : undefined;
+      return file && unlessUnreadable(() => parseJson(file, { duplicateKeys: 'last' }).value);
+    });
+  }
+
+  mayExport(path: string, name: string): boolean {
+    const text = this.read(path)?.text ?? '';
+    return text.includes(name) || /(?:export|import) \*/.test(text);
+  }
+
+  /** The folders of this name that hold source files. */
+  foldersNamed(name: string): string[] {
+    if (!this.#foldersByName) {
+      const folders = new Set(this.#paths.map(parentOf));
+      this.#foldersByName = new Map();
+      for (const folder of folders) {
+        folders.add(parentOf(folder));
+        remembered(this.#foldersByName, posix.basename(folder), () => []).push(folder);
+      }
+    }
+    return this.#foldersByName.get(name) ?? [];
+  }
+}
+
+export function unlessUnreadable<T>(work: () => T, failed?: (error: InputError) => void): T | undefined {
+  try {
+    return work();
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    failed?.(error);
+    return undefined;
+  }
+}

@@ -1,0 +1,50 @@
+import { ancestorsOf, joinPath, parentOf, type Repository } from './repository.ts';
+
+// A file of one of these names beside the importer is nearly always a wrapper that imports the real one.
+const STANDARD = /^(?:os|sys|re|json|typing|types|asyncio|logging|subprocess|email|http|requests|httpx|pydantic)$/;
+
+function moduleAt(repository: Repository, base: string, dotted: string): string | undefined {
+  const path = joinPath(base, ...dotted.split('.'));
+  const candidates = [joinPath(path, '__init__.py'), ...(dotted ? [`${path}.py`] : [])];
+  return candidates.find((candidate) => repository.hasFile(candidate));
+}
+
+/** `agents` is both the OpenAI SDK and a common name for a project's own package. */
+function isOwnAgents(repository: Repository, path: string, from: string, name: string | undefined): boolean {
+  if (
+    ancestorsOf(path).some((folder) => /(?:^|\/)agents$/.test(folder) && repository.hasFile(`${folder}/run_context.py`))
+  )
+    return false;
+  if (from !== 'agents' || name === '*') return true;
+  if (name === undefined) return false;
+  const text = (repository.read(path)?.text ?? '').replace(/^from agents import (?:\([^)]*\)|.*)/gm, '');
+  const defines = new RegExp(`^(?:(?:async )?def |class |from .*\\b| +)?${name}\\b(?:,|\\s*$|\\s*[=:(])`, 'm').test(
+    text,
+  );
+  return defines || text.includes('import *') || moduleAt(repository, parentOf(path), name) !== undefined;
+}
+
+/** The file of a Python module. The search path is not known, so each folder above the importer is tried as a root. */
+export function resolvePython(
+  repository: Repository,
+  importer: string,
+  from: string,
+  name?: string,
+): string | undefined {
+  const dotted = from.replace(/^\.+/, '');
+  const ancestors = ancestorsOf(importer);
+  if (dotted !== from) {
+    const base = ancestors[from.length - dotted.length - 1];
+    return base === undefined ? undefined : moduleAt(repository, base, dotted);
+  }
+  const [top = ''] = dotted.split('.');
+  if (STANDARD.test(top) || (top !== 'agents' && repository.isFramework(top))) return undefined;
+  const elsewhere = repository.foldersNamed(top).filter((folder) => repository.hasFile(`${folder}/__init__.py`));
+  const bases = ancestors.flatMap((folder) => [folder, joinPath(folder, 'src')]);
+  if (elsewhere.length === 1 && top !== 'agents') bases.push(...elsewhere.map(parentOf));
+  for (const base of bases) {
+    const path = moduleAt(repository, base, dotted);
+    if (path && path !== importer && (top !== 'agents' || isOwnAgents(repository, path, from, name))) return path;
+  }
+  return undefined;
+}

@@ -1,0 +1,108 @@
+import { actOf, isChosen } from './behaviour/acts.ts';
+import { PLAIN_METHOD, UNDERSTOOD } from './behaviour/apis.ts';
+import { registersHandlers } from './behaviour/handlers.ts';
+import { BUILTINS } from './evaluate/builtins.ts';
+import { runnablesOf } from './evaluate/inspect.ts';
+import {
+  type Call,
+  type Closure,
+  data,
+  either,
+  type Opaque,
+  type Origins,
+  optionsOf,
+  originsOf,
+  originsOfCall,
+  union,
+  type Value,
+} from './evaluate/values.ts';
+import { hooksFor, isFramework } from './frameworks/index.ts';
+import type { Act, DataKind, Origin } from './parts.ts';
+
+const MAX_PATH = 160;
+const RUNS_AGENT = /run|stream|invoke|generate|dispatch|handle_|execute/i;
+const SERVES_AGENT = /^(?:add_routes|add_\w+_endpoint|AGUIApp|A2AServer)$/;
+// Outside a tool, only text that outsiders write is followed into prompts.
+const FOLLOWED = new Set<DataKind>(['chat', 'web', 'mailbox', 'messages']);
+
+function withAgents(call: Call, callee: Opaque): Value | undefined {
+  const runs = [call.named, ...call.args].flatMap((value) => runnablesOf(value));
+  if (runs.length === 0) return undefined;
+  if (SERVES_AGENT.test(callee.name)) return call.machine.serve(runs, call.at);
+  if (RUNS_AGENT.test(callee.name) && !/^Runn|Runner$|Executor$/.test(callee.name))
+    return call.machine.run(runs, originsOfCall(call), call);
+  // A chain or a wrapper around an agent runs that agent.
+  return callee.name === 'pipe' || isFramework(callee.library) ? { kind: 'handle', runs } : undefined;
+}
+
+/** A library is taken to call the functions that it is given, with what it knows. */
+function callBack(call: Call, origins: Origins): Value[] {
+  const { machine, at, args, named, scope } = call;
+  const callbacks = [...args, named]
+    .flatMap(optionsOf)
+    .flatMap((value) => (value.kind === 'struct' && !value.of ? [...value.fields.values()] : [value]))
+    .filter((value): value is Closure => value.kind === 'closure');
+  return callbacks.flatMap((callback) => {
+    // A function passed by name is as likely to be registered as called. It is read later, as one without a caller.
+    if (!scope.parent && machine.frame.stack.length === 0 && origins.size === 0) return [];
+    const given = callback.node.parameters.map(() => data(at, origins));
+    return machine.frame.inTool || origins.size > 0 ? machine.invoke(callback, given, at) : machine.guess(callback);
+  });
+}
+
+function readsEnvironment({ args }: Call, { library, path }: Opaque): boolean {
+  const isWhole = (value: Value): boolean =>
+    value.kind === 'opaque' &&
+    /^(?:os:environ|(?:global:process\.|process:)env)$/.test(`${value.library}:${value.path}`);
+  if (library === 'os' && /^environ\.(?:items|values)$/.test(path)) return true;
+  if (library === 'os' && /^(?:getenv|environ\.get)$/.test(path)) return isChosen(originsOf(args[0]));
+  return (library === 'global' || library === 'json') && args.some(isWhole);
+}
+
+function record(call: Call, callee: Opaque): Act | undefined {
+  const { machine, at } = call;
+  const { inTool, trace } = machine.frame;
+  const act = inTool && readsEnvironment(call, callee) ? { at, reads: ['environment' as const] } : actOf(call, callee);
+  if (act) {
+    trace?.acts.push(act);
+    if (!inTool && !machine.frame.dispatching && act.sink && act.given?.size) machine.acts.push(act);
+  } else if (inTool) {
+    const { library, name } = callee;
+    const isOnResult = callee.path.includes('(') && callee.origins.size > 0;
+    const isPlain = PLAIN_METHOD.test(name) && (library === '' || isOnResult || /log/i.test(callee.path));
+    if (!isPlain && !UNDERSTOOD.test(library) && !isFramework(library) && !/(?:Error|Exception)$/.test(name)) {
+      trace?.acts.push({ at, open: library === 'missing' ? 'unread' : 'library' });
+    }
+  }
+  return act;
+}
+
+/** A call into a library, or into code out of sight. */
+export function callOutside(call: Call, callee: Opaque): Value {
+  const key = `${callee.library}:${callee.path}`;
+  const builtin = Object.hasOwn(BUILTINS, key) ? BUILTINS[key] : undefined;
+  const act =
+    key === 'global:dict' || key === 'global:str' || key.startsWith('global:Object') ? record(call, callee) : undefined;
+  for (const hook of builtin ? [builtin] : hooksFor(callee)) {
+    const value = hook(call, callee);
+    if (value) return value;
+  }
+  if (/^enter_(?:async_)?context$/.test(callee.name) && call.args[0]) return call.args[0];
+  let origins = union(callee.origins, originsOfCall(call));
+  let kind = callee.library;
+  if (!registersHandlers(call, callee) && !call.decorates) {
+    const wrapped = withAgents(call, callee);
+    if (wrapped) return wrapped;
+    const done = act ?? record(call, callee);
+    const reads = done?.reads?.filter((of) => FOLLOWED.has(of) && !done.sink) ?? [];
+    origins = union(origins, new Set(reads.map((of): Origin => ({ kind: 'data', of, at: call.at }))));
+    if (done?.open === 'service') kind = 'data';
+    const returned = callBack(call, origins);
+    if (callee.name === 'then' || /^use(?:Memo|Callback)$/.test(callee.name))
+      return either([...returned, data(call.at, origins)]);
+    origins = union(origins, originsOf(...returned));
+  }
+  const { args, named, at } = call;
+  const path = `${callee.path}()`.slice(-MAX_PATH);
+  return { kind: 'opaque', at, library: kind, path, name: callee.name, origins, parent: callee, call: { args, named } };
+}

@@ -1,0 +1,88 @@
+/** The small language that TypeScript and Python are both lowered to. `at` is an offset into the file. */
+export type Node =
+  | { op: 'literal'; at: number; value: Primitive }
+  | { op: 'name'; at: number; name: string }
+  | { op: 'member'; at: number; object: Node; key: Node }
+  | { op: 'call'; at: number; callee: Node; items: Item[] }
+  | { op: 'list' | 'record'; at: number; items: Item[] }
+  /** `join` concatenates, `either` is one of its parts, `block` is its last, and `other` is computed from them all. */
+  | { op: 'join' | 'either' | 'block' | 'other'; at: number; parts: Node[] }
+  /** Without a `name` it is the module itself. */
+  | { op: 'import'; at: number; from: string; name?: string; alias?: string }
+  | { op: 'exportAll'; at: number; from: string }
+  | { op: 'assign'; at: number; target: Node; value: Node; binding: Binding }
+  /** Some value of a declared type. */
+  | { op: 'typed'; at: number; type: Node }
+  /** Python's `global`: assignments to these names set an outer variable. */
+  | { op: 'outer'; at: number; names: string[] }
+  | { op: 'return'; at: number; value: Node }
+  | { op: 'branch'; at: number; test: Node; arms: Arm[] }
+  /** A loop or comprehension. Its value is the list of its body's values. */
+  | { op: 'each'; at: number; target: Node; over: Node; body: Node }
+  | FunctionNode
+  | ClassNode;
+
+export type Primitive = string | number | boolean | null;
+
+/** `declare` makes a new variable, `local` sets this function's own, and `update` sets the nearest one. */
+export type Binding = 'declare' | 'local' | 'update';
+
+/** An argument, or an entry of a list, a record or a pattern. */
+export interface Item {
+  value: Node;
+  key?: Node;
+  spread?: 'items' | 'fields';
+}
+
+export interface Arm {
+  /** What the test compares with, as in `name == "search"`. A hand-written tool loop picks its tool this way. */
+  label?: Node;
+  body: Node;
+}
+
+export interface Parameter {
+  target: Node;
+  fallback?: Node;
+  type?: Node;
+  spread?: Item['spread'];
+}
+
+export interface FunctionNode {
+  op: 'function';
+  at: number;
+  name?: string;
+  parameters: Parameter[];
+  body: Node[];
+  decorators: Node[];
+  doc?: string;
+}
+
+export interface ClassNode {
+  op: 'class';
+  at: number;
+  name: string;
+  bases: Node[];
+  members: { name: string; value?: Node; type?: Node }[];
+  decorators: Node[];
+  doc?: string;
+}
+
+export const literal = (at: number, value: Primitive): Node => ({ op: 'literal', at, value });
+export const name = (at: number, text: string): Node => ({ op: 'name', at, name: text });
+export const block = (at: number, parts: Node[]): Node => ({ op: 'block', at, parts });
+export const member = (object: Node, key: string, at = object.at): Node => ({
+  op: 'member',
+  at,
+  object,
+  key: literal(at, key),
+});
+export const assign = (target: Node, value: Node, binding: Binding): Node => ({
+  op: 'assign',
+  at: target.at,
+  target,
+  value,
+  binding,
+});
+
+/** The variable that holds a name which a module exports but does not itself declare. */
+export const exported = (text: string): string => `export ${text}`;

@@ -1,0 +1,261 @@
+import {
+  type Arm,
+  assign,
+  block,
+  type ClassNode,
+  type FunctionNode,
+  type Item,
+  literal,
+  member,
+  type Node,
+  name,
+  type Parameter,
+} from './ir.ts';
+import type { Syntax } from './tree.ts';
+
+const all = (nodes: Syntax[]): Node[] => nodes.map(lower);
+const field = (node: Syntax, role: string): Node => lowerOr(node.field(role), node);
+const lowerOr = (node: Syntax | undefined, parent: Syntax): Node => (node ? lower(node) : literal(parent.at, null));
+const optional = (node: Syntax | undefined): Node | undefined => node && lower(node);
+
+function item(node: Syntax): Item {
+  if (node.type === 'keyword_argument') {
+    return { key: literal(node.at, node.field('name')?.text ?? ''), value: field(node, 'value') };
+  }
+  if (node.type === 'pair') return { key: field(node, 'key'), value: field(node, 'value') };
+  if (!/splat/.test(node.type)) return { value: lower(node) };
+  return { value: lowerOr(node.children[0], node), spread: node.type.startsWith('list') ? 'items' : 'fields' };
+}
+
+function parameter(node: Syntax): Parameter {
+  const target = node.field('name') ?? (node.type === 'typed_parameter' ? node.children[0] : node) ?? node;
+  const { value, spread } = item(target);
+  return { target: value, spread, fallback: optional(node.field('value')), type: optional(node.field('type')) };
+}
+
+function docOf(body: Syntax | undefined): string | undefined {
+  const first = body?.children[0]?.children[0];
+  return first?.type === 'string' ? first.ofType('string_content')[0]?.text.trim() : undefined;
+}
+
+function lowerFunction(node: Syntax, decorators: Node[]): FunctionNode {
+  const body = node.field('body');
+  const parameters = node.field('parameters')?.children.filter(({ type }) => !type.endsWith('separator')) ?? [];
+  return {
+    op: 'function',
+    at: node.at,
+    name: node.field('name')?.text,
+    parameters: parameters.map(parameter),
+    body:
+      node.type === 'lambda' ? [{ op: 'return', at: node.at, value: lowerOr(body, node) }] : all(body?.children ?? []),
+    decorators,
+    doc: docOf(body),
+  };
+}
+
+function lowerClass(node: Syntax, decorators: Node[]): ClassNode {
+  const body = node.field('body');
+  const members = (body?.children ?? []).flatMap((statement): ClassNode['members'] => {
+    const [first] = statement.children;
+    if (first?.type === 'assignment') {
+      const [value, type] = [optional(first.field('right')), optional(first.field('type'))];
+      return [{ name: first.field('left')?.text ?? '', value, type }];
+    }
+    const lowered = lower(statement);
+    if (lowered.op !== 'assign' || lowered.target.op !== 'name') return [];
+    return [{ name: lowered.target.name, value: lowered.value }];
+  });
+  const bases = all(node.field('superclasses')?.children.filter(({ type }) => type !== 'keyword_argument') ?? []);
+  return {
+    op: 'class',
+    at: node.at,
+    name: node.field('name')?.text ?? '',
+    bases,
+    members,
+    decorators,
+    doc: docOf(body),
+  };
+}
+
+function definition(node: Syntax, decorators: Node[] = []): Node {
+  const value = node.type === 'class_definition' ? lowerClass(node, decorators) : lowerFunction(node, decorators);
+  return assign(name(node.at, value.name ?? ''), value, 'local');
+}
+
+function lowerImport(node: Syntax): Node {
+  const from = node.field('module_name')?.text.replace(/\s/g, '');
+  if (from && node.ofType('wildcard_import').length > 0) return { op: 'exportAll', at: node.at, from };
+  const bindings = node.fields('name').map((entry) => {
+    const [text, alias] = [(entry.field('name') ?? entry).text, entry.field('alias')?.text];
+    const local = alias ?? text.replace(/\..*/, '');
+    const what = from ? { from, name: text } : { from: alias ? text : local };
+    return assign(name(entry.at, local), { op: 'import', at: entry.at, ...what }, 'declare');
+  });
+  return block(node.at, bindings);
+}
+
+function lowerString(node: Syntax): Node {
+  const parts = node.children.flatMap((part) => {
+    if (part.type === 'string_content') return [literal(part.at, part.text)];
+    return part.type === 'interpolation' ? [field(part, 'expression')] : [];
+  });
+  if (parts.length > 1 || (parts[0] && parts[0].op !== 'literal')) {
+    return { op: 'join', at: node.at, parts: [literal(node.at, ''), ...parts] };
+  }
+  return parts[0] ?? literal(node.at, '');
+}
+
+function comprehension(node: Syntax): Node {
+  const body = node.field('body');
+  const isRecord = node.type === 'dictionary_comprehension';
+  let result: Node = isRecord && body ? { op: 'record', at: node.at, items: [item(body)] } : lowerOr(body, node);
+  for (const [depth, clause] of node.ofType('for_in_clause').toReversed().entries()) {
+    result = { op: 'each', at: node.at, target: field(clause, 'left'), over: field(clause, 'right'), body: result };
+    if (depth > 0) result = { op: 'call', at: node.at, callee: member(result, 'flat'), items: [] };
+  }
+  return isRecord ? { op: 'record', at: node.at, items: [{ value: result, spread: 'fields' }] } : result;
+}
+
+function arm(node: Syntax): Arm {
+  const test = node.field('condition');
+  const body = lowerOr(node.field('consequence') ?? node.field('body'), node);
+  const isEquality = test?.type === 'comparison_operator' && test.field('operators')?.text === '==';
+  const label = isEquality ? optional(test.children.at(-1)) : optional(node.ofType('case_pattern')[0]?.children[0]);
+  return { label, body: node.type === 'elif_clause' && test ? block(node.at, [lower(test), body]) : body };
+}
+
+function lowerWith(node: Syntax): Node {
+  const opened = (node.ofType('with_clause')[0]?.children ?? []).map((entry) => field(entry, 'value'));
+  return block(node.at, [...opened, field(node, 'body')]);
+}
+
+function lowerAssignment(node: Syntax): Node {
+  const [right, type] = [node.field('right'), node.field('type')];
+  const value: Node = right || !type ? lowerOr(right, node) : { op: 'typed', at: node.at, type: lower(type) };
+  return assign(field(node, 'left'), value, 'local');
+}
+
+const dotted = ({ at, children: [first, ...rest] }: Syntax): Node =>
+  rest.reduce((object, part) => member(object, part.text), name(at, first?.text ?? ''));
+
+function lower(node: Syntax): Node {
+  const { at, children } = node;
+  switch (node.type) {
+    case 'identifier':
+      return name(at, node.text);
+    case 'dotted_name':
+      return dotted(node);
+    case 'string':
+      return lowerString(node);
+    case 'integer':
+    case 'float':
+      return literal(at, Number(node.text));
+    case 'true':
+    case 'false':
+      return literal(at, node.type === 'true');
+    case 'none':
+    case 'ellipsis':
+    case 'pass_statement':
+      return literal(at, null);
+    case 'attribute':
+      return member(field(node, 'object'), node.field('attribute')?.text ?? '', node.field('attribute')?.at);
+    case 'subscript':
+    case 'generic_type': {
+      const keys = all(node.type === 'subscript' ? node.fields('subscript') : (children[1]?.children ?? []));
+      const key: Node = (keys.length === 1 && keys[0]) || { op: 'list', at, items: keys.map((value) => ({ value })) };
+      return { op: 'member', at, object: lowerOr(children[0], node), key };
+    }
+    case 'call': {
+      const list = node.field('arguments');
+      const items = list?.type === 'argument_list' ? list.children.map(item) : [{ value: lowerOr(list, node) }];
+      return { op: 'call', at, callee: field(node, 'function'), items };
+    }
+    case 'list':
+    case 'tuple':
+    case 'set':
+    case 'expression_list':
+    case 'pattern_list':
+    case 'tuple_pattern':
+    case 'list_pattern':
+      return { op: 'list', at, items: children.map(item) };
+    case 'dictionary':
+      return { op: 'record', at, items: children.map(item) };
+    case 'list_comprehension':
+    case 'set_comprehension':
+    case 'dictionary_comprehension':
+    case 'generator_expression':
+      return comprehension(node);
+    case 'concatenated_string':
+      return { op: 'join', at, parts: all(children) };
+    case 'binary_operator': {
+      const parts = [field(node, 'left'), field(node, 'right')];
+      const operator = node.field('operator')?.text ?? '';
+      if (operator === '/')
+        return { op: 'call', at, callee: member(parts[0] as Node, 'joinpath'), items: [{ value: parts[1] as Node }] };
+      if (operator === '|')
+        return { op: 'call', at, callee: member(parts[0] as Node, 'pipe'), items: [{ value: parts[1] as Node }] };
+      return { op: operator === '+' || operator === '%' ? 'join' : 'other', at, parts };
+    }
+    case 'boolean_operator':
+      return { op: 'either', at, parts: [field(node, 'left'), field(node, 'right')] };
+    case 'union_type':
+      return { op: 'either', at, parts: all(children) };
+    case 'conditional_expression':
+      return block(at, [
+        lowerOr(children[1], node),
+        { op: 'either', at, parts: [lowerOr(children[0], node), lowerOr(children[2], node)] },
+      ]);
+    case 'lambda':
+      return lowerFunction(node, []);
+    case 'function_definition':
+    case 'class_definition':
+      return definition(node);
+    case 'decorated_definition':
+      return definition(node.field('definition') ?? node, all(node.ofType('decorator')));
+    case 'import_statement':
+    case 'import_from_statement':
+      return lowerImport(node);
+    case 'assignment':
+      return lowerAssignment(node);
+    case 'named_expression':
+      return assign(field(node, 'name'), field(node, 'value'), 'local');
+    case 'augmented_assignment':
+      return assign(
+        field(node, 'left'),
+        { op: 'join', at, parts: [field(node, 'left'), field(node, 'right')] },
+        'local',
+      );
+    case 'as_pattern':
+      return assign(field(node, 'alias'), lowerOr(children[0], node), 'declare');
+    case 'global_statement':
+    case 'nonlocal_statement':
+      return { op: 'outer', at, names: children.map(({ text }) => text) };
+    case 'return_statement':
+    case 'yield':
+      return { op: 'return', at, value: lowerOr(children[0], node) };
+    case 'if_statement':
+      return { op: 'branch', at, test: field(node, 'condition'), arms: [node, ...node.fields('alternative')].map(arm) };
+    case 'match_statement':
+      return { op: 'branch', at, test: field(node, 'subject'), arms: node.field('body')?.children.map(arm) ?? [] };
+    case 'except_clause':
+      return { op: 'branch', at, test: literal(at, null), arms: [{ body: block(at, all(node.ofType('block'))) }] };
+    case 'for_statement':
+      return { op: 'each', at, target: field(node, 'left'), over: field(node, 'right'), body: field(node, 'body') };
+    case 'with_statement':
+      return lowerWith(node);
+    case 'expression_statement':
+    case 'parenthesized_expression':
+    case 'await':
+    case 'type':
+    case 'decorator':
+    case 'as_pattern_target':
+      return children.length === 1 ? lower(children[0] as Syntax) : block(at, all(children));
+    case 'module':
+    case 'block':
+      return block(at, all(children));
+    default:
+      return { op: 'other', at, parts: all(children) };
+  }
+}
+
+export const lowerPython = (root: Syntax): Node => lower(root);

@@ -1,0 +1,245 @@
+import {
+  type Arm,
+  assign,
+  block,
+  type ClassNode,
+  exported,
+  type FunctionNode,
+  type Item,
+  literal,
+  member,
+  type Node,
+  name,
+  type Parameter,
+} from './ir.ts';
+import { lowerExportList, lowerImport, unquoted } from './script-modules.ts';
+import type { Syntax } from './tree.ts';
+
+const all = (nodes: Syntax[]): Node[] => nodes.map(lower);
+const lowerOr = (node: Syntax | undefined, parent: Syntax): Node => (node ? lower(node) : literal(parent.at, null));
+const field = (node: Syntax, role: string): Node => lowerOr(node.field(role), node);
+const optional = (node: Syntax | undefined): Node | undefined => node && lower(node);
+
+function keyOf(node: Syntax | undefined, parent: Syntax): Node {
+  return node?.type === 'computed_property_name' ? lowerOr(node.children[0], node) : literal(parent.at, unquoted(node));
+}
+
+function item(node: Syntax): Item {
+  const isSpread = node.type === 'spread_element' || node.type === 'rest_pattern';
+  return isSpread ? { value: lowerOr(node.children[0], node), spread: 'items' } : { value: lower(node) };
+}
+
+function entry(node: Syntax): Item {
+  if (node.type.startsWith('pair')) return { key: keyOf(node.field('key'), node), value: field(node, 'value') };
+  if (node.type === 'method_definition') return { key: keyOf(node.field('name'), node), value: lowerFunction(node) };
+  const { value, spread } = item(node);
+  return spread ? { value, spread: 'fields' } : { key: literal(node.at, (node.field('left') ?? node).text), value };
+}
+
+/** The class that an annotation names. Other types say nothing about behaviour. */
+function typeOf(node: Syntax): Node | undefined {
+  const named = /^:\s*([A-Z]\w*)\s*(?:<|\||$)/.exec(node.field('type')?.text ?? '')?.[1];
+  return named ? name(node.at, named) : undefined;
+}
+
+function parameter(node: Syntax): Parameter {
+  const { value, spread } = item(node.field('pattern') ?? node);
+  return { target: value, spread, fallback: optional(node.field('value')), type: typeOf(node) };
+}
+
+function lowerFunction(node: Syntax, decorators: Node[] = []): FunctionNode {
+  const body = node.field('body');
+  const declared = node.field('parameters')?.children ?? node.fields('parameter');
+  // `constructor(private db: Db)` also sets a field.
+  const properties = declared
+    .filter(({ text }) => /^(private|public|protected|readonly)\s/.test(text))
+    .map((property) => {
+      const text = property.field('pattern')?.text ?? '';
+      return assign(member(name(property.at, 'this'), text), name(property.at, text), 'update');
+    });
+  const statements: Node[] =
+    body?.type === 'statement_block' ? hoisted(body) : [{ op: 'return', at: node.at, value: lowerOr(body, node) }];
+  return {
+    op: 'function',
+    at: node.at,
+    name: node.field('name')?.text,
+    parameters: declared.map(parameter),
+    body: [...properties, ...statements],
+    decorators,
+  };
+}
+
+function lowerClass(node: Syntax): ClassNode {
+  const members: ClassNode['members'] = [];
+  let decorators: Node[] = [];
+  for (const child of node.field('body')?.children ?? []) {
+    const key = unquoted(child.field('name'));
+    if (child.type === 'method_definition') members.push({ name: key, value: lowerFunction(child, decorators) });
+    if (child.type === 'public_field_definition') {
+      members.push({ name: key, value: optional(child.field('value')), type: typeOf(child) });
+    }
+    decorators = child.type === 'decorator' ? [...decorators, lower(child)] : [];
+  }
+  const bases = all(node.ofType('class_heritage')[0]?.ofType('extends_clause')[0]?.fields('value') ?? []);
+  return { op: 'class', at: node.at, name: node.field('name')?.text ?? '', bases, members, decorators: [] };
+}
+
+const isHoisted = (node: Syntax): boolean =>
+  /^import_statement$|function_declaration$/.test((node.field('declaration') ?? node).type);
+
+const hoisted = ({ children }: Syntax): Node[] =>
+  all([...children.filter(isHoisted), ...children.filter((child) => !isHoisted(child))]);
+
+function lowerExport(node: Syntax): Node {
+  const declared = node.field('declaration') ?? node.field('value');
+  if (!declared) return lowerExportList(node);
+  const isDefault = /^export\s+default\b/.test(node.text);
+  return isDefault ? assign(name(node.at, exported('default')), lower(declared), 'declare') : lower(declared);
+}
+
+function lowerCall(node: Syntax): Node {
+  const callee = node.field('function') ?? node.field('constructor');
+  const list = node.field('arguments');
+  const [first] = list?.children ?? [];
+  const isImport = callee?.type === 'import' || (callee?.type === 'identifier' && callee.text === 'require');
+  if (isImport && first?.type === 'string') return { op: 'import', at: node.at, from: unquoted(first) };
+  const items = list?.type === 'template_string' ? [{ value: lower(list) }] : (list?.children.map(item) ?? []);
+  return { op: 'call', at: node.at, callee: lowerOr(callee, node), items };
+}
+
+function lowerBinary(node: Syntax): Node {
+  const operator = node.field('operator')?.text.replace(/(?<=[+|?&])=$/, '');
+  const [at, parts] = [node.at, [field(node, 'left'), field(node, 'right')]];
+  if (operator === '&&') return block(at, parts);
+  if (operator === '||' || operator === '??') return { op: 'either', at, parts };
+  return { op: operator === '+' ? 'join' : 'other', at, parts };
+}
+
+function lowerIf(node: Syntax): Node {
+  const test = node.field('condition')?.children[0];
+  const label = /^===?$/.test(test?.field('operator')?.text ?? '') ? optional(test?.field('right')) : undefined;
+  const arms: Arm[] = [{ label, body: field(node, 'consequence') }, { body: field(node, 'alternative') }];
+  return { op: 'branch', at: node.at, test: lowerOr(test, node), arms };
+}
+
+function lowerEnum(node: Syntax): Node {
+  const items = (node.field('body')?.ofType('enum_assignment') ?? []).map((constant) => ({
+    key: keyOf(constant.field('name'), constant),
+    value: field(constant, 'value'),
+  }));
+  return assign(field(node, 'name'), { op: 'record', at: node.at, items }, 'declare');
+}
+
+function lower(node: Syntax): Node {
+  const { at, children } = node;
+  switch (node.type) {
+    case 'identifier':
+    case 'shorthand_property_identifier':
+    case 'shorthand_property_identifier_pattern':
+    case 'this':
+    case 'super':
+      return name(at, node.text);
+    case 'string':
+      return literal(at, node.text.slice(1, -1));
+    case 'string_fragment':
+    case 'escape_sequence':
+      return literal(at, node.text);
+    case 'template_string':
+      return { op: 'join', at, parts: [literal(at, ''), ...all(children)] };
+    case 'number':
+      return literal(at, Number(node.text));
+    case 'true':
+    case 'false':
+      return literal(at, node.type === 'true');
+    case 'null':
+    case 'undefined':
+    case 'type_annotation':
+      return literal(at, null);
+    case 'member_expression':
+      return member(field(node, 'object'), node.field('property')?.text ?? '', node.field('property')?.at);
+    case 'subscript_expression':
+      return { op: 'member', at, object: field(node, 'object'), key: field(node, 'index') };
+    case 'call_expression':
+    case 'new_expression':
+      return lowerCall(node);
+    case 'array':
+    case 'array_pattern':
+      return { op: 'list', at, items: children.map(item) };
+    case 'object':
+    case 'object_pattern':
+      return { op: 'record', at, items: children.map(entry) };
+    case 'assignment_pattern':
+    case 'object_assignment_pattern':
+      return { op: 'either', at, parts: [field(node, 'left'), field(node, 'right')] };
+    case 'binary_expression':
+      return lowerBinary(node);
+    case 'ternary_expression':
+      return block(at, [
+        field(node, 'condition'),
+        { op: 'either', at, parts: [field(node, 'consequence'), field(node, 'alternative')] },
+      ]);
+    case 'arrow_function':
+    case 'function_expression':
+    case 'generator_function':
+      return lowerFunction(node);
+    case 'function_declaration':
+    case 'generator_function_declaration':
+      return assign(field(node, 'name'), lowerFunction(node), 'declare');
+    case 'class':
+      return lowerClass(node);
+    case 'class_declaration':
+    case 'abstract_class_declaration':
+      return assign(name(at, node.field('name')?.text ?? ''), lowerClass(node), 'declare');
+    case 'enum_declaration':
+      return lowerEnum(node);
+    case 'import_statement':
+      return lowerImport(node);
+    case 'export_statement':
+      return lowerExport(node);
+    case 'variable_declarator':
+      return assign(field(node, 'name'), field(node, 'value'), 'declare');
+    case 'assignment_expression':
+      return assign(field(node, 'left'), field(node, 'right'), 'update');
+    case 'augmented_assignment_expression':
+      return assign(field(node, 'left'), lowerBinary(node), 'update');
+    case 'return_statement':
+    case 'yield_expression':
+      return { op: 'return', at, value: lowerOr(children[0], node) };
+    case 'if_statement':
+      return lowerIf(node);
+    case 'switch_statement': {
+      const arms = (node.field('body')?.children ?? []).map((arm) => ({
+        label: optional(arm.field('value')),
+        body: block(arm.at, all(arm.fields('body'))),
+      }));
+      return { op: 'branch', at, test: field(node, 'value'), arms };
+    }
+    case 'catch_clause':
+      return { op: 'branch', at, test: literal(at, null), arms: [{ body: field(node, 'body') }] };
+    case 'for_in_statement':
+      return { op: 'each', at, target: field(node, 'left'), over: field(node, 'right'), body: field(node, 'body') };
+    case 'type_assertion':
+      return lowerOr(children.at(-1), node);
+    case 'as_expression':
+    case 'satisfies_expression':
+    case 'non_null_expression':
+    case 'instantiation_expression':
+    case 'await_expression':
+    case 'parenthesized_expression':
+    case 'expression_statement':
+    case 'template_substitution':
+    case 'decorator':
+      return lowerOr(children[0], node);
+    case 'module':
+    case 'statement_block':
+      return block(at, hoisted(node));
+    case 'lexical_declaration':
+    case 'variable_declaration':
+    case 'sequence_expression':
+      return block(at, all(children));
+    default:
+      return { op: 'other', at, parts: all(children) };
+  }
+}
+
+export const lowerScript = (root: Syntax): Node => lower(root);
