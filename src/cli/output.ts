@@ -9,9 +9,10 @@ export function wantsColour(): boolean {
 }
 
 /** Writes a result to a file, whole or not at all, or else to standard output. */
-export async function writeResult(text: string, file?: string): Promise<void> {
-  if (file === undefined) process.stdout.write(text);
-  else (await import('../project/edit/save.ts')).saveFile(file, text);
+export async function writeResult(text: string | Generator<string>, file?: string): Promise<void> {
+  const pieces = typeof text === 'string' ? [text] : text;
+  if (file !== undefined) return (await import('../project/edit/save.ts')).saveFile(file, [...pieces].join(''));
+  for (const piece of pieces) await new Promise((written) => process.stdout.write(piece, written));
 }
 
 export const asJson = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;

@@ -1,5 +1,6 @@
 import type { CheckReport } from '../../core/report.ts';
 import type { DrawnPlan } from '../../report/html/plans.ts';
+import { renderJson } from '../../report/json.ts';
 import type { TerminalOptions } from '../../report/terminal/check.ts';
 import type { Project } from './project.ts';
 import { viewOf } from './view.ts';
@@ -20,7 +21,7 @@ async function plansFor({ paths, project, report }: Checked): Promise<DrawnPlan[
 export const FORMATS = {
   text: async (checked) =>
     (await import('../../report/terminal/check.ts')).renderTerminal(viewOf(checked.project, checked.report), checked),
-  json: async ({ report }) => `${JSON.stringify(report, null, 2)}\n`,
+  json: async ({ report }) => renderJson(report),
   sarif: async ({ project, report }) => (await import('../../report/sarif.ts')).renderSarif(viewOf(project, report)),
   markdown: async ({ project, report }) =>
     (await import('../../report/markdown.ts')).renderMarkdown(viewOf(project, report)),
@@ -29,4 +30,4 @@ export const FORMATS = {
       viewOf(checked.project, checked.report),
       await plansFor(checked),
     ),
-} satisfies Record<string, (checked: Checked) => Promise<string>>;
+} satisfies Record<string, (checked: Checked) => Promise<string | Generator<string>>>;
