@@ -21,7 +21,7 @@ export interface Snapshot {
   find(launch: Launch): ToolDefinition[] | undefined;
 }
 
-const SECRET_NAME = /key|token|secret|pass|auth|credential|cookie|sig|\bpat\b|_pat\b|dsn/i;
+export const SECRET_NAME = /key|token|secret|pass|auth|credential|cookie|sig|\bpat\b|_pat\b|dsn/i;
 
 /** Stands for a launch, so that a changed one is noticed. Credentials are left out: they rotate, and must not be guessable. */
 export function fingerprint(launch: Launch): string {

@@ -1,7 +1,17 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
+import { labelFile } from '../../project/tools/label-file.ts';
+import { renderTools } from '../../report/tools.ts';
+import { EXIT } from '../command.ts';
+import { asJson, wantsColour, writeResult } from '../output.ts';
 
 export function define(command: Command): void {
-  command.action(() => {
-    throw new Error('Not built yet.');
-  });
+  command
+    .argument('<file>', 'a tools/list result or edgecut.tools.json; - reads standard input')
+    .addOption(new Option('--format <format>', 'how to print the labels').choices(['text', 'json']).default('text'))
+    .option('--no-catalogue', 'infer every label, even for a known server')
+    .action(async (file: string, { format, catalogue }: { format: string; catalogue: boolean }) => {
+      const tools = labelFile(file, catalogue);
+      await writeResult(format === 'json' ? asJson({ schemaVersion: 1, tools }) : renderTools(tools, wantsColour()));
+      process.exitCode = tools.some(({ flags }) => flags.length > 0) ? EXIT.fail : EXIT.ok;
+    });
 }

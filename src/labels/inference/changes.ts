@@ -18,6 +18,7 @@ export function runClue({ reading, named, about, takes, code, recipient, inBrows
   if (about('reference') && !code) return ['none', 'It works on its arguments.'];
   const program = code ?? about('code');
   if (program) return ['untrusted private exec', `It runs code that the model chose ("${program}").`];
+  if (about('money')) return ['pay', `It moves money ("${about('money')}").`];
   if (recipient) return ['send write', `It takes a destination (\`${recipient}\`).`];
   if (about('web')) return ['untrusted send write', `It runs something on the web ("${about('web')}").`];
   if (named('job')) return [about('result') ? 'private write' : 'write', `It starts something ("${named('job')}").`];
@@ -37,27 +38,32 @@ function audienceClue(
     return ['send', `It takes a destination (\`${destination}\`).`];
   if (!takesText) return undefined;
   if (about('audience')) return ['send', `Others read what it writes ("${about('audience')}").`];
-  if (service('forge') && about('repository') && !about('own')) return ['send', 'It writes to a hosted repository.'];
+  if (service('forge') && about('repository') && !reading.summary.includes('local'))
+    return ['send', 'It writes to a hosted repository.'];
   return undefined;
 }
 
 /** What a verb that changes something does in this tool. */
 export function changeClues(subject: Subject, verb: Verb): Clue[] {
-  const { named, about, service, code, inBrowser } = subject;
+  const { reading, named, about, service, address, code, inBrowser } = subject;
   const { word, action } = verb;
   const says = `Its verb is "${word}".`;
   if (action === 'run') return [runClue(subject, word)];
   if (action === 'send') return [[about('money') ? 'send pay' : 'send write', says]];
   if (action !== 'write') return [[action, says]];
 
+  if (word === 'add' && about('reference') && !about('own') && !about('holdings') && reading.name.length < 3)
+    return [['none', 'It works on its arguments.']];
+
   const clues: Clue[] = [[named('file') && !service('forge') && !service('workplace') ? 'write files' : 'write', says]];
-  if (inBrowser && (PAGE_ACTION.test(word) || subject.address))
+  if (inBrowser && (PAGE_ACTION.test(word) || address))
     clues.push(['untrusted send', 'It acts on a page in a browser.']);
   else if (code && /^(start|launch|open|write|enter|type)$/.test(word) && about('code') && !named('file'))
     clues.push(runClue(subject, word));
   const audience = inBrowser ? undefined : audienceClue(subject, verb);
   if (audience) clues.push(audience);
-  if (named('money') && /^(create|make|place|issue|process)$/.test(word))
+  if (address && about('web')) clues.push(['untrusted', 'It loads what an address holds.']);
+  if (named('money') && /^(create|make|place|issue|process|capture)$/.test(word))
     clues.push(['pay', `It moves money ("${named('money')}").`]);
   if (named('access')) clues.push(['grant', `It changes access ("${named('access')}").`]);
   return clues;

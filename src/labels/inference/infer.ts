@@ -53,11 +53,19 @@ function argumentClues({ takes, address, recipient }: Subject, verbs: Verb[]): C
   return clues;
 }
 
+/** Verbs that only read, except with these objects. */
+const CHANGES_WITH = new Map<string, Topic[]>([
+  ['generate', ['access', 'money']],
+  ['capture', ['money']],
+  ['resolve', ['correspondence', 'alert']],
+  ['request', ['money']],
+]);
+
 function cluesOf(subject: Subject): Clue[] {
   const { reading, about, takes, code, inBrowser } = subject;
   const verbs = findVerbs(reading).map((verb): Verb => {
-    const mints = verb.word === 'generate' && (about('access') || about('money'));
-    return mints || (inBrowser && PAGE_ACTION.test(verb.word)) ? { ...verb, action: 'write' } : verb;
+    const topics = CHANGES_WITH.get(verb.word) ?? [];
+    return topics.some(about) || (inBrowser && PAGE_ACTION.test(verb.word)) ? { ...verb, action: 'write' } : verb;
   });
   const [main] = verbs;
   const clues = verbs.filter(changes).flatMap((verb) => changeClues(subject, verb));
@@ -82,7 +90,7 @@ const SERVICE_SHARES: [Topic, number][] = [
   ['browser', 0.5],
   ['web', 0.5],
   ['reference', 0.5],
-  ['correspondence', 0.5],
+  ['correspondence', 0.4],
   ['workplace', 0.3],
   ['forge', 0.1],
 ];

@@ -23,6 +23,8 @@ export interface Parameter {
 /** A tool's definition, as words. */
 export interface Reading {
   name: string[];
+  /** The words of its name that may be verbs. A plural is a noun. */
+  nameVerbs: Verb[];
   /** The first sentence of its description. */
   summary: string[];
   description: string[];
@@ -34,21 +36,22 @@ export interface Reading {
 
 function singular(word: string): string {
   if (word.length < 4 && word !== 'prs') return word;
-  if (/^(news|series)$|(ss|us|is)$/.test(word)) return word;
+  if (/^(news|series)$|(ss|us|sis|dis)$/.test(word)) return word;
+  if (word.endsWith('statuses')) return word.slice(0, -2);
   return word.replace(/(?<=[^aeiou]..|..[^aeiou])ies$/, 'y').replace(/(?<=ch|sh|ss|x)es$|s$/, '');
 }
 
-const toWords = (text: string): string[] =>
-  (
-    text
-      .slice(0, MAX_TEXT)
-      .replace(/Git(?=Hub|Lab)|You(?=Tube)|Java(?=Script)|Power(?=Shell)|Linked(?=In)|Apple(?=Script)/g, (part) =>
-        part.toUpperCase(),
-      )
-      .replace(/([a-z\d])([A-Z])/g, '$1 $2')
-      .toLowerCase()
-      .match(/[a-z]+/g) ?? []
-  ).map(singular);
+const splitWords = (text: string): string[] =>
+  text
+    .slice(0, MAX_TEXT)
+    .replace(/Git(?=Hub|Lab)|You(?=Tube)|Java(?=Script)|Power(?=Shell)|Linked(?=In)|Apple(?=Script)/g, (part) =>
+      part.toUpperCase(),
+    )
+    .replace(/([a-z\d])([A-Z])/g, '$1 $2')
+    .toLowerCase()
+    .match(/[a-z]+/g) ?? [];
+
+const toWords = (text: string): string[] => splitWords(text).map(singular);
 
 const record = (value: unknown): Record<string, unknown> =>
   typeof value === 'object' && value !== null ? (value as Record<string, unknown>) : {};
@@ -75,8 +78,10 @@ export function readDefinition({ name, title, description, inputSchema, annotati
       ?.trim()
       .slice(0, MAX_TEXT) ?? '';
   const summary = toWords(text.split(/(?<=\w{2}[.!?])\s|\n\s*\n|\n\s*[-*A-Z]/, 1)[0] ?? '');
+  const nameVerbs = splitWords(name).flatMap((word) => asVerb(word) ?? []);
   return {
     name: toWords(name),
+    nameVerbs,
     summary,
     description: toWords(text),
     parameters,
@@ -94,6 +99,7 @@ export function asVerb(word: string): Verb | undefined {
       Object.entries(table).flatMap(([action, list]) =>
         list
           .split(/\s+/)
+          .filter(Boolean)
           .map((verb) => [verb, { word: verb, action: action as Action, plain: table === PLAIN_VERBS }] as const),
       ),
     ),

@@ -1,6 +1,6 @@
 import { topicsOf, type Verb } from './reading.ts';
 import type { Clue, Subject } from './subject.ts';
-import { ITEM_PARAMETER } from './vocabulary.ts';
+import { ITEM_PARAMETER, THREAD_PARAMETER } from './vocabulary.ts';
 
 /** Whether a name asks for the labels, types or counts of something, and not for its text. */
 function asksForMetadata({ reading: { name } }: Subject): boolean {
@@ -13,7 +13,8 @@ function asksForMetadata({ reading: { name } }: Subject): boolean {
 export function readClue(subject: Subject, verb: Verb | undefined): Clue {
   const { named, about, service, takes, address, inBrowser } = subject;
   const own = about('own');
-  const isPublic = (about('web') || service('web')) && !own && !about('workplace') && !service('workplace');
+  const isPublic =
+    (about('web') || (service('web') && !about('holdings'))) && !own && !about('workplace') && !service('workplace');
   const orPrivate = isPublic ? 'untrusted' : 'untrusted private';
   if (inBrowser) return [about('session') ? 'untrusted private' : 'untrusted', 'It reads a page in a browser.'];
   if (asksForMetadata(subject) && !isPublic && !about('reference') && !address)
@@ -24,7 +25,8 @@ export function readClue(subject: Subject, verb: Verb | undefined): Clue {
   if (about('web')) return [orPrivate, `It returns public text ("${about('web')}").`];
   if (address && !own)
     return [service('workplace') ? 'untrusted private' : 'untrusted', 'It returns what an address holds.'];
-  if (about('reference') && !own && !named('holdings')) return ['none', 'It returns public facts.'];
+  if (about('reference') && !own && !named('holdings') && (named('reference') || !takes(ITEM_PARAMETER)))
+    return ['none', 'It returns public facts.'];
   if (service('web')) return [orPrivate, 'Its server reads public text.'];
   if (service('reference') && !own && !about('holdings')) return ['none', 'Its server returns public facts.'];
   if (verb?.action === 'compute' && !own && !about('holdings') && !takes(ITEM_PARAMETER))
@@ -33,5 +35,8 @@ export function readClue(subject: Subject, verb: Verb | undefined): Clue {
     return ['untrusted private', 'It searches, and does not say that what it searches is yours.'];
   if (service('correspondence') && !about('holdings'))
     return ['untrusted private', 'Its server holds what other people wrote.'];
-  return ['private', "It reads with the operator's access."];
+  const thread = takes(THREAD_PARAMETER);
+  if (thread) return ['untrusted private', `It reads where other people write (\`${thread}\`).`];
+  if (own || about('holdings') || about('metadata')) return ['private', 'It reads what the operator keeps.'];
+  return ['untrusted? private', 'It reads, and does not say who wrote what it returns.'];
 }

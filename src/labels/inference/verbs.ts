@@ -55,7 +55,7 @@ function openingVerbs({ summary }: Reading): Verb[] {
 }
 
 function mainVerb(reading: Reading, opening: Verb | undefined): Verb | undefined {
-  const named = verbsIn(reading.name);
+  const named = reading.nameVerbs;
   const [first, second] = named;
   // Generated names carry the HTTP method, which says little: a search is often a POST.
   if (first && second?.action === 'read' && HTTP_VERBS.has(first.word) && opening?.action === 'read') return second;
@@ -69,6 +69,10 @@ function mainVerb(reading: Reading, opening: Verb | undefined): Verb | undefined
     !(second?.action === 'read' && first.action !== 'run')
   )
     return first;
+  // "Gives" and "takes" open descriptions of all sorts. "Returns" does not.
+  const isVague =
+    opening && !opening.plain && !changes(opening) && !/^(return|check|report|view|count)$/.test(opening.word);
+  if (first && changes(first) && first.word === reading.name[0] && isVague) return first;
   const last = named.at(-1);
   // "Executes a query" says no more than the name's own word for reading.
   if (opening?.action === 'run' && last && !changes(last) && !named.some(changes)) return last;
@@ -84,17 +88,15 @@ export function findVerbs(reading: Reading): Verb[] {
   const [opening, ...listed] = openingVerbs(reading);
   const main = mainVerb(reading, opening);
   const isPlainRead = main?.plain && !changes(main);
+  const takesObject = OBJECT_START.test(reading.summary[1] ?? '') && !reading.summary.includes('into');
   const others = [
     // A harmless name never outweighs a description that admits to more.
-    ...(opening &&
-    changes(opening) &&
-    opening.action !== 'run' &&
-    (!isPlainRead || opening.plain || OBJECT_START.test(reading.summary[1] ?? ''))
+    ...(opening && changes(opening) && opening.action !== 'run' && (!isPlainRead || opening.plain || takesObject)
       ? [opening]
       : []),
     ...(main && changes(main)
       ? verbsIn(reading.name.slice(0, 2)).filter(
-          ({ action, word }) => action === 'send' && word === verbsIn(reading.name)[0]?.word && !main.plain,
+          ({ action, word }) => action === 'send' && word === reading.nameVerbs[0]?.word && !main.plain,
         )
       : []),
     ...listed.filter((verb) => verb.action !== 'run' || !isPlainRead),

@@ -13,7 +13,7 @@ export const PLAIN_VERBS: Record<Action, string> = {
   write: `create add update edit write modify insert upsert append replace rename move save put apply enable disable start
     stop restart pause resume cancel approve reject assign unassign activate deactivate install uninstall restore
     configure initialize init register unregister manage mutate attach detach mark unmark remember duplicate rebase
-    revert undo toggle turn reopen unarchive subscribe unsubscribe unlink unlock unpin rollback migrate provision
+    revert undo toggle reopen unarchive subscribe unsubscribe unlink unlock unpin rollback migrate provision
     reboot shutdown suspend promote acknowledge snooze dismiss accept decline join leave unfollow mkdir mv cp alter
     increment rerun retry ingest persist overwrite reorder adjust finalize unmute respond connect disconnect expire unstar unban reschedule decrement deprovision redeploy`,
   delete: 'delete remove destroy erase purge truncate kill terminate forget wipe prune rm del evict discard',
@@ -27,15 +27,15 @@ export const PLAIN_VERBS: Record<Action, string> = {
 export const WEAK_VERBS: Record<Action, string> = {
   read: `query view check count return provide give report display download export extract scan review preview status diff
     log history info detail stat watch monitor tail load access capture screenshot snapshot verify test audit lint filter
-    aggregate select poll print track research name sample estimate forecast match examine collect determine resolve request summary overview introspect`,
+    aggregate select poll print track research name sample estimate forecast match examine collect answer determine resolve request summary overview introspect`,
   compute: 'compute format render hash sum reason plan generate draw transform simulate predict classify',
   browse: 'open go',
   write: `set make new store record change patch commit merge checkout stage reset clone fork copy import sync index build
     trigger schedule book reserve close complete archive label tag pin lock link star like follow vote react transition
-    scale upgrade switch play skip queue draft place order control launch pull stash branch tick flag mute block ban
+    scale upgrade switch play skip queue draft place order control launch turn pull stash branch tick flag mute block ban
     press click type fill drag hover tap swipe enter handle refresh rotate backup setup issue prepare mint cordon drain kick shut rewrite choose act`,
   delete: 'drop clear trash flush clean cleanup',
-  send: 'post comment push share forward tweet email mail message deploy answer dial',
+  send: 'post comment push share forward tweet email mail message deploy dial ring',
   pay: 'charge refund transfer purchase trade swap payout',
   grant: '',
   run: 'run call',
@@ -47,7 +47,8 @@ export const TOPICS = {
     reddit subreddit youtube hacker_news hackernews rss blog forum stackoverflow stack_overflow stack_exchange google_search
     bing duckduckgo brave search_engine serp scrape scraper crawl crawler podcast linkedin instagram tiktok bluesky mastodon
     readme documentation marketplace public publicly npm pypi crate hugging_face huggingface docker_hub place_detail
-    search_place business restaurant hotel airbnb yelp amazon ebay caption subtitle lyric whois sitemap third_party`,
+    search_place business restaurant hotel airbnb yelp amazon ebay caption subtitle lyric whois sitemap third_party
+    perplexity tavily exa kagi community trending featured popular published open_source registry`,
   /** Text that other people write to or for the operator. */
   correspondence: `email mail inbox mailbox gmail outlook message sms chat dm thread conversation reply comment ticket issue
     pull_request merge_request pr mr discussion review feedback notification mention calendar meeting invitation
@@ -64,11 +65,17 @@ export const TOPICS = {
   /** Words that tie a thing to the operator. */
   own: `my your our own private internal account workspace organization organisation team authenticated signed_in logged_in
     current_user user_s vault database customer portfolio balance wallet bookmark saved inbox knowledge_base knowledge_graph
-    project memory remembered stored home_timeline dm direct_message draft`,
+    project memory remembered stored home_timeline dm direct_message draft env environment`,
   /** Things that the operator keeps. */
   holdings: `file directory folder path dashboard log metric record row table index collection node entity contact user member
     people symbol codebase code note document vector product order invoice resource device sensor thermostat cluster pod
-    instance bucket object key secret schema library_item task team sprint board`,
+    instance bucket object key secret schema library_item task team sprint board
+    service app application server deployment namespace config configuration function column mapping shard plugin consumer
+    pipeline job build workflow run branch tag commit diff version payment transaction subscription price refund purchase
+    coupon alert rule policy role group volume network certificate zone domain queue topic stream value hash cell sheet
+    spreadsheet range trace span usage cost bill process session model dataset agent design component layer scene
+    playlist track employee lead deal inventory shipment booking reservation profile identity package dependency migration
+    constraint procedure health report insight analytic image`,
   /** What describes a thing without holding its text. */
   metadata: `label type field quota transition status state count category folder calendar color colour priority template
     permission setting schema limit usage stat statistic channel workspace team project cycle milestone board sprint`,
@@ -77,6 +84,7 @@ export const TOPICS = {
     post tweet release webhook invitation invite announcement attendee thread public publicly snippet work_item wiki
     phone_call channel confluence campaign live`,
   draft: 'draft',
+  alert: 'alert incident',
   code: `shell bash terminal powershell command cmd script code python javascript applescript program repl cli process
     subprocess ssh exec kubectl sandbox notebook cell container pod lambda`,
   sql: 'sql cypher statement graphql psql sqlite mysql postgre postgresql',
@@ -88,7 +96,7 @@ export const TOPICS = {
   forge: 'github gitlab bitbucket gitea pull_request merge_request gist fork',
   repository: 'file content code commit repository repo diff release blob readme',
   file: 'file',
-  money: 'payment refund payout charge transfer trade fund money',
+  money: 'payment refund payout charge transfer trade swap fund money',
   access: 'permission role acl api_key access_key access_token credential password collaborator',
 };
 
@@ -98,13 +106,14 @@ export type Topic = keyof typeof TOPICS;
 export const ADDRESS_PARAMETER =
   /^(?!(repo|repository|database|connection|project|issue) )(\w+ )?(url|href)$|^(uri|link|endpoint|website|webhook|host|hostname)$/;
 export const RECIPIENT_PARAMETER =
-  /^(to|cc|bcc)( (email|address|number|recipient))?$|recipient|attendee|invitee|^(channel|chat|room)( (id|name))?$|^phone number$/;
+  /^(to|cc|bcc)( (email|address|number|recipient))?$|recipient|^forward|attendee|invitee|^(channel|chat|room)( (id|name))?$|^phone number$/;
 export const CODE_PARAMETER = /^(command|cmd|script|code|(shell|cli) command|(python|source) code)$/;
 export const QUERY_PARAMETER = /\b(sql|query|statement)$/;
 export const ACTION_PARAMETER = /^(action|operation|op|method|mode|command|verb)$/;
 export const TEXT_PARAMETER =
   /\b(body|text|content|message|title|description|comment|summary|subject|note|markdown|html|field|file|data|request|input|payload|params?)$/;
 export const OUTPUT_PARAMETER = /^(output|save|download|destination|dest|local) (path|dir|directory|file|folder|to)\b/;
+export const THREAD_PARAMETER = /^(calendar|channel|thread|ticket|issue|chat|conversation|message|mailbox)\b/;
 export const ITEM_PARAMETER = /\b(id|path|file|key)$/;
 
 export const WRITES_TEXT =

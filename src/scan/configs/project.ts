@@ -10,7 +10,7 @@ import { parseFrontMatter } from './front-matter.ts';
 import { Setting } from './setting.ts';
 import { parseToml } from './toml.ts';
 
-export type ConfigContext = Pick<ScanContext, 'folder' | 'facts' | 'declared' | 'home'>;
+export type ConfigContext = Pick<ScanContext, 'folder' | 'facts' | 'declared' | 'home' | 'root'>;
 
 function parse(file: SourceFile): Document {
   if (file.path.endsWith('.md')) return parseFrontMatter(file);

@@ -3,7 +3,7 @@ import { spanAt } from '../files/document.ts';
 import { parseJson } from '../files/json.ts';
 import type { ScanContext } from '../scanner.ts';
 import { addAgents, type FoundAgent } from './agent-facts.ts';
-import { otherClaudeProjects } from './clients/claude-code.ts';
+import { claudeProjects } from './clients/claude-code.ts';
 import { CLIENTS } from './clients/index.ts';
 import { type ClientId, clientByContent, locate, userFiles } from './locations.ts';
 import { type ConfigContext, Project } from './project.ts';
@@ -56,7 +56,7 @@ function groupFiles(context: Input): Group[] {
   return [...groups.values()];
 }
 
-function loadSnapshot({ folder, facts }: Input, root: string): Snapshot | undefined {
+export function loadSnapshot({ folder, facts }: Input, root: string): Snapshot | undefined {
   return facts.attempt(() => {
     const file = folder.read(root + SNAPSHOT_FILE);
     if (!file) return undefined;
@@ -78,10 +78,10 @@ function readGroup({ id, client, files }: Group, project: Project): FoundAgent[]
   if (present.length === 0) return [];
 
   const { name, read: readClient } = CLIENTS[client];
-  const variants = [{ suffix: '', settings }];
+
   const found = facts.attempt(() => {
     settings.entries();
-    if (client === 'claude-code' && project.root === '') variants.push(...otherClaudeProjects(settings));
+    const variants = client === 'claude-code' ? claudeProjects(settings, project) : [{ suffix: '', settings }];
     return variants.flatMap(({ suffix, settings }): FoundAgent[] => {
       const agent = readClient({ settings, subagents, project });
       if (!agent) return [];

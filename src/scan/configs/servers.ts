@@ -42,7 +42,7 @@ const stringMap = (setting: Setting): Record<string, string> =>
     : {};
 
 /** Reads every client's way to write a launch. */
-function readLaunch(written: Setting): Launch {
+export function readLaunch(written: Setting): Launch {
   const entry = isRecord(written.at('transport').value) ? Setting.stack(written, written.at('transport')) : written;
   const program = entry.at('command');
   const nested = isRecord(program.value) ? program : entry;

@@ -35,6 +35,9 @@ export function addServer(facts: Facts, session: string, server: ConfiguredServe
   );
 }
 
+const ASKS_ALREADY =
+  'The client asks before each call. If the agent can do without this tool, deny it in the settings.';
+
 export interface Holder {
   /** The id of the session that holds the tool. */
   session: string;
@@ -65,7 +68,8 @@ export function addTool(facts: Facts, tool: AgentTool, { session, span: fallback
   if (level === 'assumed' && acts(labelled)) value.assumed = true;
   const unknown = value.reads === 'unknown' || value.effects === 'unknown';
   const snapshot = unknown && server ? 'Save the tools of its server with `edgecut snapshot`.' : undefined;
-  const advice = [snapshot, level === 'asks' ? undefined : tool.advice].filter(Boolean).join(' ') || undefined;
+  const advice =
+    [snapshot, level === 'asks' && !unknown ? ASKS_ALREADY : tool.advice].filter(Boolean).join(' ') || undefined;
   const name = labelled.name === ANY_TOOL && server?.behind ? `${tool.name} (${server.behind})` : tool.name;
   const id = facts.add('tools', `${session}/${idPart(name)}`, value, {
     span: tool.span ?? span,

@@ -167,11 +167,19 @@ export const claudeCode: Client = {
   },
 };
 
-/** `~/.claude.json` keeps servers for single projects. Each such project is an agent of its own. */
-export function otherClaudeProjects(settings: Setting): { suffix: string; settings: Setting }[] {
-  return settings
-    .at('projects')
-    .entries()
-    .filter(([, entry]) => entry.at('mcpServers').entries().length > 0)
+/**
+ * `~/.claude.json` keeps servers for single projects. The scanned project's entry joins its settings, and each other
+ * project with servers is an agent of its own.
+ */
+export function claudeProjects(settings: Setting, project: Project): { suffix: string; settings: Setting }[] {
+  const tidy = (path: string): string => path.replaceAll('\\', '/').replace(/\/+$/, '');
+  const here = project.context.root && tidy(`${project.context.root}/${project.root}`);
+  const entries = settings.at('projects').entries();
+  const own = entries.filter(([path]) => tidy(path) === here).map(([, entry]) => entry);
+  const others = entries
+    .filter(
+      ([path, entry]) => project.root === '' && tidy(path) !== here && entry.at('mcpServers').entries().length > 0,
+    )
     .map(([path, entry]) => ({ suffix: path, settings: Setting.stack(settings.from(/^~\/|\.claude\.json$/), entry) }));
+  return [{ suffix: '', settings: Setting.stack(settings, ...own) }, ...others];
 }

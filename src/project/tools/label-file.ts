@@ -1,0 +1,54 @@
+import { readFileSync } from 'node:fs';
+import { InputError } from '../../core/errors.ts';
+import { hiddenInstructions } from '../../labels/hidden.ts';
+import { type Launch, labelTools, type ToolDefinition } from '../../labels/index.ts';
+import { isSnapshot, readSnapshot } from '../../labels/snapshot.ts';
+import { readToolList } from '../../labels/tool-list.ts';
+import { isEffect } from '../../labels/traits.ts';
+import type { ToolRow } from '../../report/tools.ts';
+import { readLaunch } from '../../scan/configs/servers.ts';
+import { Setting } from '../../scan/configs/setting.ts';
+import { isRecord, type KeyPath, spanAt } from '../../scan/files/document.ts';
+import { parseJson } from '../../scan/files/json.ts';
+import { decodeFile, type SourceFile } from '../../scan/files/source-file.ts';
+import { openTarget } from '../check/target.ts';
+
+function open(path: string): SourceFile {
+  if (path === '-') return decodeFile('standard input', readFileSync(0));
+  const { folder, file } = openTarget(path);
+  const read = file && folder.read(file);
+  if (!read)
+    throw new InputError({
+      code: 'ERR_USAGE',
+      message: `\`${path}\` is a folder. Give a file that holds a \`tools/list\` result.`,
+    });
+  return read;
+}
+
+function rowsOf(definitions: ToolDefinition[], server?: string, launch?: Launch): ToolRow[] {
+  return labelTools(definitions, launch).map(({ name, labels, traits, destinations, basis, reasons }, at) => {
+    const flags = hiddenInstructions(definitions[at] as ToolDefinition);
+    return { name, server, labels, effects: traits.filter(isEffect), destinations, basis, reasons, flags };
+  });
+}
+
+/** Labels a `tools/list` result, the whole response, a bare list or a snapshot. A `launch` beside `tools` is used. */
+export function labelFile(path: string, useCatalogue: boolean): ToolRow[] {
+  const document = parseJson(open(path));
+  const spanOf = (at: KeyPath) => spanAt(document, at);
+  const { value } = document;
+  if (isSnapshot(value)) return readSnapshot(value, spanOf).servers.flatMap(({ name, tools }) => rowsOf(tools, name));
+
+  const top = Setting.of(document);
+  const where = Array.isArray(value) ? [] : isRecord(top.at('result').value) ? ['result', 'tools'] : ['tools'];
+  if (top.at(...where.slice(0, -1), 'nextCursor').text) {
+    const message = 'This is one page of a longer list. Join the pages, or use `edgecut snapshot`.';
+    throw new InputError({ code: 'ERR_INVALID', span: spanOf([...where.slice(0, -1), 'nextCursor']), message });
+  }
+  const definitions = readToolList(top.at(...where).value, (at) => spanOf([...where, ...at]));
+  return rowsOf(
+    definitions,
+    undefined,
+    useCatalogue && top.at('launch').isSet ? readLaunch(top.at('launch')) : undefined,
+  );
+}

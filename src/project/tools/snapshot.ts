@@ -1,0 +1,148 @@
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { InputError, type Problem } from '../../core/errors.ts';
+import type { Launch } from '../../labels/index.ts';
+import { ListError, listTools } from '../../labels/list-tools.ts';
+import { fingerprint, type SavedServer, SECRET_NAME, SNAPSHOT_FILE, SNAPSHOT_VERSION } from '../../labels/snapshot.ts';
+import { findAgents, loadSnapshot } from '../../scan/configs/scan.ts';
+import { configsScanner } from '../../scan/configs/scanner.ts';
+import type { ConfiguredServer } from '../../scan/configs/servers.ts';
+import { Facts } from '../../scan/facts.ts';
+import { DiskFolder } from '../../scan/files/disk-folder.ts';
+import type { Folder } from '../../scan/files/folder.ts';
+import { openTarget } from '../check/target.ts';
+import { saveFile } from '../edit/save.ts';
+
+export interface SnapshotOptions {
+  /** The names of the servers to start. Default: all. */
+  server?: string[];
+  user?: boolean;
+  timeoutMs: number;
+  report(line: string): void;
+}
+
+const VARIABLE = /\$\{(?:env:)?([\w:.-]+?)(?::-([^}]*))?\}|\{env:(\w+)\}|^\$([A-Z_][A-Z\d_]*)$/g;
+
+/** Fills in variables, in every client's spelling. */
+function expand({ launch, entry }: ConfiguredServer, root: string): Launch {
+  const known: Record<string, string | undefined> = {
+    ...process.env,
+    workspaceFolder: root,
+    CLAUDE_PROJECT_DIR: root,
+    userHome: homedir(),
+  };
+  const fill = (text: string): string =>
+    text.replace(VARIABLE, (_, braced, fallback, tagged, bare) => {
+      const name = braced ?? tagged ?? bare;
+      const value = known[name] ?? fallback;
+      if (typeof value !== 'string') throw new ListError(`the variable ${name} is not set`);
+      return value;
+    });
+  const fillAll = (map: Launch['env'] = {}): Record<string, string> =>
+    Object.fromEntries(Object.entries(map).map(([key, text]) => [key, fill(text)]));
+  const bearer = entry.at('bearer_token_env_var').text;
+  const passed = Object.fromEntries(
+    entry
+      .at('env_vars')
+      .strings()
+      .map((name) => [name, `\${${name}:-}`]),
+  );
+  return {
+    command: launch.command && fill(launch.command),
+    args: launch.args?.map(fill),
+    url: launch.url && fill(launch.url),
+    env: fillAll({ ...passed, ...launch.env }),
+    headers: fillAll({ ...launch.headers, ...(bearer && { Authorization: `Bearer \${${bearer}}` }) }),
+  };
+}
+
+/** A server may repeat its settings in a description, and the snapshot is meant to be committed. */
+function withoutCredentials<T>(value: T, { env, headers, args = [], url = '' }: Launch): T {
+  const settings = Object.entries({ ...env, ...headers });
+  const flagged = args.map((arg, at): [string, string] =>
+    arg.includes('=')
+      ? [arg.replace(/=.*/s, ''), arg.replace(/^[^=]*=/, '')]
+      : [args[at - 1]?.match(/^-.*/)?.[0] ?? '', arg],
+  );
+  const named = [...settings, ...flagged, ...new URLSearchParams(url.split('?')[1])].filter(([name]) =>
+    SECRET_NAME.test(name),
+  );
+  const logins = [url, ...args, ...settings.map(([, text]) => text)].flatMap(
+    (text) => /:\/\/[^/:@]*:([^/@]+)@/.exec(text)?.[1] ?? [],
+  );
+  const secrets = [...named.map(([, text]) => text.replace(/^(Bearer|Basic) /, '')), ...logins].filter(
+    (text) => text.length >= 8,
+  );
+  const scrub = (text: string): string =>
+    secrets.reduce((clean, secret) => clean.replaceAll(secret, '[removed]'), text);
+  return JSON.parse(JSON.stringify(value, (_, part) => (typeof part === 'string' ? scrub(part) : part)));
+}
+
+/** Client configs at the top of a folder. Those further down are other projects, whose servers nobody asked to start. */
+function configsIn(folder: Folder): string[] {
+  const within = (path: string, depth: number): string[] =>
+    folder.list(path.slice(0, -1)).flatMap(({ name, kind }) => {
+      const opens = kind === 'folder' && depth < 2 && (depth > 0 ? name === 'agents' : /^\.(?!git$)/.test(name));
+      return opens ? within(`${path}${name}/`, depth + 1) : path + name;
+    });
+  return within('', 0).filter(configsScanner.claims).sort();
+}
+
+/** Lists the tools of a project's servers and saves them. It returns the servers that failed, whose old lists stay. */
+export async function takeSnapshot(path: string, options: SnapshotOptions): Promise<Problem[]> {
+  const { root, folder, file } = openTarget(path);
+  const facts = new Facts();
+  const home = options.user ? new DiskFolder(homedir()) : undefined;
+  const context = {
+    root,
+    folder,
+    facts,
+    home,
+    declared: undefined,
+    named: file !== undefined,
+    paths: file ? [file] : configsIn(folder),
+  };
+  const configured = findAgents(context).flatMap(({ agent }) =>
+    [agent, ...(agent.subagents ?? [])].flatMap(({ servers }) => servers),
+  );
+  if (facts.problems.length > 0) throw new InputError(facts.problems);
+
+  const nameOf = ({ behind, key }: ConfiguredServer): string => behind ?? key;
+  const missing = options.server?.find((name) => !configured.some((server) => nameOf(server) === name));
+  if (missing !== undefined || configured.length === 0) {
+    const message = `No enabled server${missing === undefined ? '' : ` named \`${missing}\``} is configured in \`${path}\`.`;
+    throw new InputError({ code: 'ERR_NOTHING_TO_CHECK', message });
+  }
+
+  const wanted = configured.filter((server) => options.server?.includes(nameOf(server)) ?? true);
+  const saved = new Map(loadSnapshot(context, '')?.servers.map((server) => [server.launch, server]));
+  const inUse = new Set(configured.map(({ launch }) => fingerprint(launch)));
+  const problems: Problem[] = [];
+  let listed = 0;
+  for (const [id, server] of new Map(wanted.map((server) => [fingerprint(server.launch), server]))) {
+    const name = nameOf(server);
+    try {
+      const launch = expand(server, root);
+      const sse = server.entry.at('type').text === 'sse' || /\/sse\/?(\?|$)/.test(launch.url ?? '');
+      const cwd = resolve(root, server.entry.at('cwd').text?.replace('${workspaceFolder}', '.') ?? '.');
+      const tools = withoutCredentials(await listTools(launch, { cwd, sse, timeoutMs: options.timeoutMs }), launch);
+      for (const old of saved.values()) if (old.name === name && !inUse.has(old.launch)) saved.delete(old.launch);
+      saved.set(id, { name, launch: id, tools });
+      options.report(`${name}: ${tools.length} ${tools.length === 1 ? 'tool' : 'tools'}`);
+      listed++;
+    } catch (error) {
+      if (!(error instanceof ListError)) throw error;
+      problems.push({
+        code: 'ERR_UNREADABLE',
+        span: server.span,
+        message: `Server ${name} was not saved: ${error.message}.`,
+      });
+    }
+  }
+  if (listed === 0) return problems;
+  const order = ({ name, launch }: SavedServer): string => `${name} ${launch}`;
+  const servers = [...saved.values()].sort((one, other) => (order(one) < order(other) ? -1 : 1));
+  saveFile(join(root, SNAPSHOT_FILE), `${JSON.stringify({ edgecutTools: SNAPSHOT_VERSION, servers }, null, 2)}\n`);
+  options.report(`Saved in ${SNAPSHOT_FILE}. \`edgecut check\` now uses it.`);
+  return problems;
+}
