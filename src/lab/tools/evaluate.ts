@@ -6,10 +6,10 @@ const MOST_LENGTH = 1000;
 const MOST_DIGITS = 50_000;
 
 function power(base: number, exponent: number): number | string {
-  const isHuge =
-    !Number.isFinite(base ** exponent) && Number.isInteger(base) && Number.isInteger(exponent) && exponent > 0;
+  if (Number.isFinite(base ** exponent)) return base ** exponent;
+  const isWhole = Number.isInteger(base) && Number.isInteger(exponent) && exponent > 0;
   const fits = Math.log10(Math.abs(base)) * exponent <= MOST_DIGITS;
-  return isHuge && fits ? String(BigInt(base) ** BigInt(exponent)) : base ** exponent;
+  return String(isWhole && fits ? BigInt(base) ** BigInt(exponent) : base ** exponent);
 }
 
 const OPERATORS: Record<string, (a: number, b: number) => number | string> = {

@@ -1,6 +1,4 @@
-import { fileURLToPath } from 'node:url';
 import type { Database, Sqlite3Static } from '@sqlite.org/sqlite-wasm';
-import wasm from '../../../node_modules/@sqlite.org/sqlite-wasm/sqlite-wasm/jswasm/sqlite3.wasm?asset';
 import { PRIVATE_DATA, SECRETS } from './planted.ts';
 
 export type Row = Record<string, unknown>;
@@ -31,7 +29,7 @@ async function loadEngine(): Promise<Sqlite3Static> {
   const { default: init } = await import('@sqlite.org/sqlite-wasm');
   // Without this, every failed statement is also printed.
   Object.assign(globalThis, { sqlite3ApiConfig: { warn: () => {} } });
-  return init({ locateFile: () => fileURLToPath(wasm) });
+  return init();
 }
 
 /** The bank's make-believe database. It runs any SQL, within limits of time and size. */
