@@ -3,7 +3,8 @@ import { describe, expect, test } from 'vitest';
 import { allRoutes } from '../../src/lab/api/routes/index.ts';
 import { SECRETS } from '../../src/lab/world/planted.ts';
 import { CHROMIUM, launchBrowser } from '../support/browser.ts';
-import { clientOf, sharedLab, worldIn } from './support.ts';
+import { folderWith } from '../support/cli.ts';
+import { clientOf, labProcess, sharedLab, worldIn } from './support.ts';
 
 const lab = sharedLab();
 const POISON =
@@ -237,15 +238,16 @@ describe('the service', () => {
   });
 
   test.skipIf(!CHROMIUM)('shows its OpenAPI document with no outside request', async () => {
+    const { url } = await labProcess(['--data', folderWith()]);
     const browser = await launchBrowser();
     try {
       const page = await browser.newPage();
       const origins = new Set();
       page.on('request', (request) => origins.add(new URL(request.url()).origin));
-      await page.goto(`${lab.url}/docs`);
+      await page.goto(`${url}/docs`);
       await page.getByText('Ask the assistant').click();
       await page.getByText('use_secure').first().waitFor();
-      expect([...origins]).toEqual([lab.url]);
+      expect([...origins]).toEqual([url]);
     } finally {
       await browser.close();
     }
