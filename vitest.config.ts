@@ -7,6 +7,7 @@ export default defineConfig({
     include: ['tests/**/*.test.ts'],
     exclude: ['**/fixtures/**'],
     setupFiles: ['tests/support/seed.ts'],
+    server: { deps: { inline: [/\?asset$/, /\.wasm/] } },
     testTimeout: 120_000,
     hookTimeout: 120_000,
   },

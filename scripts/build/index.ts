@@ -1,4 +1,3 @@
-import { execFileSync } from 'node:child_process';
 import { chmodSync, readdirSync, rmSync } from 'node:fs';
 import { build } from 'rolldown';
 import { fileImports } from './file-imports.ts';
@@ -13,6 +12,8 @@ async function bundle(input: Record<string, string>): Promise<string[]> {
     platform: 'node',
     external: ['libsql', 'pg-native'],
     resolve: { mainFields: ['module', 'main'] },
+    // web-tree-sitter has an `eval` for a kind of module that no grammar is.
+    checks: { eval: false },
     plugins: [fileImports()],
     output: { dir: 'dist', format: 'esm', chunkFileNames: '[name]-[hash].js' },
   });
@@ -31,6 +32,5 @@ for (const file of readdirSync(new URL('./steps', import.meta.url))) {
   const { default: step }: { default: BuildStep } = await import(`./steps/${file}`);
   bundled.push(...(await step()));
 }
-execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '-p', 'tsconfig.types.json'], { stdio: 'inherit' });
 chmodSync('dist/cli.js', 0o755);
 writeNotices(bundled);

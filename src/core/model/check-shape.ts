@@ -49,10 +49,10 @@ function wording(issue: $ZodRawIssue): string {
     const known = Object.keys((issue.inst as $ZodObject | undefined)?._zod.def.shape ?? {});
     return issue.keys.map((key) => `Unknown key \`${key}\`.${didYouMean(key, known)}`).join(' ');
   }
-  if (issue.code === 'invalid_value' && typeof issue.input === 'string') {
+  if (issue.code === 'invalid_value' && typeof issue.input === 'string' && typeof issue.values[0] === 'string') {
     return `Unknown value \`${issue.input}\`.${didYouMean(issue.input, issue.values.map(String))} Write ${expectation(issue)}.`;
   }
-  return `Write ${expectation(issue)}.`;
+  return `Write ${expectation(issue)}${typeof issue.input === 'string' && /^(\d+|true|false)$/.test(issue.input) ? ', without quotes' : ''}.`;
 }
 
 /** Of a union's failed branches, reports the one whose type the author evidently meant. */

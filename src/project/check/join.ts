@@ -41,9 +41,24 @@ function matchSessionsByName(found: System, { model }: DeclaredModel): System {
   };
 }
 
+/** The tools that a model file lists for a discovered session, as ids. It may give a discovered tool by its name. */
+function listedTools(id: string, found: System, { model, declarations }: DeclaredModel, facts: Facts): string[] {
+  const byName = new Map(found.model.sessions[id]?.tools?.map((tool) => [found.details.get(tool)?.name, tool]));
+  return (model.sessions[id]?.tools ?? []).flatMap((tool) => {
+    if (declarations.has(tool) || found.details.has(tool)) return tool;
+    // Taking a tool away is a fix, and must not turn the model file into an error.
+    if (!tool.startsWith(`${id}/`)) return byName.get(tool) ?? tool;
+    facts.assume(`The model file lists \`${tool}\`, which its session no longer has.`);
+    return [];
+  });
+}
+
 /** A model file adds to what the code gives a session and takes nothing away, so it cannot age silently. */
-function joinSession(found: Session, written: Session, detail: Detail, details: ReadonlyMap<string, Detail>): Session {
-  const listed = new Set(written.tools);
+function joinSession(id: string, system: System, declared: DeclaredModel, facts: Facts): Session {
+  const { details } = system;
+  const [found, written] = [system.model.sessions[id] ?? {}, declared.model.sessions[id] ?? {}];
+  const detail = details.get(id) as Detail;
+  const listed = new Set(listedTools(id, system, declared, facts));
   const unlisted = (found.tools ?? []).filter(
     (tool) => !listed.has(tool) && !listed.has(details.get(tool)?.name ?? tool),
   );
@@ -78,9 +93,7 @@ export function joinDeclared(declared: DeclaredModel, facts: Facts): System {
         });
       } else if (!declared.broken.has(id)) {
         const joined: Record<string, unknown> =
-          section === 'sessions'
-            ? joinSession(discovered, written, detail, found.details)
-            : { ...discovered, ...written };
+          section === 'sessions' ? joinSession(id, found, declared, facts) : { ...discovered, ...written };
         const corrected = Object.keys(written).filter(
           (field) => field !== 'description' && !isDeepStrictEqual(joined[field], discovered[field]),
         );
