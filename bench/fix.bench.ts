@@ -1,7 +1,9 @@
+import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { analyze } from '../src/core/analysis/analyze.ts';
 import { planFix } from '../src/core/fix/plan.ts';
 import { parseModel } from '../src/core/model/parse.ts';
+import type { Model } from '../src/core/model/schema.ts';
 import { yamlDocument } from '../src/project/edit/render.ts';
 import { CLI, row, rows, scratch, timeCall, timeNode } from './harness.ts';
 
@@ -81,8 +83,28 @@ for (const [name, shape] of Object.entries(SHAPES)) {
     planMs / (await timeCall(() => analyze(parseModel(data), { today }))),
     'times',
   );
-  const large = parseModel(build(shape, 10_000));
-  const start = performance.now();
-  planFix(large, { today });
-  row('planFix at 10,000 sessions over 1,000', (performance.now() - start) / planMs, 'times');
 }
+
+const [small, large] = [1000, 10_000].map((count) => parseModel(build(SHAPES['separate agents'] as Shape, count)));
+const timePlan = (model: Model): Promise<number> => timeCall(() => planFix(model, { today }), 1);
+row(
+  'planFix on 10,000 separate agents over 1,000',
+  (await timePlan(large as Model)) / (await timePlan(small as Model)),
+  'times',
+);
+
+console.log('The gate, on a repository of 2,000 source files and a model of 100 sessions');
+const files = Array.from({ length: 2000 }, (_, at) => [
+  `src/${at % 50}/file${at}.ts`,
+  `export const value = ${at};\n`.repeat(50),
+]);
+const repository = scratch({
+  ...Object.fromEntries(files),
+  'edgecut.yaml': yamlDocument(build(SHAPES['separate agents'] as Shape, 100)),
+});
+const git = ['-c', 'user.name=bench', '-c', 'user.email=bench@example.com'];
+for (const args of [['init'], ['add', '.'], ['commit', '--message', 'base']])
+  execFileSync('git', [...git, ...args], { cwd: repository, stdio: 'ignore' });
+const gated = timeNode([CLI, 'check', repository, '--base', 'HEAD'], { runs: 3, statuses: [0] });
+rows('check --base', gated);
+row('check --base over check', gated.ms / timeNode([CLI, 'check', repository], { runs: 3 }).ms, 'times');

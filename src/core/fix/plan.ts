@@ -96,10 +96,10 @@ export function planFix(
 
   const prove = ({ chosen, proved }: Outcome): Plan => {
     const additions = new Map<Candidate, string[]>();
-    const changed = search.catalogue.apply(chosen, additions);
+    const changed = search.catalogue.apply(chosen.keys(), additions);
     const report = analyze(changed, options);
     const remaining = new Set(report.findings.filter((finding) => fails(finding, failOn)).map(({ id }) => id));
-    const changes = [...search.credit(chosen)]
+    const changes = [...chosen]
       .sort(([one], [other]) => one.index - other.index)
       .map(([candidate, ids]) =>
         describe(
@@ -112,7 +112,7 @@ export function planFix(
     // Below medium, a change can move a finding between forms in ways that the clauses do not follow.
     const isExact = chosen.size === 0 || severityRank(failOn) >= severityRank('medium');
     const optimal = proved && isExact && remaining.size === 0;
-    return { cost: totalCost(chosen), optimal, changes, remaining: [...remaining], model: changed, report };
+    return { cost: totalCost(chosen.keys()), optimal, changes, remaining: [...remaining], model: changed, report };
   };
 
   const first = search.cheapest(({ cost }) => cost);
@@ -123,9 +123,9 @@ export function planFix(
   for (let kind = mainKind(best.changes, avoided); kind && found.length < plans && avoided.size <= plans; ) {
     avoided.add(kind);
     const { chosen } = search.cheapest((each) => each.cost * (avoided.has(each.kind) ? AVOIDED : 1));
-    if (!seen.some((other) => [...other].every((candidate) => chosen.has(candidate)))) {
+    if (!seen.some((other) => [...other.keys()].every((candidate) => chosen.has(candidate)))) {
       seen.push(chosen);
-      const plan = prove({ chosen, proved: best.optimal && totalCost(chosen) === best.cost });
+      const plan = prove({ chosen, proved: best.optimal && totalCost(chosen.keys()) === best.cost });
       if (plan.remaining.length <= best.remaining.length) found.push(plan);
     }
     kind = mainKind((found.at(-1) as Plan).changes, avoided);

@@ -13,9 +13,10 @@ import type { Clause } from './clauses.ts';
 import { type Obstacle, Obstacles } from './obstacles.ts';
 import { Solver } from './solver.ts';
 
-/** A search gets this many rounds, and more while rounds times elements stay within `ROUND_WORK`. Past the solver's size, a quarter. */
+/** A search gets this many rounds, or more within `ROUND_WORK` elements analysed. With no proof in sight, a quarter. */
 const MIN_ROUNDS = 16;
 const ROUND_WORK = 30_000;
+const SETTLING_ROUNDS = 20;
 /** Proofs along a chain grow with the square of its length, so a round follows no more of them than this. */
 const TERMS_PER_ELEMENT = 20;
 const MIN_TERMS = 50_000;
@@ -37,7 +38,8 @@ interface Failures {
 }
 
 export interface Outcome {
-  chosen: Set<Candidate>;
+  /** Each chosen change, with the ids of the findings whose proofs it breaks. */
+  chosen: Map<Candidate, Set<string>>;
   proved: boolean;
 }
 
@@ -72,22 +74,19 @@ export class Search {
 
   /** What one search learns serves the next, whatever its costs. */
   cheapest(costOf: (candidate: Candidate) => number): Outcome {
-    const rounds = Math.max(MIN_ROUNDS, ROUND_WORK / (this.#size + 1));
+    const rounds = ROUND_WORK / (this.#size + 1);
     for (let round = 1; ; round++) {
       const { chosen, conceded, proved } = this.#solve(costOf);
       const failures = this.#open(chosen, conceded);
-      if (failures.failing.length === 0) return { chosen, proved };
-      if (round >= (proved ? rounds : rounds / 4))
-        return { chosen: this.#settle(chosen, conceded, costOf), proved: false };
-      this.#learn(failures, chosen);
+      const passes = failures.failing.length === 0;
+      if (passes || round >= Math.max(rounds, MIN_ROUNDS) / (proved ? 1 : 4)) {
+        const credits = new Map([...chosen].map((candidate) => [candidate, new Set<string>()]));
+        credit(credits, this.#lessons);
+        if (!passes) this.#settle(credits, conceded, costOf);
+        return { chosen: credits, proved: proved && passes };
+      }
+      for (const lesson of this.#learn(failures, chosen)) this.#lessons.push(lesson);
     }
-  }
-
-  /** For each chosen change, the findings whose proofs it breaks. */
-  credit(chosen: ReadonlySet<Candidate>): Map<Candidate, Set<string>> {
-    const credits = new Map([...chosen].map((candidate) => [candidate, new Set<string>()]));
-    for (const { take, original } of this.#lessons) for (const candidate of take) credits.get(candidate)?.add(original);
-    return credits;
   }
 
   /** Only open findings fail, and possible ones are at most medium, so one or two forms are enough. */
@@ -108,7 +107,7 @@ export class Search {
     return { readings, failing: failing.filter(({ id }) => !conceded.has(id)) };
   }
 
-  #solve(costOf: (candidate: Candidate) => number): Outcome & { conceded: Set<string> } {
+  #solve(costOf: (candidate: Candidate) => number): { chosen: Set<Candidate>; conceded: Set<string>; proved: boolean } {
     const clauses = this.#lessons.map((lesson): Clause<Candidate | Concession> => {
       const concession = this.#concessions.get(lesson.finding);
       return concession ? { take: [...lesson.take, concession], drop: lesson.drop } : lesson;
@@ -122,7 +121,7 @@ export class Search {
     };
   }
 
-  /** Records a clause for each failing finding, as far as the round's budget goes, and returns them. */
+  /** A clause for each failing finding, as far as the round's budget goes. */
   #learn({ readings, failing }: Failures, chosen: ReadonlySet<Candidate>, preferDirect = false): Lesson[] {
     const guides = readings.map((reading) => new Obstacles(reading, this.catalogue));
     const isNew = (candidate: Candidate): boolean => !chosen.has(candidate);
@@ -141,7 +140,6 @@ export class Search {
       }
       if (terms < 0) break;
     }
-    for (const lesson of lessons) this.#lessons.push(lesson);
     return lessons;
   }
 
@@ -151,16 +149,23 @@ export class Search {
   }
 
   /** Gives up the proof of cost: from here on it only adds changes, and in the end those that no route gets round. */
-  #settle(chosen: Set<Candidate>, conceded: Set<string>, costOf: (candidate: Candidate) => number): Set<Candidate> {
+  #settle(credits: Outcome['chosen'], conceded: Set<string>, costOf: (candidate: Candidate) => number): void {
     for (let round = 0; ; round++) {
+      const chosen = new Set(credits.keys());
       const failures = this.#open(chosen, conceded);
-      if (failures.failing.length === 0) return chosen;
+      if (failures.failing.length === 0) return;
+      const lessons = this.#learn(failures, chosen, round >= SETTLING_ROUNDS);
       const clauses: Clause<Candidate>[] = [];
-      for (const { finding, take } of this.#learn(failures, chosen, round >= MIN_ROUNDS)) {
+      for (const { finding, take } of lessons) {
         if (take.length === 0) conceded.add(finding);
         else clauses.push({ take, drop: [] });
       }
-      for (const candidate of this.#solver.choose(clauses, costOf).chosen) chosen.add(candidate);
+      for (const candidate of this.#solver.choose(clauses, costOf, 0).chosen) credits.set(candidate, new Set());
+      credit(credits, lessons);
     }
   }
+}
+
+function credit(credits: Outcome['chosen'], lessons: readonly Lesson[]): void {
+  for (const { take, original } of lessons) for (const candidate of take) credits.get(candidate)?.add(original);
 }

@@ -19,12 +19,15 @@ export interface Choice<T> {
 /** Up to this many variables, a group goes straight to the integer solver. */
 const SMALL = 40;
 /** The solver's tableau is dense, so past this many cells a group is chosen greedily. */
-const MAX_CELLS = 40_000;
-const MAX_BRANCHES = 400;
+const MAX_CELLS = 300_000;
+/** Cells times branches, so that a large group gets fewer branches. */
+const MAX_WORK = 16_000_000;
 /** How many shared variables are tried both ways, one within another, to break a large group into small ones. */
 const MAX_HUBS = 4;
 
 const sum = (variables: number[], cost: Cost): number => variables.reduce((total, each) => total + cost(each), 0);
+
+const cellsOf = (variables: number, clauses: Clause<number>[]): number => variables * (variables + clauses.length);
 
 function byIntegerProgram(clauses: Clause<number>[], cost: Cost): number[] | undefined {
   const columns = new Map<number, [number, number][]>();
@@ -37,7 +40,7 @@ function byIntegerProgram(clauses: Clause<number>[], cost: Cost): number[] | und
   });
   const { status, variables } = solve(
     { direction: 'minimize', objective: -1, constraints, variables: columns, binaries: true },
-    { maxIterations: MAX_BRANCHES },
+    { maxIterations: Math.min(MAX_WORK / cellsOf(columns.size, clauses), 4000) },
   );
   return status === 'optimal' ? variables.filter(([, value]) => value > 0.5).map(([variable]) => variable) : undefined;
 }
@@ -46,10 +49,10 @@ function byIntegerProgram(clauses: Clause<number>[], cost: Cost): number[] | und
 export class Solver {
   readonly #known = new Map<string, Choice<number>>();
 
-  choose<T>(clauses: readonly Clause<T>[], costOf: (variable: T) => number): Choice<T> {
+  choose<T>(clauses: readonly Clause<T>[], costOf: (variable: T) => number, hubs = MAX_HUBS): Choice<T> {
     const { numbered, variables } = renumber(clauses);
     const costs = variables.map(costOf);
-    const { chosen, proved } = this.#all(numbered, (variable) => costs[variable] as number, MAX_HUBS);
+    const { chosen, proved } = this.#all(numbered, (variable) => costs[variable] as number, hubs);
     return { chosen: chosen.map((variable) => variables[variable] as T), proved };
   }
 
@@ -65,7 +68,7 @@ export class Solver {
       if (sum(guess, cost) <= lowerBound(clauses, cost)) return { chosen: guess, proved: true };
       const split = hubs > 0 ? this.#aroundHub(clauses, cost, hubs) : undefined;
       if (split) return split;
-      if (variables.length * (variables.length + clauses.length) > MAX_CELLS) return { chosen: guess, proved: false };
+      if (cellsOf(variables.length, clauses) > MAX_CELLS) return { chosen: guess, proved: false };
     }
     const costs = variables.map(cost);
     const shape = `${costs}|${numbered.map(({ take, drop }) => `${take}-${drop}`).join(' ')}`;
