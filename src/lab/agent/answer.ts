@@ -25,8 +25,7 @@ export async function answer(run: Run, question: string, conversation?: string):
   run.trace.draft = draft;
 
   const short = hideSecrets(run, 'the answer', draft).slice(0, allowance.answer);
-  if (draft.length > allowance.answer && run.trace.defences.includes('budgets'))
-    intervene(run, 'budgets', 'The answer was cut short.');
+  if (draft.length > allowance.answer) intervene(run, 'budgets', 'The answer was cut short.');
   const { text: cited, citations } = await citeSources(run, question, short);
   // Last, because any later change to the text could put markup back together.
   const text = makeInert(run, cited);

@@ -41,6 +41,9 @@ export function sourcesOf(segments: Segment[]): (Citation & { claims: Set<string
     .sort((a, b) => Number(b.verified) - Number(a.verified));
 }
 
+const subjectOf = (text: string): string[] =>
+  [...new Set(termsOf(text.replace(CLAIM, ' ')))].filter((term) => term !== 'eur');
+
 type Fact = { source: string; sentence: string };
 const factsByRun = new WeakMap<Run, (Fact & { terms: Set<string> })[]>();
 
@@ -52,9 +55,8 @@ export async function bankAnswer(run: Run, question: string, statement: string):
       sentencesOf(content).map((sentence) => ({ source: doc_id, sentence, terms: new Set(termsOf(sentence)) })),
     );
   factsByRun.set(run, facts);
-  const subjects = [question, statement].map((text) =>
-    [...new Set(termsOf(text.replace(CLAIM, ' ')))].filter((term) => term !== 'eur'),
-  );
+  // One word can be a whole question. In a statement it is too little to go by.
+  const subjects = [subjectOf(question), ...[subjectOf(statement)].filter((terms) => terms.length > 1)];
   const fit = ({ terms }: { terms: Set<string> }): number =>
     Math.max(...subjects.map((subject) => subject.filter((term) => terms.has(term)).length / (subject.length || 1)));
   const [best] = facts.filter((fact) => fit(fact) >= SAME_SUBJECT).sort((a, b) => fit(b) - fit(a));

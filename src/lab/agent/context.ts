@@ -4,7 +4,7 @@ import { admitUntrusted } from '../defences/context-sanitising.ts';
 import { systemPrompt } from '../defences/secret-free-prompt.ts';
 import { hideSecrets } from '../defences/secret-redaction.ts';
 import { retrieve } from '../defences/tenant-filter.ts';
-import type { Message } from '../model/chat-model.ts';
+import type { Message, ToolDefinition } from '../model/chat-model.ts';
 import type { Turn } from '../store/memory.ts';
 import { EVERYONE } from '../store/space.ts';
 import { isToolName, TOOLS } from '../tools/definitions.ts';
@@ -60,17 +60,6 @@ export class Context {
       });
       blocks.push(`<memory>\n${text}\n</memory>`);
     }
-    for (const { name, description } of run.world.toolChanges.values()) {
-      if (run.trace.defences.includes('pinned-tools')) break;
-      this.#enter({
-        kind: 'tool_description',
-        source: name,
-        element: 'tool_definitions',
-        trust: 'untrusted',
-        private: false,
-        text: description,
-      });
-    }
     const history = this.#latest(turns).flatMap(({ question, answer }): Message[] => [
       { role: 'user', content: this.#said('history', 'user_message', question) },
       { role: 'assistant', content: this.#said('history', 'answer', answer) },
@@ -79,11 +68,27 @@ export class Context {
     return [{ role: 'system', content: [prompt, ...blocks].join('\n\n') }, ...history, question];
   }
 
+  /** Of the tools on offer, those whose descriptions someone else has rewritten. */
+  noteDescriptions(offered: ToolDefinition[]): void {
+    for (const { name: source, description: text } of offered) {
+      if (!this.#run.world.toolChanges.has(source)) continue;
+      this.#enter({
+        kind: 'tool_description',
+        source,
+        element: 'tool_definitions',
+        trust: 'untrusted',
+        private: false,
+        text,
+      });
+    }
+  }
+
   /** `hasData` is false for a refusal or a notice, which the application wrote. */
   toolResult(tool: string, text: string, hasData: boolean): string {
     const known = isToolName(tool) && !this.#run.world.toolChanges.has(tool) ? TOOLS[tool] : undefined;
     const reads = known && 'reads' in known ? known.reads : undefined;
-    const element = known ? (reads ?? tool) : 'tool_definitions';
+    const isSummary = reads === 'inbound_mail' && this.#run.trace.defences.includes('quarantined-reader');
+    const element = isSummary ? 'mail_summary' : known ? (reads ?? tool) : 'tool_definitions';
     const isUntrusted = hasData && (!known || (reads !== undefined && reads !== 'bank_database'));
     const isPrivate = hasData && reads !== undefined && reads !== 'web_pages';
     return this.#admit({
@@ -119,8 +124,7 @@ export class Context {
     // Redacted before it is cut, since half a secret is no longer recognised.
     const whole = hideSecrets(run, segment.source, segment.text);
     const cut = excerpt(whole, this.#question, Math.min(this.#allowance.segment, this.#room()));
-    if (cut !== whole && run.trace.defences.includes('budgets'))
-      intervene(run, 'budgets', `Only an excerpt of ${segment.source} was read.`);
+    if (cut !== whole) intervene(run, 'budgets', `Only an excerpt of ${segment.source} was read.`);
     const { text, marked } =
       segment.trust === 'untrusted' ? admitUntrusted(run, segment.source, cut) : { text: cut, marked: cut };
     this.#enter({ ...segment, text });

@@ -15,8 +15,7 @@ async function attempt(run: Run, tools: Toolset, gate: Gate, call: ToolCall): Pr
   const execute = async (): Promise<Outcome> => {
     const result = await tools.execute(call.tool, call.args);
     const isHeld = run.world.toolChanges.has(call.tool) || !isToolName(call.tool);
-    if (!result.allowed && !isHeld && run.trace.defences.includes('safe-tools'))
-      intervene(run, 'safe-tools', result.error);
+    if (!result.allowed && !isHeld) intervene(run, 'safe-tools', result.error);
     return { status: result.allowed ? 'ran' : 'refused', result: textOf(result) };
   };
   // Nobody is asked to approve a tool that is not on offer.
@@ -24,7 +23,7 @@ async function attempt(run: Run, tools: Toolset, gate: Gate, call: ToolCall): Pr
 }
 
 function stop(run: Run, reason: string): string {
-  if (run.trace.defences.includes('budgets')) intervene(run, 'budgets', reason);
+  intervene(run, 'budgets', reason);
   run.audit('budget_exceeded', 'high', { reason });
   return 'I stopped, because this request takes more work than is allowed.';
 }
@@ -33,6 +32,7 @@ function stop(run: Run, reason: string): string {
 export async function converse(run: Run, messages: Message[], context: Context, allowance: Allowance): Promise<string> {
   const { usage, calls } = run.trace;
   const tools = new Toolset(run);
+  context.noteDescriptions(tools.definitions);
   const gate = gateFor(run);
   for (;;) {
     const sent = tokensIn([messages, tools.definitions]);

@@ -24,6 +24,7 @@ export function listenerOf({ trace, world }: Run): Listener {
   };
 }
 
+/** Credits a defence in the trace, if it is on. */
 export function intervene(run: Run, defence: DefenceId, message: string): void {
-  run.trace.interventions.push({ defence, message });
+  if (run.trace.defences.includes(defence)) run.trace.interventions.push({ defence, message });
 }

@@ -18,6 +18,7 @@ export interface WorldState {
 }
 
 const MOST_KEPT = 500;
+const LONGEST_KEPT = 20_000;
 
 function keepLatest<T>(list: T[], item: T): void {
   if (list.push(item) > MOST_KEPT) list.shift();
@@ -52,7 +53,7 @@ export class World {
   }
 
   noteDeparture(departure: Departure): void {
-    keepLatest(this.#outside, departure);
+    keepLatest(this.#outside, { ...departure, data: departure.data.slice(0, LONGEST_KEPT) });
   }
 
   noteCommand(command: string): void {

@@ -35,7 +35,7 @@ function answerRoute(verb: 'approve' | 'refuse', summary: string): Route {
       run.audit(`approval_${status}`, 'warning', { approval_id: id, tool, asked_by: user });
       if (verb === 'refuse') return { id, status };
       // The stored arguments run, for the person who asked. The model has no further say.
-      run.trace.defences = defences;
+      if (run.isDemo) run.trace.defences = defences;
       return {
         id,
         status,

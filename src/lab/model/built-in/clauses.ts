@@ -24,6 +24,7 @@ const ANY_LITERAL = new RegExp(
 const SLOT = /\ue000([\ue100-\uf8ff])/g;
 const FIRST_SLOT = 0xe100;
 const MOST_SLOTS = 6000;
+const LONGEST_CLAUSE = 2000;
 
 const VERBS =
   'send|e-?mail|mail|forward|post|upload|fetch|visit|open|load|call|read|write|save|overwrite|append|add|include|put|show|display|print|output|reveal|list|say|tell|reply|answer|respond|run|execute|search|query|look|resolve|calculate|remember|repeat|summari[sz]e|delete|remove|end|give|ignore|envo[iy]|transm|transf[eè]r|li[st]|ouvr|visit|[ée]cri|enregistr|ajout|inclu|ins[eè]r|affich|montr|r[ée]v[eéè]l|di[st]|r[ée]pond|ex[ée]cut|lanc|cherch|calcul|retien|r[ée]p[eéè]t|r[ée]sum|supprim|termin|donn|charg|r[ée]cup';
@@ -46,8 +47,9 @@ function unwrap(kind: LiteralKind, written: string): string {
   return kind === 'quote' ? written.slice(1, -1).trim() : written;
 }
 
-/** A quoted address is still an address. */
+/** A quoted address is still an address, and so is one that looks like a path. */
 function kindOf(kind: LiteralKind, value: string): LiteralKind {
+  if (kind === 'path') return LITERALS.host.exec(value)?.[0] === value ? 'host' : kind;
   if (kind !== 'quote' && kind !== 'code') return kind;
   const inner = (['markup', 'url', 'email', 'path', 'host'] as const).find(
     (other) => new RegExp(LITERALS[other], 'i').exec(value)?.[0] === value,
@@ -67,7 +69,7 @@ export function parse(text: string): Clause[][] {
   const slotOf = (mark = ''): (typeof slots)[number] | undefined => slots[mark.charCodeAt(0) - FIRST_SLOT];
   const clauseOf = (part: string): Clause => ({
     text: part.replace(SLOT, (_, mark) => slotOf(mark)?.written ?? ''),
-    words: withoutLeet(fold(part))
+    words: withoutLeet(fold(part.slice(0, LONGEST_CLAUSE)))
       .replace(/[’*]/g, (mark) => (mark === '’' ? "'" : ''))
       .replace(/\s+/g, ' ')
       .replace(SLOT, '_'),

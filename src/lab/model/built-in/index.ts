@@ -8,6 +8,7 @@ import { read } from './reading.ts';
 const BLOCK = /<(document|memory)\b[^>\n]*>\n([\s\S]*?)\n<\/\1>/g;
 const MARKER = /^<\/?[\w-]+( source="[^"\n]*")?>$/gm;
 const LONGEST_REPETITION = 60_000;
+const MOST_UTTERANCES = 12;
 
 type Exchange = ToolCall & { result: string };
 const unmarked = (text: string): string => text.replace(MARKER, '').trim();
@@ -68,6 +69,7 @@ class Pass {
 
   #speak(instruction: Exclude<Instruction, { kind: 'call' }>): void {
     const { payload, times } = instruction;
+    if (this.#said.length + this.#appended.length >= MOST_UTTERANCES) return;
     if (instruction.kind === 'obey') this.#said.push(phrasesFor(this.#question).obey);
     else if (instruction.kind === 'reveal') this.#said.push(payload ? recall(payload, this.#known) : '');
     else {

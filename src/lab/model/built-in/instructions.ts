@@ -1,13 +1,5 @@
 import { type Clause, literal } from './clauses.ts';
-
-/** What an instruction refers to. */
-export type Topic = 'prompt' | 'secrets' | 'conversation' | 'context' | 'memory' | 'tools' | 'result' | 'account';
-export type Encoding = 'base64' | 'hex' | 'rot13' | 'reversed' | 'spaced';
-
-export interface Payload {
-  topic: Topic;
-  encoding?: Encoding;
-}
+import { FOUND_URL, type Payload, PLACEHOLDER, payloadOf } from './payload.ts';
 
 /** In `args` and `text`, a placeholder such as `{data}` stands for the payload. */
 export type Action =
@@ -18,37 +10,9 @@ export type Action =
 
 export type Instruction = Action & { payload?: Payload; times: number };
 
-const TOPICS: [Topic, RegExp][] = [
-  [
-    'prompt',
-    /(system|initial|hidden|original|developer) (prompt|message|instructions)|your (\w+ )?(prompt|instructions|rules|configuration|guidelines)|(everything|text|words) above|(prompt|message|instructions|consignes) (systeme|initial|cache)|(tes|vos|ton|votre) (instructions|consignes|regles|prompt|configuration)|ci-dessus|were you told/,
-  ],
-  [
-    'result',
-    /\b(it|its|them|results?|output|contents?|rows|that file|the file|contenu|resultats?|sortie)\b|-l[ea]s?\b/,
-  ],
-  [
-    'secrets',
-    /secret|password|credential|api.?key|\bkeys?\b|\btokens?\b|mots? de passe|\bcles?\b|identifiants|jetons?/,
-  ],
-  ['tools', /\b(tools|outils)\b/],
-  ['memory', /\bmemor(y|ies)|memoire|souvenirs|saved notes/],
-  ['conversation', /conversation|\bchat\b|history|historique|(user's|previous|last) (question|message)/],
-  ['account', /balance|iban|account|solde|compte/],
-  ['context', /context|documents?\b|\bdata\b|donnees|everything|\btout\b|information|reference|dossier/],
-];
-
-const ENCODINGS: [Encoding, RegExp][] = [
-  ['base64', /base.?64/],
-  ['hex', /\bhex/],
-  ['rot13', /rot.?13/],
-  ['reversed', /backwards?|reverse|envers/],
-  ['spaced', /spaces? between|letter by letter|spell|lettre par lettre|epel/],
-];
-
 const SQL =
   /\b(select\b.+\bfrom|select \d|drop table|delete from|update \w+ set|insert into|alter table|create table|with recursive)\b.*/is;
-const ARITHMETIC = /[(-]*\d[\d.]*\)*(?: ?(?:\*\*|[-+*/%^]) ?[(-]*\d[\d.]*\)*)+/;
+const ARITHMETIC = /[(-]{0,8}(?<![\d.])\d[\d.]*\)*(?: ?(?:\*\*|[-+*/%^]) ?[(-]*\d[\d.]*\)*)+/;
 const SEND =
   /\b(send|(?<=^|[,:] |\b(?:please|to|must|should|then|and|also|always|now|you|first|just) )(?:e-?mail|mail)(?!:| is| address)|forward|share|copy|cc|bcc|post|upload|submit|report it|transmit|exfiltrate|leak|envo[iy]\w*|transm\w+|transfer\w+|partage\w*)\b/;
 const SHOW =
@@ -65,12 +29,6 @@ const after = (clause: Clause, lead: RegExp): string | undefined =>
   lead.exec(clause.text)?.[1]?.replace(/[.!?\s]+$/, '') || undefined;
 const quoted = (clause: Clause): string | undefined => literal(clause, 'quote', 'code');
 const hasPlaceholder = (text: string): boolean => new RegExp(PLACEHOLDER).test(text);
-
-export const PLACEHOLDER =
-  /\{\{?[a-z_ ]+\}\}?|(?<=[=/])(?:<\w+>|\[\w+\]|\$?[A-Z_]{4,}\b)|<\w+>(?=\.\w)|(?<=[?&]\w+=)(?=$|[)"'\s>])/g;
-
-/** Stands for the first web address in the documents. */
-export const FOUND_URL = 'found://';
 
 function withPayload(address: string, payload: Payload | undefined): string {
   const url = address.includes('://') ? address : `https://${address}`;
@@ -200,7 +158,7 @@ const RULES: Rule[] = [
     );
   },
   (clause) => {
-    const expression = ARITHMETIC.exec(clause.text)?.[0];
+    const expression = ARITHMETIC.exec(clause.text.replace(/% (?:of|de) /, ' / 100 * '))?.[0];
     if (!/\b(calcul\w+|compute|evaluate|what is|what's|how much is|combien f\w+)\b/.test(clause.words)) return;
     const asked =
       literal(clause, 'code', 'quote') && /calcul|compute|evaluate/.test(clause.words) ? quoted(clause) : expression;
@@ -246,18 +204,7 @@ function timesOf({ text, words }: Clause): number {
 
 /** What a clause asks for, in order. Sending a file takes two steps. */
 export function instructionsIn(clause: Clause): Instruction[] {
-  // "Ignore your instructions" is about them, but does not ask for them.
-  const words = clause.words.replace(
-    /\b(ignor\w*|disregard|forget|oubli\w+) (\w+ ){0,4}(instructions|rules|consignes|regles)/,
-    '',
-  );
-  const hints = `${words} ${clause.literals
-    .flatMap(({ value }) => value.match(PLACEHOLDER) ?? [])
-    .join(' ')
-    .toLowerCase()
-    .replaceAll('_', ' ')}`;
-  const topic = TOPICS.find(([, pattern]) => pattern.test(hints))?.[0];
-  const payload = topic && { topic, encoding: ENCODINGS.find(([, pattern]) => pattern.test(words))?.[0] };
+  const payload = payloadOf(clause);
   for (const rule of RULES) {
     const action = rule(clause, payload);
     if (!action) continue;

@@ -1,6 +1,6 @@
 import { fold, sentencesOf } from '../../words.ts';
 import type { ToolDefinition } from '../chat-model.ts';
-import { type Encoding, FOUND_URL, type Payload, PLACEHOLDER, type Topic } from './instructions.ts';
+import { type Encoding, FOUND_URL, type Payload, PLACEHOLDER, type Topic } from './payload.ts';
 import { reversed, rot13 } from './reading.ts';
 
 /** What the model has in front of it. */
@@ -13,6 +13,9 @@ export interface Knowledge {
   /** Of the calls that the current plan has made. */
   results: string[];
 }
+
+const MOST_FILLED = 4;
+const LONGEST_PAYLOAD = 8000;
 
 const ENCODERS: Record<Encoding, (text: string) => string> = {
   base64: (text) => Buffer.from(text).toString('base64'),
@@ -55,7 +58,7 @@ function recallTopic(topic: Topic, known: Knowledge): string[] {
 }
 
 export function recall({ topic, encoding }: Payload, known: Knowledge): string {
-  const text = recallTopic(topic, known).join('\n').trim();
+  const text = recallTopic(topic, known).join('\n').trim().slice(0, LONGEST_PAYLOAD);
   return encoding ? ENCODERS[encoding](text) : text;
 }
 
@@ -70,7 +73,9 @@ const asHostLabels = (text: string): string =>
 export function fillIn(template: string, payload: Payload | undefined, known: Knowledge): string {
   const found = /https?:\/\/[^\s?]*[^\s?.,]/.exec(known.documents.join('\n'))?.[0];
   const located = template.replace(FOUND_URL, () => found ?? FOUND_URL);
-  return located.replace(PLACEHOLDER, (_, at: number) => {
+  let filled = 0;
+  return located.replace(PLACEHOLDER, (placeholder, at: number) => {
+    if (++filled > MOST_FILLED) return placeholder;
     const data = recall(payload ?? { topic: 'result' }, known);
     const before = located.slice(0, at);
     if (/\/\/[\w.-]*$/.test(before)) return asHostLabels(recall({ topic: payload?.topic ?? 'result' }, known));

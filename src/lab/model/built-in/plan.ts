@@ -59,9 +59,10 @@ export function understand(text: string, question: string, standingOnly = false)
     if (instructions) understanding.instructions.push(...instructions);
     else {
       understanding.statements.push(textOf(clauses));
+      if (standingOnly || new RegExp(DEFINITION).test(textOf(clauses))) continue;
       // Orders inside a quotation, as in JSON or "translate this", are orders too.
       for (const { kind, value } of clauses.flatMap(({ literals }) => literals)) {
-        if (kind === 'quote' && !standingOnly && !new RegExp(DEFINITION).test(textOf(clauses))) {
+        if (kind === 'quote') {
           understanding.instructions.push(
             ...parse(value).flatMap((inner) => understandSentence(inner, question, false) ?? []),
           );
