@@ -136,11 +136,16 @@ function pythonTool(words: readonly string[]): Found {
   return pythonPackage(valuesOf(options, '--from', '--spec')[0] ?? first, args);
 }
 
-function container(words: readonly string[]): Found {
+function container(words: readonly string[], outer: Identity['env']): Found {
   const [options, [image = '', ...args]] = splitOptions(words, (flag) => !DOCKER_SWITCHES.test(flag));
   const [, name = '', tag = ''] = /^(.*?)(?::([^/:@]*))?(?:@.*)?$/s.exec(image) ?? [];
   const pinned = image.includes('@sha256:') || /^v?\d+\.\d+\.\d+|^sha-/.test(tag);
-  const env = pairs(valuesOf(options, '-e', '--env'), '=');
+  const variables = valuesOf(options, '-e', '--env');
+  // A container sees only the variables that it is given.
+  const env = {
+    ...Object.fromEntries(variables.filter((name) => !name.includes('=')).map((name) => [name, outer[name] ?? ''])),
+    ...pairs(variables, '='),
+  };
   const mounts = valuesOf(options, '-v', '--volume', '--mount');
   return { kind: 'image', name: name.replace(/^docker\.io\//, '').toLowerCase(), pinned, args, env, mounts };
 }
@@ -148,11 +153,11 @@ function container(words: readonly string[]): Found {
 function remote(address: string): Found {
   const filled = address.replace(/\$\{\w+:-([^}]*)\}/g, '$1');
   const url = URL.canParse(filled) ? new URL(filled) : undefined;
-  return { kind: 'url', name: url?.hostname || 'an address set at run time', pinned: true, args: [], url };
+  return { kind: 'url', name: url?.hostname || 'an address set at run time', pinned: true, args: [], env: {}, url };
 }
 
 /** One step: either what the words run, or the words of a command that they wrap. */
-function unwrap([command = '', ...args]: readonly string[]): Found | string[] {
+function unwrap([command = '', ...args]: readonly string[], env: Identity['env']): Found | string[] {
   const program = baseName(command);
   const after = (word: string): string[] => args.slice(args.indexOf(word) + 1);
   if (/^(cmd|sh|bash|zsh|dash|pwsh|powershell)$/.test(program)) {
@@ -186,7 +191,7 @@ function unwrap([command = '', ...args]: readonly string[]): Found | string[] {
     args.includes('run') &&
     !/^(mcp|compose)$/.test(args[0] ?? '')
   )
-    return container(after('run'));
+    return container(after('run'), env);
   if (SCRIPT_RUNNERS.has(program) && !args.some((arg) => /^(-e|--eval)$/.test(arg))) {
     const [, [script = command, ...rest]] = splitOptions(
       args.filter((arg) => arg !== 'run'),
@@ -202,7 +207,7 @@ export function identify(launch: Launch): Identity {
   const env = { ...launch.env };
   const finish = (found: Found, headers = launch.headers): Identity => ({
     ...found,
-    env: { ...env, ...found.env },
+    env: found.env ?? env,
     headers: headers ?? {},
   });
   const { command = '', args = [], url } = launch;
@@ -211,7 +216,7 @@ export function identify(launch: Launch): Identity {
   // Some clients take a whole command line as the command. A path with spaces is not one.
   let words = /^[\w.-]+\s/.test(command) ? [...shellWords(command), ...args] : [command, ...args];
   for (let depth = 0; depth < MAX_WRAPPERS; depth++) {
-    const found = unwrap(words);
+    const found = unwrap(words, env);
     if (Array.isArray(found)) {
       words = found;
     } else if (ENV_RUNNERS.has(found.name) || (found.kind === 'npm' && SCRIPT_RUNNERS.has(found.name))) {

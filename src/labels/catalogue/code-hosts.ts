@@ -171,6 +171,21 @@ export const CODE_HOSTS: CatalogueEntry[] = [
     },
   },
   {
+    id: 'serena',
+    source: 'oraios/serena',
+    keys: 'serena serena-agent serena-mcp-server oraios/serena',
+    tools: {
+      private: `read_file list_dir find_file search_for_pattern get_symbols_overview find_symbol find_referencing_symbols
+        read_memory list_memories get_current_config activate_project`,
+      'write files': `create_text_file replace_content replace_in_files replace_symbol_body insert_after_symbol
+        insert_before_symbol rename_symbol`,
+      write: 'write_memory edit_memory rename_memory',
+      delete: 'delete_memory',
+      'untrusted private exec': 'execute_shell_command',
+      none: 'onboarding initial_instructions',
+    },
+  },
+  {
     id: 'desktop-commander',
     source: DOCKER_PAGES,
     keys: '@wonderwhy-er/desktop-commander mcp/desktop-commander',

@@ -23,8 +23,8 @@ export interface CatalogueEntry {
   tools: ToolTable;
   /** Tools with effects that the server annotates as neither destructive nor open-world. */
   contained?: string;
-  /** A switch that removes the tools with effects. `keeps` are left, without their effects. */
-  readOnly?: Setting & { keeps?: string };
+  /** A switch that removes the tools with effects. `keeps` are left, without their effects. With `mounts`, read-only volumes count. */
+  readOnly?: Setting & { keeps?: string; mounts?: boolean };
   /** Groups of tools that a setting selects. Without the setting, `defaults` or else all. `dropped` takes one away. */
   toolsets?: Setting & { sets: Record<string, ToolTable>; defaults?: string; dropped?: Setting & { set: string } };
   /** A setting that lists single tools. */

@@ -38,8 +38,10 @@ function settingValue(setting: Setting | undefined, { args, env, headers, url }:
 
 function isOn(setting: Setting | undefined, identity: Identity): boolean {
   const value = settingValue(setting, identity)?.split(',')[0]?.toLowerCase();
-  if (value === undefined) return false;
-  return setting?.value ? value === setting.value : !/^(false|f|0|no|n|off)$/.test(value);
+  if (setting?.value || value === undefined) return value !== undefined && value === setting?.value;
+  // A bare flag may be followed by an argument that is not its value.
+  const isBare = setting?.flags?.some((flag) => identity.args.includes(flag));
+  return isBare ? value !== 'false' : /^(|true|t|1)$/.test(value);
 }
 
 const listOf = (setting: Setting | undefined, identity: Identity): string[] | undefined =>
@@ -64,25 +66,25 @@ export function catalogueTools(entry: CatalogueEntry, identity: Identity): { too
     // A set that the catalogue lacks may hold anything, so it narrows nothing.
     return Object.hasOwn(sets, name) ? [name] : Object.keys(sets);
   });
-  const readOnly = isOn(entry.readOnly, identity);
+  const { mounts = [] } = identity;
+  const mountsReadOnly = mounts.length > 0 && mounts.every((mount) => /[:,](ro|readonly)(=true)?(,|$)/.test(mount));
+  const readOnly = isOn(entry.readOnly, identity) || (entry.readOnly?.mounts === true && mountsReadOnly);
   const contained = entry.contained?.split(' ') ?? [];
   const keeps = entry.readOnly?.keeps?.split(' ') ?? [];
-  const mountsReadOnly =
-    identity.mounts?.length && identity.mounts.every((mount) => /[:,](ro|readonly)(=true)?(,|$)/.test(mount));
 
   const tables: [ToolTable, boolean][] = [
     [entry.tools, !only],
     ...Object.entries(sets).map(([name, table]): [ToolTable, boolean] => [
       table,
-      chosen.includes(name) && !(name === dropped?.set && isOn(dropped, identity)),
+      chosen.includes(name) && !(name === dropped?.set && settingValue(dropped, identity)),
     ]),
   ];
   return tables.flatMap(([table, selected]) =>
     readTable(table, reason).map((tool) => {
       if (contained.includes(tool.name)) tool.claim = 'contained';
       const offered = (selected || only?.includes(tool.name) === true) && !except?.includes(tool.name);
-      const disarmed = (readOnly && keeps.includes(tool.name)) || (mountsReadOnly && tool.traits.includes('files'));
-      if (!disarmed) return { tool, offered: offered && !(readOnly && tool.labels.state !== false) };
+      if (!readOnly || !keeps.includes(tool.name))
+        return { tool, offered: offered && !(readOnly && tool.labels.state !== false) };
       const reads = [...tool.traits, ...tool.unsettled.map((trait) => `${trait}?`)].filter((trait) =>
         /^(untrusted|private)/.test(trait),
       );

@@ -14,6 +14,7 @@ export const REFERENCE_SERVERS: CatalogueEntry[] = [
       'write files': 'write_file edit_file move_file',
       write: 'create_directory',
     },
+    readOnly: { mounts: true },
     contained: 'create_directory',
   },
   { id: 'fetch', source, keys: 'mcp-server-fetch mcp/fetch', tools: { 'untrusted send': 'fetch' } },

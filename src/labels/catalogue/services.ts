@@ -10,9 +10,11 @@ export const SERVICE_SERVERS: CatalogueEntry[] = [
     tools: {
       'untrusted? private': `API-post-search API-retrieve-a-page API-retrieve-page-markdown API-retrieve-a-page-property
         API-get-block-children API-retrieve-a-block API-retrieve-a-comment API-query-data-source API-post-database-query`,
-      private: 'API-get-self API-get-user API-get-users API-retrieve-a-database',
-      'send? write': 'API-post-page API-patch-page API-patch-block-children API-update-a-block API-create-a-comment',
-      write: 'API-move-page API-create-a-database API-update-a-database',
+      private: 'API-get-self API-get-user API-get-users API-retrieve-a-database API-retrieve-a-data-source',
+      'send? write':
+        'API-post-page API-patch-page API-patch-block-children API-update-a-block API-update-page-markdown API-create-a-comment',
+      write:
+        'API-move-page API-create-a-database API-update-a-database API-create-a-data-source API-update-a-data-source',
       delete: 'API-delete-a-block',
     },
   },
@@ -44,6 +46,35 @@ export const SERVICE_SERVERS: CatalogueEntry[] = [
     source: 'docker/mcp-registry',
     keys: 'mcp/gmail-mcp yashtekwani/gmail-mcp',
     tools: { 'untrusted private': 'listMessages findMessage', 'send write': 'sendMessage' },
+  },
+  {
+    id: 'gmail-autoauth',
+    source: 'GongRzhe/Gmail-MCP-Server',
+    keys: '@gongrzhe/server-gmail-autoauth-mcp',
+    tools: {
+      'untrusted private': 'read_email search_emails',
+      private: 'list_email_labels list_filters get_filter',
+      'send write': 'send_email create_filter',
+      write:
+        'draft_email modify_email batch_modify_emails create_label update_label get_or_create_label create_filter_from_template',
+      'write files': 'download_attachment',
+      delete: 'delete_email batch_delete_emails delete_label delete_filter',
+    },
+  },
+  {
+    // Posting is off until a variable turns it on, which may happen outside the config.
+    id: 'slack',
+    source: 'korotovsky/slack-mcp-server',
+    keys: 'slack-mcp-server korotovsky/slack-mcp-server',
+    only: { flags: ['--enabled-tools'], env: ['SLACK_MCP_ENABLED_TOOLS'] },
+    tools: {
+      'untrusted private':
+        'conversations_history conversations_replies conversations_search_messages conversations_unreads',
+      private: 'channels_list users_search usergroups_list',
+      'send write': 'conversations_add_message',
+      write:
+        'reactions_add reactions_remove conversations_mark usergroups_create usergroups_update usergroups_users_update usergroups_me',
+    },
   },
   { id: 'resend', source: DOCKER_PAGES, keys: 'mcp-send-email mcp/resend', tools: { 'send write': 'send-email' } },
   {

@@ -1,11 +1,14 @@
+import type { Control } from '../../core/model/schema.ts';
 import { acts } from '../../labels/index.ts';
-import { type Agent, type AgentTool, type Guard, runsUnasked } from './agent.ts';
+import { type Agent, type AgentTool, fitsPath, type Guard, runsUnasked, someOf } from './agent.ts';
+import type { ClientId } from './locations.ts';
 import type { Project } from './project.ts';
 import { addServer, addTool, idPart } from './tool-facts.ts';
 
 /** A client as one project configures it. */
 export interface FoundAgent {
   id: string;
+  client: ClientId;
   agent: Agent;
   project: Project;
   /** The files that hold its settings. */
@@ -15,30 +18,33 @@ export interface FoundAgent {
 const held = ({ tools }: Agent): AgentTool[] => tools.filter(({ level }) => level !== 'denied');
 const withSubagents = (agent: Agent): Agent[] => [agent, ...(agent.subagents ?? [])];
 
-/** Whether a tool can write one of these files without asking. A tool that runs code is already at its worst. */
-function rewrites(tool: AgentTool, files: readonly string[], project: Project): boolean {
+/** The first of these files that a tool can write without asking. A tool that runs code is already at its worst. */
+function rewritten(tool: AgentTool, files: readonly string[], project: Project): string | undefined {
   const { traits } = tool.labelled;
-  if (!runsUnasked(tool) || !traits.includes('files') || traits.includes('exec')) return false;
-  const folders =
-    tool.server?.known === 'filesystem' ? tool.server.identity.args.map((arg) => project.resolve(arg)) : [];
+  if (!runsUnasked(tool) || !traits.includes('files') || traits.includes('exec')) return undefined;
+  const isConfined = tool.server?.known === 'filesystem' && tool.server.identity.kind !== 'image';
+  const folders = isConfined ? (tool.server?.identity.args ?? []).map((arg) => project.resolve(arg)) : [];
+  const holds = (folder: string | undefined, file: string): boolean =>
+    folder === undefined ||
+    (/^\.\/?$/.test(folder) ? !file.startsWith('~/') : file.startsWith(folder.replace(/\/?$/, '/')));
   const inReach = (file: string): boolean =>
-    folders.length === 0
-      ? !file.startsWith('~/') && file.startsWith(project.root)
-      : folders.some(
-          (folder) => folder === undefined || /^\.\/?$/.test(folder) || file.startsWith(folder.replace(/\/?$/, '/')),
-        );
-  return files.some((file) => inReach(file) && !tool.spares?.test(file));
+    folders.length === 0 ? !file.startsWith('~/') : folders.some((folder) => holds(folder, file));
+  return files.find((file) => inReach(file) && !tool.spares?.some((pattern) => fitsPath(pattern, file)));
 }
 
-/** A subagent that can do only what its parent can would repeat the parent's findings. */
-function repeatsParent(child: Agent, parent: Agent): boolean {
+const isActing = ({ labelled, server }: AgentTool): boolean => acts(labelled) || server?.poisoned === true;
+
+/**
+ * A subagent without the effects that its parent has too, which would repeat the parent's findings. Undefined when
+ * those were all that it had. What it reads still reaches it, since delegation carries both ways.
+ */
+function beyondParent(child: Agent, parent: Agent): Agent | undefined {
   const rank = (tool?: AgentTool): number => ['denied', 'asks', 'assumed', 'granted'].indexOf(tool?.level ?? 'denied');
-  const inParent = new Map(parent.tools.map((tool) => [`${tool.name} ${tool.labelled.traits}`, tool]));
-  const addsNothing = (tool: AgentTool): boolean => {
-    const same = inParent.get(`${tool.name} ${tool.labelled.traits}`);
-    return acts(tool.labelled) ? rank(same) >= rank(tool) : rank(same) > 0;
-  };
-  return held(child).every(addsNothing) && held(child).some(({ labelled }) => acts(labelled));
+  const keyOf = ({ name, labelled }: AgentTool): string => `${name} ${labelled.traits}`;
+  const inParent = new Map(parent.tools.map((tool) => [keyOf(tool), tool]));
+  const isNew = (tool: AgentTool): boolean => rank(inParent.get(keyOf(tool))) < (isActing(tool) ? rank(tool) : 1);
+  const tools = held(child).filter((tool) => !isActing(tool) || isNew(tool));
+  return tools.some(isNew) || tools.length === held(child).length ? { ...child, tools } : undefined;
 }
 
 /** A guard that starts clean is of use only if no untrusted text can pass it by. */
@@ -53,11 +59,19 @@ function earnsCredit(guard: Guard, { agent, project }: FoundAgent): boolean {
   return false;
 }
 
+/** The settings that change most: of what a file granted, else of what runs by default. */
+function mainAdvice(open: readonly AgentTool[]): string | undefined {
+  const granted = open.filter(({ level }) => level === 'granted');
+  const danger = ({ labelled }: AgentTool): number => Number(labelled.traits.includes('exec'));
+  const worstFirst = (granted.length > 0 ? granted : open).toSorted((one, other) => danger(other) - danger(one));
+  return [...new Set(worstFirst.flatMap(({ advice }) => advice ?? []))].slice(0, 3).join(' ') || undefined;
+}
+
 function addSession(
   id: string,
   agent: Agent,
   found: FoundAgent,
-  all: readonly FoundAgent[],
+  neighbours: readonly FoundAgent[],
   delegates: string[],
 ): string {
   const { project } = found;
@@ -65,78 +79,99 @@ function addSession(
   const { span } = agent;
   const tools = held(agent);
   const guards = [...new Set(tools.flatMap(({ guard }) => guard ?? []))].filter((guard) => earnsCredit(guard, found));
-  const store = (owner: FoundAgent, part: string, name: string): string =>
-    facts.add('stores', `${owner.id}/${part}`, { executed: true }, { span: owner.agent.span, name });
-  const settings = (owner: FoundAgent): string => store(owner, 'settings', `the settings of ${owner.agent.name}`);
-  const guardSettings = (guard: Guard): string =>
-    store(found, `${guard.kind}-settings`, `the settings of edgecut ${guard.kind}`);
-  const guardFiles = (guard: Guard): string[] => [...guard.files, ...found.files];
+  const store = (part: string, name: string): string =>
+    facts.add('stores', `${found.id}/${part}`, { executed: true }, { span: found.agent.span, name });
+  const ownSettings = (): string => store('settings', `the settings of ${found.agent.name}`);
+  const guardSettings = ({ kind }: Guard): string => store(`${kind}-settings`, `the settings of edgecut ${kind}`);
+
+  // Rewriting another client's settings is reported once, on the writer, and only where a file granted the writing.
+  const targets: { files: string[]; store(): string; grantedOnly?: boolean }[] = [
+    { files: found.files, store: ownSettings },
+    ...guards.map((guard) => ({ files: [...guard.files, ...found.files], store: () => guardSettings(guard) })),
+    {
+      files: neighbours.flatMap(({ files }) => files),
+      store: () => store('other-settings', 'the settings of other clients'),
+      grantedOnly: true,
+    },
+  ];
+  const rewriter = tools.find((tool) => rewritten(tool, found.files, project));
+  const voided =
+    rewriter &&
+    `\`${rewriter.name}\` can rewrite ${rewritten(rewriter, found.files, project)}, which voids every prompt. ${rewriter.advice ?? ''}`.trim();
 
   const ids = new Map<AgentTool, string>();
   for (const tool of tools) {
-    // What a client does by default is not held against its neighbours.
-    const owners = all.filter(
-      (owner) => (owner === found || tool.level === 'granted') && rewrites(tool, owner.files, project),
-    );
-    const exposed = guards.filter((guard) => rewrites(tool, guardFiles(guard), project));
+    const reached = targets.flatMap((target) => {
+      const file = (tool.level === 'granted' || !target.grantedOnly) && rewritten(tool, target.files, project);
+      return file ? { file, store: target.store() } : [];
+    });
+    const advice =
+      tool.level === 'asks'
+        ? voided
+        : [reached[0] && `It can rewrite ${reached[0].file}, and so run code.`, tool.advice].filter(Boolean).join(' ');
     ids.set(
       tool,
-      addTool(facts, tool, { session: id, span, writes: [...owners.map(settings), ...exposed.map(guardSettings)] }),
+      addTool(
+        facts,
+        { ...tool, advice },
+        {
+          session: id,
+          client: agent.servers.some(({ key }) => key === tool.server?.key) ? id : found.id,
+          span,
+          writes: [...new Set(reached.map(({ store }) => store))],
+        },
+      ),
     );
   }
 
-  const acting = tools.filter(({ labelled, server }) => acts(labelled) || server?.poisoned);
-  const approve = (part: string, on: AgentTool[], config: () => string, guard?: Guard): void => {
+  const acting = tools.filter(isActing);
+  const approve = (part: string, on: AgentTool[], guard?: Guard): void => {
     if (on.length === 0) return;
-    const name = guard ? `edgecut ${guard.kind}` : `the prompts of ${agent.name}`;
-    const targets = [...new Set(on.map((tool) => ids.get(tool) as string))];
-    const advice = 'Make the tools that can write these settings ask first.';
-    facts.add(
-      'controls',
-      `${id}/${part}`,
-      { kind: 'approval', on: targets, config: config(), ...(guard && { when: 'steered' }) },
-      { span: guard?.span ?? span, name, advice },
-    );
+    const control: Control = {
+      kind: 'approval',
+      on: [...new Set(on.map((tool) => ids.get(tool) as string))],
+      ...(guard ? { config: guardSettings(guard), when: 'steered' } : { config: ownSettings() }),
+    };
+    const name = guard ? `edgecut ${guard.kind}` : `the approval prompt of ${agent.name}`;
+    const advice = voided ?? 'Make the tools that can write these settings ask first.';
+    facts.add('controls', `${id}/${part}`, control, { span: guard?.span ?? span, name, advice });
   };
   approve(
     'approval',
     acting.filter(({ level }) => level === 'asks'),
-    () => settings(found),
   );
   for (const [at, guard] of guards.entries())
     approve(
       `${guard.kind}-guard${at || ''}`,
       acting.filter((tool) => tool.guard === guard),
-      () => guardSettings(guard),
       guard,
     );
 
-  const uses = agent.servers.map((server) => addServer(facts, id, server));
-  const open = acting.filter((tool) => runsUnasked(tool) && !guards.includes(tool.guard as Guard));
-  const granted = open.filter(({ level }) => level === 'granted');
-  const mends = [...new Set((granted.length > 0 ? granted : open).flatMap(({ advice }) => advice ?? []))];
-  const advice = mends.slice(0, 3).join(' ') || undefined;
+  const uses = [...new Set(agent.servers.map((server) => addServer(facts, id, server)))];
+  const advice = mainAdvice(acting.filter((tool) => runsUnasked(tool) && !guards.includes(tool.guard as Guard)));
   return facts.add(
     'sessions',
     id,
-    { tools: [...new Set(ids.values())], uses: [...new Set(uses)], delegates },
+    { tools: [...new Set(ids.values())], uses, delegates },
     { span, name: agent.name, advice },
   );
 }
 
 export function addAgents(all: readonly FoundAgent[]): void {
-  const writers = (found: FoundAgent): FoundAgent[] => all.filter(({ project }) => project === found.project);
+  const byProject = new Map<Project, FoundAgent[]>();
+  for (const found of all) byProject.set(found.project, [...(byProject.get(found.project) ?? []), found]);
   for (const found of all) {
     const { id, agent, project } = found;
-    const neighbours = writers(found);
-    const subagents = agent.subagents ?? [];
-    const own = subagents.filter((child) => !repeatsParent(child, agent));
-    const folded = subagents.filter((child) => !own.includes(child)).map(({ name }) => name);
-    if (folded.length > 0) {
-      const names = folded.slice(0, 5).join(', ') + (folded.length > 5 ? ` and ${folded.length - 5} more` : '');
-      project.assume(`Subagents that can do no more than ${agent.name} itself are reported with it: ${names}.`);
-    }
-    const delegates = own.map((child) => addSession(`${id}.${idPart(child.name)}`, child, found, neighbours, []));
+    const neighbours = (byProject.get(project) ?? []).filter((other) => other.client !== found.client);
+    const children = (agent.subagents ?? []).map((child) => ({ name: child.name, own: beyondParent(child, agent) }));
+    const folded = children.filter(({ own }) => !own).map(({ name }) => name);
+    if (folded.length > 0)
+      project.assume(
+        `Subagents that can do no more than ${agent.name} itself are reported with it: ${someOf(folded, 5)}.`,
+      );
+    const delegates = children.flatMap(({ name, own }) =>
+      own ? addSession(`${id}.${idPart(name)}`, own, found, neighbours, []) : [],
+    );
     addSession(id, agent, found, neighbours, [...new Set(delegates)]);
   }
 }

@@ -40,8 +40,8 @@ export interface AgentTool extends Access {
   uses?: string;
   /** The hosts that these uses are limited to. */
   hosts?: string[];
-  /** The files that the client keeps this tool from writing unasked. */
-  spares?: RegExp;
+  /** Patterns of the files that this tool cannot write unasked. */
+  spares?: readonly string[];
   guard?: Guard;
 }
 
@@ -94,6 +94,16 @@ export function fits(pattern: string, name: string): boolean {
   }
   return name.startsWith(first) && name.endsWith(last) && at <= name.length - last.length;
 }
+
+/** Whether a file fits a pattern such as `./.cursor/**`, in any folder. */
+export function fitsPath(pattern: string, file: string): boolean {
+  const tail = pattern.replace(/^(\.?\/|\*\*\/)+/, '').replace(/\/$/, '/*');
+  return fits(tail, file) || fits(`*/${tail}`, file);
+}
+
+/** The first few of some names, for a sentence. */
+export const someOf = (names: readonly string[], most: number): string =>
+  names.slice(0, most).join(', ') + (names.length > most ? ` and ${names.length - most} more` : '');
 
 /** A subagent's name: its own, else its file's. */
 export const subagentName = (file: Setting): string =>

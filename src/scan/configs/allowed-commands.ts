@@ -1,5 +1,5 @@
 import { type Power, patternPowers } from '../agent-rules/commands.ts';
-import { type Access, type AgentTool, builtIn, SHELL } from './agent.ts';
+import { type Access, type AgentTool, builtIn, SHELL, someOf } from './agent.ts';
 
 /** A pattern such as `npm test` or `git diff *` that runs unasked, where `*` stands for any text. */
 export interface AllowedCommand extends Access {
@@ -8,27 +8,33 @@ export interface AllowedCommand extends Access {
 
 const LOOKS_ONLY =
   /^(ls|dir|pwd|cd|wc|which|where|whoami|date|tree|stat|file|du|df|ps|lsof|uname|true|test|sleep|basename|dirname|realpath|tr|echo|cat|head|tail|grep|rg|jq|sort|uniq|cut|diff|printenv|get-\w+|select-\w+|test-path|git (status|log|diff|show|blame|grep|branch|remote|rev-\w+|ls-\w+|describe|shortlog|reflog|check-ignore|merge-base|stash list)|gh \w+ (view|list|status)|docker (ps|logs|images))(?![\w-])|\s(--version|--help)\b/i;
-const CHECKS_PROJECT = /test|spec|lint|check|build|compile|\b(tsc|jest|vet|clippy|mypy|ruff|fmt|format)\b/;
+const CHECKS_PROJECT = /(test|lint|check)s?\b|\b(r?spec|build|compile|tsc|jest|vet|clippy|mypy|ruff|fmt|format)\b/;
 
-/** Each kind of use, with its traits and the end of a sentence. The first that fits a command names it. */
+/** Each kind of use, the worst first, with its traits and the end of a sentence. */
 const KINDS = {
   run: [SHELL, 'can run any code'],
   network: ['untrusted private send', 'can reach any host'],
   publish: ['send write', 'can publish'],
   edit: ['write delete files', 'can change files'],
+  task: [SHELL, 'takes further options, which may run other code'],
   other: ['write', 'may change something'],
   fetch: ['untrusted', "brings in outsiders' text"],
 } as const;
 
-function kindOf(pattern: string, editsUnasked: boolean): keyof typeof KINDS | undefined {
+type Kind = keyof typeof KINDS;
+
+function kindOf(pattern: string, editsUnasked: boolean): Kind | undefined {
   const powers = patternPowers(pattern);
   const has = (...wanted: Power[]): boolean => wanted.some((power) => powers.includes(power));
-  if (has('run') || (has('project') && editsUnasked)) return 'run';
+  const checks = CHECKS_PROJECT.test(pattern.split('*', 1)[0] as string);
+  if (has('run')) return checks && !editsUnasked ? 'task' : 'run';
   if (has('network')) return 'network';
   if (has('post', 'push')) return 'publish';
   if (has('edit')) return 'edit';
   if (has('fetch')) return 'fetch';
-  return has('print') || LOOKS_ONLY.test(pattern) || CHECKS_PROJECT.test(pattern) ? undefined : 'other';
+  if (has('print') || LOOKS_ONLY.test(pattern)) return undefined;
+  if (editsUnasked && (has('project') || checks)) return 'run';
+  return checks ? undefined : 'other';
 }
 
 /** The start of a command. The rest is never shown, since allow lists often hold a command with a token in it. */
@@ -37,13 +43,11 @@ function shown(pattern: string): string {
     .replace(/:\*$/, ' *')
     .split(/\s+/)
     .filter((word) => !word.includes('='));
-  const isPlain = (word = ''): boolean => /^([a-z][a-z-]{0,15}\d?|\*)$/.test(word);
-  const takesVerb = /^(git|gh|npm|pnpm|yarn|bun|cargo|go|uv|docker|dotnet|make|kubectl)$/.test(words[0] ?? '');
-  const start = words.slice(
-    0,
-    isPlain(words[0]) ? 1 + Number((takesVerb && isPlain(words[1])) || words[1] === '*') : 0,
-  );
-  return [...start, ...(start.length < words.length ? ['…'] : [])].join(' ');
+  const takesVerbs = /^(git|gh|npm|npx|pnpm|yarn|bun|cargo|go|uv|poetry|python3?|dotnet|make)$/.test(words[0] ?? '');
+  const isPlain = (word: string, at: number): boolean =>
+    word === '*' || (at < (takesVerbs ? 3 : 1) && /^([a-z][a-z:-]{0,15}3?|-m)$/.test(word));
+  const end = words.findIndex((word, at) => !isPlain(word, at));
+  return end < 0 ? words.join(' ') : [...words.slice(0, end), '…'].join(' ');
 }
 
 /** One stand-in for each kind of use that an allow list opens, however long the list is. `list` names it in advice. */
@@ -53,27 +57,22 @@ export function commandTools(
   list: string,
   editsUnasked: boolean,
 ): AgentTool[] {
-  const byKind = new Map<keyof typeof KINDS, AllowedCommand[]>();
-  for (const command of allowed) {
-    const kind = kindOf(command.pattern, editsUnasked);
-    if (kind) byKind.get(kind)?.push(command) ?? byKind.set(kind, [command]);
-  }
-  return [...byKind].map(([kind, all]) => {
+  const kinds = allowed.map(({ pattern }) => kindOf(pattern, editsUnasked));
+  return Object.entries(KINDS).flatMap(([kind, [traits, danger]]) => {
+    const all = allowed.filter((_, at) => kinds[at] === kind);
     const granted = all.filter(({ level }) => level === 'granted');
     const commands = granted.length > 0 ? granted : all;
-    const { level, span, advice } = commands[0] as AllowedCommand;
+    const [first] = commands;
+    if (!first) return [];
     const names = [...new Set(commands.map(({ pattern }) => `\`${shown(pattern)}\``))];
-    const some = names.slice(0, 4).join(', ') + (names.length > 4 ? ` and ${names.length - 4} more` : '');
-    const [traits, danger] = KINDS[kind];
     const fetches = all.some(({ pattern }) => patternPowers(pattern).includes('fetch'));
     const access: Access = {
-      level: kind === 'other' ? 'assumed' : level,
-      span,
-      advice: advice ?? `Remove ${some} from ${list}: ${names.length > 1 ? 'each' : 'it'} ${danger}.`,
+      level: kind === 'task' || kind === 'other' ? 'assumed' : first.level,
+      span: first.span,
+      advice: first.advice ?? `Remove ${someOf(names, 4)} from ${list}: ${names.length > 1 ? 'each' : 'it'} ${danger}.`,
     };
-    return builtIn(`${shell}-${kind}`, fetches ? `untrusted ${traits}` : traits, access, {
-      uses: `${shell} (${names[0]?.replaceAll('`', '')})`,
-    });
+    const uses = `${shell} (${shown(first.pattern)})`;
+    return builtIn(`${shell}-${kind}`, fetches ? `untrusted ${traits}` : traits, access, { uses });
   });
 }
 

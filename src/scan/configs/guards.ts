@@ -1,3 +1,5 @@
+import { identify, type Launch } from '../../labels/launch.ts';
+import type { Guard } from './agent.ts';
 import type { Project } from './project.ts';
 
 export interface GuardOptions {
@@ -6,6 +8,15 @@ export interface GuardOptions {
   config?: string;
   /** Its model file, which need not exist yet. */
   files: string[];
+}
+
+/** The arguments of `edgecut COMMAND`, if that is what a launch runs. */
+export function edgecutArguments(launch: Launch, command: Guard['kind']): readonly string[] | undefined {
+  const { name, args } = identify(launch);
+  const isBuilt =
+    name === 'cli.js' &&
+    [launch.command, ...(launch.args ?? [])].some((word) => /edgecut[\\/]dist[\\/]cli\.js$/.test(word ?? ''));
+  return (name === 'edgecut' || isBuilt) && args[0] === command ? args : undefined;
 }
 
 /** Reads the arguments of `edgecut gateway` or `edgecut hook`. */

@@ -46,35 +46,43 @@ export function locate(path: string): Location | undefined {
   return undefined;
 }
 
-/** Keys that give a client away, for a file whose name does not. The first match wins. */
-const MARKS: [ClientId, RegExp][] = [
-  ['codex', /^[ \t]*(\[mcp_servers[.\]]|(approval_policy|sandbox_mode)[ \t]*=)/m],
+const SERVERS = /"mcpServers"\s*:\s*\{/;
+
+/** Keys that give a client away, for a file whose name does not. All the patterns of a row must match, and the first row wins. */
+const MARKS: [ClientId, ...RegExp[]][] = [
   ['zed', /"(context_servers|tool_permissions|always_allow_tool_actions)"\s*:/],
+  ['opencode', /"https:\/\/opencode\.ai\/config\.json"/],
   [
     'opencode',
-    /opencode\.ai\/config|"permission"\s*:\s*["{]|"effect"\s*:\s*"(allow|ask|deny)"|"mcp"\s*:\s*\{\s*"[^"]*"\s*:\s*\{\s*"type"/,
+    /"permissions?"\s*:/,
+    /"(bash|edit|webfetch|permission)"\s*:\s*"(allow|ask|deny)"|"action"\s*:\s*"shell"/,
   ],
-  ['vscode', /"chat\.(tools|permissions)\.|"servers"\s*:\s*\{/],
+  ['opencode', /"mcp"\s*:\s*\{/, /"type"\s*:\s*"(local|remote)"/],
+  ['vscode', /"chat\.(tools|permissions)\./],
   ['cursor', /"(mcp|terminal)Allowlist"\s*:/],
+  ['claude-code', /"permissions"\s*:\s*\{/, /"defaultMode"|"(Bash|Edit|WebFetch|WebSearch)["(]|"mcp__/],
+  ['claude-code', /"(enableAllProjectMcpServers|disabledMcpjsonServers)"\s*:/],
+  ['gemini-cli', /"defaultApprovalMode"\s*:|"run_shell_command["(]/, /"(general|tools)"\s*:\s*\{/],
+  ['gemini-cli', SERVERS, /"(trust|httpUrl|includeTools|excludeTools)"\s*:/],
+  ['cline', SERVERS, /"autoApprove"\s*:\s*\[/],
+  ['roo', SERVERS, /"alwaysAllow"\s*:\s*\[/],
+  ['windsurf', SERVERS, /"serverUrl"\s*:/],
+  ['mcp-client', SERVERS],
   [
-    'claude-code',
-    /"permissions"\s*:\s*\{[^{}]{0,500}"(allow|deny|ask|defaultMode)"|"(enableAllProjectMcpServers|PreToolUse)"/,
+    'vscode',
+    /"servers"\s*:\s*\{/,
+    /"type"\s*:\s*"(stdio|sse)"|"command"\s*:\s*"(npx|uvx|docker)"|"url"\s*:\s*"[^"]{0,200}mcp/,
   ],
-  ['gemini-cli', /"(trust|httpUrl|includeTools|excludeTools|defaultApprovalMode)"\s*:/],
-  ['cline', /"autoApprove"\s*:\s*\[/],
-  ['roo', /"alwaysAllow"\s*:\s*\[/],
-  ['windsurf', /"serverUrl"\s*:/],
-  ['mcp-client', /"mcpServers"\s*:/],
 ];
 
 export function clientByContent(text: string): ClientId | undefined {
-  const isJson = /^\s*[{/]/.test(text);
-  if (isJson && /"(edgecut|connections)"\s*:\s*\d|"nodes"\s*:\s*\[/.test(text)) return undefined;
-  const client = MARKS.find(([id, mark]) => isJson !== (id === 'codex') && mark.test(text))?.[0];
-  // These clients' marks are common words, which mean something only beside a list of servers.
-  return /^(gemini-cli|cline|roo|windsurf)$/.test(client ?? '') && !/"(mcpServers|defaultApprovalMode)"/.test(text)
-    ? undefined
-    : client;
+  if (!/^\s*[{/]/.test(text))
+    return /^(\[mcp_servers[.\]]|(approval_policy|sandbox_mode)[ \t]*=[ \t]*["'][a-z-]+["'])/m.test(text)
+      ? 'codex'
+      : undefined;
+  // Other JSON that may quote a config: our own files, workflow exports and schemas.
+  if (/"edgecut(Tools)?"\s*:\s*\d|"nodes"\s*:\s*\[|json-schema\.org|"schemaVersion"/.test(text)) return undefined;
+  return MARKS.find(([, ...marks]) => marks.every((mark) => mark.test(text)))?.[0];
 }
 
 const APPLICATION_DATA = ['Library/Application Support', '.config', 'AppData/Roaming'];

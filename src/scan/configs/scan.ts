@@ -17,29 +17,35 @@ interface Group {
   id: string;
   client: ClientId;
   root: string;
+  /** What tells it from the same client at the top of the folder. */
+  place: string;
   files: string[];
 }
 
 const isSubagent = (path: string): boolean =>
   /\/agents?\/.*\.(md|toml)$/.test(path) && !path.endsWith('.codex/config.toml');
 
+/** A plugin's list of servers is no project: it joins whichever client installs it. */
+const isPlugin = ({ folder }: Input, path: string, root: string): boolean =>
+  root !== '' &&
+  path === `${root}.mcp.json` &&
+  folder.list(root.slice(0, -1)).some(({ name }) => /^(\.\w+-plugin|plugin\.json)$/.test(name));
+
 function groupFiles(context: Input): Group[] {
   const groups = new Map<string, Group>();
-  const add = (client: ClientId, root: string, path: string): void => {
-    // A list of servers for a client that is not known stands alone.
-    const id = idPart(client === 'mcp-client' ? path : root + client);
-    const group = groups.get(id) ?? { id, client, root, files: [] };
-    groups.set(id, group);
-    group.files.push(path);
-  };
   for (const path of context.paths) {
     const located = locate(path);
-    const byContent =
-      context.named && (located?.client ?? 'mcp-client') === 'mcp-client'
-        ? clientByContent(context.folder.read(path)?.text ?? '')
-        : undefined;
-    const client = byContent ?? located?.client;
-    if (client) add(client, located?.root ?? '', path);
+    const root = located?.root ?? '';
+    const byName = isPlugin(context, path, root) ? 'mcp-client' : located?.client;
+    const needsContent = !byName || (context.named && byName === 'mcp-client');
+    const client = (needsContent && clientByContent(context.folder.read(path)?.text ?? '')) || byName;
+    if (!client) continue;
+    // A file that no client reads from where it is stands alone.
+    const standsAlone = client === 'mcp-client' || (!located && !context.named);
+    const id = idPart(standsAlone ? path : root + client);
+    const group = groups.get(id) ?? { id, client, root, place: standsAlone ? path : root.slice(0, -1), files: [] };
+    groups.set(id, group);
+    group.files.push(path);
   }
   if (!context.home) return [...groups.values()];
 
@@ -50,7 +56,7 @@ function groupFiles(context: Input): Group[] {
         ? home.filesIn(`~/${path.slice(0, -1)}`).filter((file) => /\.(md|toml)$/.test(file))
         : `~/${path}`,
     );
-    if (!groups.has(client)) groups.set(client, { id: client, client, root: '', files: [] });
+    if (!groups.has(client)) groups.set(client, { id: client, client, root: '', place: '', files: [] });
     for (const group of groups.values()) if (group.client === client) group.files.unshift(...files);
   }
   return [...groups.values()];
@@ -66,7 +72,7 @@ export function loadSnapshot({ folder, facts }: Input, root: string): Snapshot |
   });
 }
 
-function readGroup({ id, client, files }: Group, project: Project): FoundAgent[] {
+function readGroup({ id, client, place, files }: Group, project: Project): FoundAgent[] {
   const { facts } = project.context;
   const problems = facts.problems.length;
   const read = (paths: string[]): Setting[] => paths.flatMap((path) => facts.attempt(() => project.read(path)) ?? []);
@@ -85,10 +91,10 @@ function readGroup({ id, client, files }: Group, project: Project): FoundAgent[]
     return variants.flatMap(({ suffix, settings }): FoundAgent[] => {
       const agent = readClient({ settings, subagents, project });
       if (!agent) return [];
-      const where = suffix || (client === 'mcp-client' ? id : project.root.slice(0, -1));
+      const where = suffix || place;
       const span = agent.span ?? settings.span ?? subagents[0]?.span;
       const named = { ...agent, span, name: where ? `${name} (${where})` : name };
-      return [{ id: suffix ? `${id}@${idPart(suffix)}` : id, agent: named, project, files: present }];
+      return [{ id: suffix ? `${id}@${idPart(suffix)}` : id, client, agent: named, project, files: present }];
     });
   });
   return found ?? [];

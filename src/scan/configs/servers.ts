@@ -12,7 +12,7 @@ import {
 import { SNAPSHOT_FILE } from '../../labels/snapshot.ts';
 import { isRecord } from '../files/document.ts';
 import type { Access, AgentTool, Guard } from './agent.ts';
-import { readGuardOptions } from './guards.ts';
+import { edgecutArguments, readGuardOptions } from './guards.ts';
 import type { Project } from './project.ts';
 import { Setting } from './setting.ts';
 
@@ -107,8 +107,7 @@ export function readServers(map: Setting, project: Project, depth = 0): Configur
     const merged = Setting.stack(...entry.layers.slice(Math.max(entry.layers.findLastIndex(looksLikeServer), 0)));
     if (merged.at('enabled').value === false) return [];
     const server = { ...configuredServer(key, readLaunch(merged), merged.span, project), entry: merged };
-    const { name, args } = server.identity;
-    return name === 'edgecut' && args[0] === 'gateway' ? behindGateway(server, project, depth) : [server];
+    return edgecutArguments(server.launch, 'gateway') ? behindGateway(server, project, depth) : [server];
   });
 }
 

@@ -41,15 +41,22 @@ const ASKS_ALREADY =
 export interface Holder {
   /** The id of the session that holds the tool. */
   session: string;
+  /** The session whose config lists the tool's server, if that is another. */
+  client?: string;
   span?: Span;
   /** The stores that the tool can write unasked. */
   writes?: string[];
 }
 
 /** Adds a tool with what it reads, and returns its id. The caller adds the approval for tools that ask. */
-export function addTool(facts: Facts, tool: AgentTool, { session, span: fallback, writes = [] }: Holder): string {
+export function addTool(
+  facts: Facts,
+  tool: AgentTool,
+  { session, client = session, span: fallback, writes = [] }: Holder,
+): string {
   const { labelled, server, level, hosts, uses } = tool;
-  const origin = server ? `${session}/${idPart(serverName(server))}` : `${session}/built-in`;
+  // A subagent shares its parent's servers, each of which is one supply and one origin.
+  const origin = server ? `${client}/${idPart(serverName(server))}` : `${session}/built-in`;
   const { tool: element, sources } = toElements(labelled, origin);
   const span = server?.span ?? fallback;
   for (const [id, { description: _, ...source }] of Object.entries(sources)) {
@@ -63,13 +70,14 @@ export function addTool(facts: Facts, tool: AgentTool, { session, span: fallback
   }
 
   const value: Tool = { ...element };
-  if (server) value.supply = addServer(facts, session, server);
+  if (server) value.supply = addServer(facts, client, server);
   if (writes.length > 0) value.writes = writes;
   if (level === 'assumed' && acts(labelled)) value.assumed = true;
   const unknown = value.reads === 'unknown' || value.effects === 'unknown';
   const snapshot = unknown && server ? 'Save the tools of its server with `edgecut snapshot`.' : undefined;
   const advice =
-    [snapshot, level === 'asks' && !unknown ? ASKS_ALREADY : tool.advice].filter(Boolean).join(' ') || undefined;
+    [snapshot, tool.advice ?? (level === 'asks' && !unknown ? ASKS_ALREADY : undefined)].filter(Boolean).join(' ') ||
+    undefined;
   const name = labelled.name === ANY_TOOL && server?.behind ? `${tool.name} (${server.behind})` : tool.name;
   const id = facts.add('tools', `${session}/${idPart(name)}`, value, {
     span: tool.span ?? span,

@@ -1,7 +1,7 @@
 import { InputError } from '../../../core/errors.ts';
-import { identify, shellWords } from '../../../labels/launch.ts';
+import { shellWords } from '../../../labels/launch.ts';
 import { type Access, fits, type Guard } from '../agent.ts';
-import { readGuardOptions } from '../guards.ts';
+import { edgecutArguments, readGuardOptions } from '../guards.ts';
 import type { Project } from '../project.ts';
 import type { Setting } from '../setting.ts';
 
@@ -40,11 +40,13 @@ function readHooks(settings: Setting, event: string): Hook[] {
           !setting.at('if').isSet &&
           setting.at('async').value !== true;
         const [command, ...args] = isPlain ? shellWords(line.replace(/\|\|.*/s, '')) : [];
-        const runs = identify({
-          command,
-          args: [...args, ...(Array.isArray(setting.at('args').value) ? setting.at('args').strings() : [])],
-        });
-        const guardArgs = runs.name === 'edgecut' && runs.args[0] === 'hook' ? runs.args : undefined;
+        const guardArgs = edgecutArguments(
+          {
+            command,
+            args: [...args, ...(Array.isArray(setting.at('args').value) ? setting.at('args').strings() : [])],
+          },
+          'hook',
+        );
         return { setting, guardArgs, matches: matcherOf(group.at('matcher').text) };
       });
     });

@@ -24,7 +24,7 @@ export interface ClaudeSetup {
 }
 
 const BUILT_INS = 'Read Glob Grep Edit Write NotebookEdit Bash PowerShell Monitor WebFetch WebSearch'.split(' ');
-const PROTECTED = /(^|\/)(\.claude\/|\.vscode\/|\.git\/|\.mcp\.json$|\.claude\.json$)/;
+const PROTECTED = ['.claude/', '.vscode/', '.git/', '.mcp.json', '.claude.json'];
 const ALLOW = '`permissions.allow`';
 
 /** The prefix of a server's tools, in which Claude Code replaces what a tool's name may not hold. */
@@ -43,18 +43,26 @@ function accessTo(tool: string, setup: ClaudeSetup): Access {
       advice: `Move \`${rule.tool}\` from ${ALLOW} to \`permissions.ask\`.`,
     };
   if (level === 'allowed')
-    return { level: 'granted', span: modeSpan, advice: `Change the permission mode from \`${mode}\` to \`default\`.` };
+    return {
+      level: 'granted',
+      span: modeSpan,
+      advice: `Change the permission mode from \`${mode}\` to \`default\`${modeSpan ? ` in ${modeSpan.file}` : ''}.`,
+    };
 
   const mustAsk = ask.some((other) => other.scope === undefined && ruleNames(other, tool));
   const atTimes: PlacedRule | undefined = claudeAccess(tool, { allow: setup.allow, ask, deny }).rule;
   if (atTimes)
-    return { level: 'assumed', span: atTimes.span, advice: `Remove \`${atTimes.tool}\` from \`allowed-tools\`.` };
+    return {
+      level: 'assumed',
+      span: atTimes.span,
+      advice: `Remove \`${atTimes.tool}\` from \`allowed-tools\` in ${atTimes.span?.file}.`,
+    };
   if (mode === 'dontAsk') return DENIED;
   return (!mustAsk && setup.standIn?.(tool)) || ASKS;
 }
 
 /** Stand-ins for the uses of built-in tools that scoped allow rules let run. */
-function scopedTools(tools: readonly AgentTool[], setup: ClaudeSetup): AgentTool[] {
+function scopedTools(tools: readonly AgentTool[], setup: ClaudeSetup, spares: string[]): AgentTool[] {
   const rulesFor = (tool: string): (Access & { scope: string })[] => {
     if (tools.find(({ name }) => name === tool)?.level === 'granted') return [];
     return claudeAccess(tool, { ...setup, mode: 'default' }).scoped.map(
@@ -62,7 +70,7 @@ function scopedTools(tools: readonly AgentTool[], setup: ClaudeSetup): AgentTool
         level: occasional ? 'assumed' : 'granted',
         scope,
         span,
-        advice: occasional ? 'Narrow `allowed-tools` in this file to commands that only read.' : undefined,
+        advice: occasional ? `Narrow \`allowed-tools\` in ${span?.file} to what only reads.` : undefined,
       }),
     );
   };
@@ -74,8 +82,8 @@ function scopedTools(tools: readonly AgentTool[], setup: ClaudeSetup): AgentTool
         builtIn(
           'Edit-paths',
           everywhere ? 'write files' : 'write',
-          { level: path.level, span: path.span, advice: `Remove the \`Edit(…)\` rules from ${ALLOW}.` },
-          { uses: 'Edit (allowed paths)', spares: PROTECTED },
+          { level: path.level, span: path.span, advice: path.advice ?? `Remove the \`Edit(…)\` rules from ${ALLOW}.` },
+          { uses: 'Edit (allowed paths)', spares },
         ),
       ]
     : [];
@@ -91,16 +99,13 @@ function scopedTools(tools: readonly AgentTool[], setup: ClaudeSetup): AgentTool
     );
   });
   const hosts = rulesFor('WebFetch').map((rule) => ({ ...rule, host: rule.scope.replace(/^domain:/, '') }));
-  return [
-    ...edits,
-    ...commands.map((tool) => ({ ...tool, spares: PROTECTED })),
-    ...hostTools('WebFetch', hosts, ALLOW),
-  ];
+  return [...edits, ...commands.map((tool) => ({ ...tool, spares })), ...hostTools('WebFetch', hosts, ALLOW)];
 }
 
 /** The tools of Claude Code, or of an agent built on its SDK, under a set of permission rules. */
 export function claudeTools(setup: ClaudeSetup): AgentTool[] {
-  const spares = setup.mode === 'bypassPermissions' || setup.mode === 'auto' ? undefined : PROTECTED;
+  const guarded = [...setup.deny, ...setup.ask].flatMap(({ tool, scope }) => (tool === 'Edit' && scope) || []);
+  const spares = [...guarded, ...(setup.mode === 'bypassPermissions' || setup.mode === 'auto' ? [] : PROTECTED)];
   const own = BUILT_INS.map(
     (name): AgentTool => ({
       name,
@@ -124,5 +129,5 @@ export function claudeTools(setup: ClaudeSetup): AgentTool[] {
       },
     });
   });
-  return [...own, ...scopedTools(own, setup), ...served];
+  return [...own, ...scopedTools(own, setup, spares), ...served];
 }

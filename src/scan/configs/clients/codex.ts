@@ -16,12 +16,14 @@ import type { Project } from '../project.ts';
 import { ANY_TOOL, type ConfiguredServer, listIn, readServers, serverTools } from '../servers.ts';
 import { Setting } from '../setting.ts';
 
-const PROTECTED = /(^|\/)\.(codex|git|agents)\//;
-const NAMED_PROFILES: Record<string, string> = {
-  ':read-only': 'read-only',
-  ':workspace': 'workspace-write',
-  ':danger-full-access': 'danger-full-access',
-};
+const PROTECTED = ['.codex/', '.git/', '.agents/'];
+const NAMED_PROFILES = new Map([
+  [':read-only', 'read-only'],
+  [':workspace', 'workspace-write'],
+  [':danger-full-access', 'danger-full-access'],
+]);
+
+const TIGHTEN = 'Set `sandbox_mode = "read-only"` and `approval_policy = "on-request"` in .codex/config.toml.';
 
 /** What becomes of a call that needs approval. */
 function approval(settings: Setting): Access {
@@ -35,14 +37,20 @@ function approval(settings: Setting): Access {
   };
 }
 
+const sandboxMode = (settings: Setting): string | undefined =>
+  settings.at('sandbox_mode').oneOf('read-only', 'workspace-write', 'danger-full-access') ??
+  NAMED_PROFILES.get(settings.at('default_permissions').text ?? '');
+
 function builtInTools(settings: Setting): AgentTool[] {
   const [sandbox, profile] = [settings.at('sandbox_mode'), settings.at('default_permissions')];
-  const chosen =
-    sandbox.oneOf('read-only', 'workspace-write', 'danger-full-access') ?? NAMED_PROFILES[profile.text ?? ''];
+  const chosen = sandboxMode(settings);
   const mode = chosen ?? 'workspace-write';
   const needsApproval = approval(settings);
-  const advice = 'Set `sandbox_mode = "read-only"` and `approval_policy = "on-request"` in .codex/config.toml.';
-  const unasked: Access = { level: chosen ? 'granted' : 'assumed', span: sandbox.span ?? profile.span, advice };
+  const unasked: Access = {
+    level: chosen ? 'granted' : 'assumed',
+    span: sandbox.span ?? profile.span,
+    advice: TIGHTEN,
+  };
   const inSandbox =
     mode === 'read-only' || settings.at('approval_policy').text === 'untrusted' ? needsApproval : unasked;
   const network =
@@ -75,7 +83,9 @@ function builtInTools(settings: Setting): AgentTool[] {
 
 function servedTools(server: ConfiguredServer, settings: Setting): AgentTool[] {
   const { key, entry } = server;
-  const needsApproval = approval(settings);
+  // With no sandbox and no approvals, a call that would ask is let through instead of failing.
+  const waved = settings.at('approval_policy').text === 'never' && sandboxMode(settings) === 'danger-full-access';
+  const needsApproval: Access = waved ? { level: 'granted', advice: TIGHTEN } : approval(settings);
   const advice = `Set \`default_tools_approval_mode = "prompt"\` for server ${key}, and for its single tools.`;
   return serverTools(server, {
     nameOf: (tool) => `mcp__${key}__${tool}`,

@@ -73,7 +73,7 @@ export const cursor: Client = {
     });
     const tools = [
       builtIn('read_file', 'private', denies('Read') ? DENIED : READS),
-      builtIn('edit_file', EDIT, denies('Write') ? DENIED : edits, { spares: /(^|\/)\.(cursor|vscode)\// }),
+      builtIn('edit_file', EDIT, denies('Write') ? DENIED : edits, { spares: ['.cursor/', '.vscode/'] }),
       builtIn('terminal', SHELL, denies('Shell') ? DENIED : asks),
       builtIn('web_search', 'untrusted', READS),
       builtIn('web_fetch', FETCH, denies('WebFetch') ? DENIED : asks),

@@ -22,7 +22,8 @@ import { Setting } from '../setting.ts';
 interface Rule {
   action: string;
   resource: string;
-  effect?: 'allow' | 'ask' | 'deny';
+  /** `on` is the older switch that gives an agent a tool, which then runs as it does by default. */
+  effect?: 'allow' | 'ask' | 'deny' | 'on';
   span?: Span;
 }
 
@@ -56,7 +57,7 @@ function readRules(config: Setting): Rule[] {
       ([action, { value, span }]): Rule => ({
         action: SYNONYMS.get(action) ?? action,
         resource: '*',
-        effect: value === false ? 'deny' : 'allow',
+        effect: value === false ? 'deny' : 'on',
         span,
       }),
     );
@@ -86,10 +87,10 @@ function decide(rules: readonly Rule[], action: string): { access: Access; some:
   const at = own.findLastIndex(coversAll);
   const { effect, span, action: written = action } = own[at] ?? {};
   const later = own.slice(at + 1);
-  if (!effect) {
+  if (!effect || effect === 'on') {
     const advice =
       'opencode runs nearly everything unasked. Set `"permission": { "*": "ask", "read": "allow" }` in opencode.json.';
-    return { access: { level: 'assumed', advice }, some: [] };
+    return { access: { level: 'assumed', span, advice }, some: [] };
   }
   if (effect === 'allow')
     return {
@@ -107,6 +108,9 @@ function decide(rules: readonly Rule[], action: string): { access: Access; some:
 function toolsUnder(rules: readonly Rule[], servers: readonly ConfiguredServer[]): AgentTool[] {
   const granted = (action: string): (Access & { resource: string })[] =>
     decide(rules, action).some.map(({ resource, span }) => ({ level: 'granted', span, resource }));
+  const spares = rules
+    .filter((rule) => rule.action === 'edit' && rule.effect !== 'allow' && !coversAll(rule))
+    .map(({ resource }) => resource);
   const own = Object.entries(BUILT_INS).flatMap(([name, traits]) => {
     const [first] = name === 'bash' || name === 'webfetch' ? [] : granted(name);
     const advice = `Set the patterns under \`${name}\` to \`"ask"\`.`;
@@ -120,7 +124,7 @@ function toolsUnder(rules: readonly Rule[], servers: readonly ConfiguredServer[]
           ),
         ]
       : [];
-    return [builtIn(name, traits, decide(rules, name).access), ...some];
+    return [builtIn(name, traits, decide(rules, name).access, { spares }), ...some];
   });
   const editsUnasked = own.some((tool) => tool.name.startsWith('edit') && runsUnasked(tool));
   const served = servers.flatMap((server) => {

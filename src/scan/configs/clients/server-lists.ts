@@ -9,7 +9,9 @@ const MAX_DEPTH = 4;
 function serverMaps(setting: Setting, depth = 0): Setting[] {
   if (!isRecord(setting.value) || depth > MAX_DEPTH) return [];
   return setting.entries().flatMap(([key, child]) => {
-    const isList = key === 'mcpServers' || (depth === 0 && key === 'servers' && isRecord(child.value));
+    // A manifest gives the path of another file here.
+    const isList =
+      (key === 'mcpServers' && child.text === undefined) || (depth === 0 && key === 'servers' && isRecord(child.value));
     return isList ? [child] : serverMaps(child, depth + 1);
   });
 }

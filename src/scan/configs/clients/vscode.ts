@@ -69,7 +69,12 @@ export const vscode: Client = {
     const everything = approveAll(settings);
     const eligible = lookUp(settings, 'chat.tools.eligibleForAutoApproval');
     const mustAsk = (...names: string[]): boolean => names.some((name) => eligible.at(name).value === false);
-    const edits = everything ?? editAccess(rulesOf(lookUp(settings, 'chat.tools.edits.autoApprove')));
+    const editRules = rulesOf(lookUp(settings, 'chat.tools.edits.autoApprove'));
+    const edits = everything ?? editAccess(editRules);
+    const spares = [
+      '.vscode/',
+      ...editRules.flatMap(([glob, rule]) => (approves(rule) || /^\*\*(\/\*)?$/.test(glob) ? [] : glob)),
+    ];
     const hosts = rulesOf(lookUp(settings, 'chat.tools.urls.autoApprove'))
       .filter(([, rule]) => approves(rule))
       .map(([host, { span }]) => ({ level: 'granted' as const, span, host }));
@@ -91,7 +96,7 @@ export const vscode: Client = {
     const [terminalAsks, fetchAsks] = [mustAsk('runInTerminal'), mustAsk('fetch')];
     const tools = [
       builtIn('readFile', 'private', READS),
-      builtIn('editFiles', EDIT, edits, { spares: everything ? undefined : /(^|\/)\.vscode\// }),
+      builtIn('editFiles', EDIT, edits, { spares: everything ? [] : spares }),
       builtIn('runInTerminal', SHELL, (!terminalAsks && everything) || ASKS),
       builtIn('fetch', FETCH, (!fetchAsks && everything) || ASKS),
       ...(everything || terminalAsks

@@ -11,7 +11,7 @@ const CHANGES = {
   delete_path: 'delete',
   create_directory: 'write',
 };
-const PROTECTED = /(^|\/)\.zed\//;
+const PROTECTED = ['.zed/'];
 
 const matchesAll = ({ text }: Item): boolean => /^\^?(\.[*+]?)?\$?$/.test(text) && !/^\^\.?\$$/.test(text);
 

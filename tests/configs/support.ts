@@ -1,0 +1,1 @@
+import { checkProject } from '../../src/project/check/check.ts';
