@@ -70,6 +70,28 @@ describe('fix', () => {
     expect(git(cwd, 'status', '--short')).toBe('');
   });
 
+  test('gives the line of a misspelt id in its settings', () => {
+    const cwd = folderWith({ ...PARTS, 'edgecut.yaml': `${PARTS['edgecut.yaml']}fix:\n  keep: [psuh]\n` });
+    expect(edgecut(['fix'], { cwd })).toMatchObject({
+      status: 2,
+      stderr: 'edgecut: edgecut.yaml:6:10: Unknown id `psuh`. Did you mean `push`?\n',
+    });
+  });
+
+  test("gives a client's exact setting, and will not write a model over its config", () => {
+    const files = { '.claude/settings.json': '{ "permissions": { "allow": ["WebFetch"] } }' };
+    const cwd = folderWith(files);
+    const { changes } = JSON.parse(edgecut(['fix', '--format', 'json', '--write'], { cwd }).stdout);
+    expect(changes).toMatchObject([{ discovered: true, advice: expect.stringContaining('permissions.ask') }]);
+    expect(edgecut(['fix', '--output', '.claude/settings.json'], { cwd }).status).toBe(2);
+    expect(readdirSync(cwd)).toEqual(['.claude']);
+    expect(read(cwd, '.claude/settings.json')).toBe(files['.claude/settings.json']);
+  });
+
+  test('prints the plan that the manual shows', () => {
+    expect(read(ROOT, 'docs/fix.md')).toContain(edgecut(['fix', 'examples/code-review/vulnerable']).stdout);
+  });
+
   test('exits 1 and names the finding when no permitted change closes it', () => {
     const rules = 'fix: { keep: [push, web, bot], costs: { approval: never } }\n';
     const cwd = folderWith({ ...PARTS, 'edgecut.yaml': PARTS['edgecut.yaml'] + rules });

@@ -1,11 +1,11 @@
-import { InputError, type Problem } from '../errors.ts';
+import type { Problem } from '../errors.ts';
 import { sectionOf } from '../model/references.ts';
 import type { Model } from '../model/schema.ts';
 import { type ChangeKind, SECTIONS } from '../model/vocabulary.ts';
 import { didYouMean } from '../spelling.ts';
 
 /** Lost function and human effort, on one scale. */
-export const DEFAULT_COSTS: Record<ChangeKind, number> = {
+const DEFAULT_COSTS: Record<ChangeKind, number> = {
   escape: 2,
   'move-secret': 2,
   'protect-config': 2,
@@ -26,15 +26,36 @@ const PRESERVING: readonly ChangeKind[] = ['approval', 'allowlist', 'protect-con
 /** Undefined for a change that the model file rules out. */
 export type Pricing = (kind: ChangeKind, target: string) => number | undefined;
 
+/** The ids under `fix` that name no element. A misspelt one would leave its element unprotected. */
+export function unknownIds(model: Model): Problem[] {
+  const { elements = {}, keep = [] } = model.fix ?? {};
+  const uses = [
+    ...keep.map((id, at) => ({ id, path: ['fix', 'keep', at] })),
+    ...Object.keys(elements).map((id) => ({ id, path: ['fix', 'elements', id] })),
+  ];
+  return uses
+    .filter(({ id }) => !sectionOf(model, id))
+    .map(({ id, path }) => {
+      const ids = SECTIONS.flatMap((section) => Object.keys(model[section]));
+      return { code: 'ERR_INVALID', path, message: `Unknown id \`${id}\`.${didYouMean(id, ids)}` };
+    });
+}
+
+/** The settings of several projects as those of one, in which each id has gained its project's scope. */
+export function joinFixSettings(parts: readonly { model: Model; scope: string }[]): Model['fix'] {
+  const configured = parts.filter(({ model }) => model.fix);
+  if (configured.length === 0) return undefined;
+  const elements = configured.flatMap(({ model, scope }) => {
+    const { costs, elements: own = {} } = model.fix ?? {};
+    const priced = costs ? SECTIONS.flatMap((section) => Object.keys(model[section])) : [];
+    return [...priced, ...Object.keys(own)].map((id) => [scope + id, { ...costs, ...own[id] }]);
+  });
+  const keep = configured.flatMap(({ model, scope }) => (model.fix?.keep ?? []).map((id) => scope + id));
+  return { elements: Object.fromEntries(elements), keep };
+}
+
 export function pricing(model: Model): Pricing {
   const { costs = {}, elements = {}, keep = [] } = model.fix ?? {};
-  const problems = [...keep, ...Object.keys(elements)]
-    .filter((id) => !sectionOf(model, id))
-    .map((id): Problem => {
-      const ids = SECTIONS.flatMap((section) => Object.keys(model[section]));
-      return { code: 'ERR_INVALID', path: ['fix'], message: `Unknown id \`${id}\`.${didYouMean(id, ids)}` };
-    });
-  if (problems.length > 0) throw new InputError(problems);
   const kept = new Set(keep);
   return (kind, target) => {
     if (kept.has(target) && !PRESERVING.includes(kind)) return undefined;

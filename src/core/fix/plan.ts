@@ -1,10 +1,11 @@
 import { type AnalyzeOptions, analyze, fails } from '../analysis/analyze.ts';
+import { InputError } from '../errors.ts';
 import type { Details } from '../model/details.ts';
 import type { Model } from '../model/schema.ts';
 import { type ChangeKind, severityRank } from '../model/vocabulary.ts';
 import type { Report } from '../report.ts';
 import type { Candidate, Proposal } from './candidate.ts';
-import { totalCost } from './costs.ts';
+import { totalCost, unknownIds } from './costs.ts';
 import { type Outcome, Search } from './search.ts';
 
 export interface Change {
@@ -87,7 +88,14 @@ function mainKind(changes: readonly Change[], avoided: ReadonlySet<ChangeKind>):
 }
 
 /** Finds the cheapest structural changes after which the verdict does not fail. A pure function. */
-export function planFix(
+export function planFix(model: Model, options: PlanOptions): FixPlan {
+  const problems = unknownIds(model);
+  if (problems.length > 0) throw new InputError(problems);
+  return findPlans(model, options);
+}
+
+/** As `planFix`, for a model whose `fix` settings may name elements that are gone. */
+export function findPlans(
   model: Model,
   { today, failOn = 'high', details = new Map(), plans = 3 }: PlanOptions,
 ): FixPlan {

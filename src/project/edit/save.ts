@@ -14,7 +14,9 @@ import {
 } from 'node:fs';
 import { decodeFile, fileError, type SourceFile } from '../../scan/files/source-file.ts';
 
-const BYTE_ORDER_MARK = '\ufeff';
+/** Reading a file drops its byte order mark. This puts it back. */
+export const withMarkOf = (original: string, text: string): string =>
+  original.startsWith('\ufeff') ? `\ufeff${text}` : text;
 
 /**
  * Writes the whole text or nothing. A file that exists keeps its mode, and a link stays a link. The write-file-atomic
@@ -49,7 +51,7 @@ export interface Revision {
 }
 
 /** The revised text with the original's byte order mark. Throws if saving it could lose anything. */
-export function revisedContent({ path, before, text }: Revision): string {
+function revisedContent({ path, before, text }: Revision): string {
   const bytes = readFileSync(path);
   if (!isUtf8(bytes))
     throw fileError(
@@ -59,7 +61,7 @@ export function revisedContent({ path, before, text }: Revision): string {
     );
   if (decodeFile(before.path, bytes).text !== before.text)
     throw fileError('ERR_UNREADABLE', before.path, 'The file changed after it was read. Run the command again.');
-  return bytes.toString().startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK + text : text;
+  return withMarkOf(bytes.toString(), text);
 }
 
 function refuseReadOnly({ path, before }: Revision): void {

@@ -1,21 +1,23 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
-import type { Project } from '../check/project.ts';
 import type { Texts } from '../edit/folders.ts';
+import { withMarkOf } from '../edit/save.ts';
 
-/** A unified diff, with paths from the top of the project, as `git apply` takes it. */
-export function unifiedDiff(project: Project, texts: Texts): string {
+/** A unified diff against the files under `root`, as `git apply` takes it. */
+export function unifiedDiff(root: string, texts: Texts): string {
   const options = { context: 3, headerOptions: FILE_HEADERS_ONLY };
-  return [...texts]
-    .map(([path, text]) =>
-      createTwoFilesPatch(
-        `a/${path}`,
-        `b/${path}`,
-        project.read(path)?.text ?? '',
-        text,
-        undefined,
-        undefined,
-        options,
-      ),
-    )
-    .join('');
+  const patches = [...texts].map(([path, text]) => {
+    const before = readFileSync(join(root, path), 'utf8');
+    return createTwoFilesPatch(
+      `a/${path}`,
+      `b/${path}`,
+      before,
+      withMarkOf(before, text),
+      undefined,
+      undefined,
+      options,
+    );
+  });
+  return patches.join('');
 }

@@ -1,6 +1,9 @@
-import { totalCost } from '../../core/fix/costs.ts';
-import { type Plan, planFix } from '../../core/fix/plan.ts';
+import { InputError } from '../../core/errors.ts';
+import { totalCost, unknownIds } from '../../core/fix/costs.ts';
+import { findPlans, type Plan } from '../../core/fix/plan.ts';
 import type { ChangeKind, Severity } from '../../core/model/vocabulary.ts';
+import { isRecord, spanAt } from '../../scan/files/document.ts';
+import { DeclaredModel } from '../../scan/model-file/read.ts';
 import type { Project } from '../check/project.ts';
 import type { Target } from '../check/target.ts';
 import { today } from '../check/today.ts';
@@ -17,7 +20,12 @@ export interface ProjectPlan extends Plan {
 }
 
 function afterMending({ project, texts, changes, proved }: Mending, failOn: Severity, plans: number): ProjectPlan[] {
-  const { alternatives, ...best } = planFix(project.model, { today: today(), failOn, details: project.details, plans });
+  const { alternatives, ...best } = findPlans(project.model, {
+    today: today(),
+    failOn,
+    details: project.details,
+    plans,
+  });
   return [best, ...alternatives].map((plan) => ({
     ...plan,
     cost: totalCost([...changes, plan]),
@@ -28,8 +36,19 @@ function afterMending({ project, texts, changes, proved }: Mending, failOn: Seve
   }));
 }
 
+function refuseUnknownIds({ folder }: Target, { model, modelFile }: Project): void {
+  const problems = unknownIds(model);
+  if (problems.length === 0) return;
+  const documents = modelFile === undefined ? [] : new DeclaredModel(folder, modelFile).documents;
+  const document = documents.find(({ value }) => isRecord(value) && value.fix);
+  throw new InputError(
+    problems.map((problem) => ({ ...problem, span: document && spanAt(document, problem.path ?? []) })),
+  );
+}
+
 /** Up to three plans, cheapest first. Exact edits to scanned files come first, and changes to the model do the rest. */
 export async function planProject(target: Target, project: Project, failOn: Severity): Promise<ProjectPlan[]> {
+  refuseUnknownIds(target, project);
   const mender = new Mender(target, project, failOn);
   const avoided = new Set<ChangeKind>();
   const first = await mender.mend(avoided);
