@@ -1,11 +1,16 @@
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { load } from 'js-yaml';
 import { expect, test } from 'vitest';
+import { analyze } from '../../src/core/analysis/analyze.ts';
 import { closeSchema } from '../../src/core/fix/close-schema.ts';
 import { planFix } from '../../src/core/fix/plan.ts';
 import { openFields } from '../../src/core/model/closed-schema.ts';
 import { parseModel } from '../../src/core/model/parse.ts';
+import { loadProject } from '../../src/project/check/load.ts';
+import { openTarget } from '../../src/project/check/target.ts';
+import { standaloneModel } from '../../src/project/fix/model-texts.ts';
+import { planProject } from '../../src/project/fix/plan-project.ts';
 import { ROOT } from '../support/cli.ts';
 
 const REVIEWER = load(readFileSync(join(ROOT, 'examples/code-review/vulnerable/edgecut.yaml'), 'utf8'));
@@ -106,3 +111,19 @@ test('closing a schema keeps its closed fields', () => {
   const schema = { type: 'object', properties: { grade: { enum: [1, 2] }, note: { type: 'string' } } };
   expect(closeSchema(schema)).toMatchObject({ properties: { grade: { enum: [1, 2] }, note: { type: 'integer' } } });
 });
+
+const MODELS = join(ROOT, 'tests/core/fixtures/models');
+
+test.each(readdirSync(MODELS).filter((name) => name.endsWith('.yaml')))(
+  '%s gets an optimal plan that passes as written',
+  async (name) => {
+    const target = openTarget(join(MODELS, name));
+    const plans = await planProject(target, await loadProject(target), 'high');
+    expect(plans[0].optimal).toBe(true);
+    for (const each of plans) {
+      const text = standaloneModel(each, target.folder, name);
+      expect(analyze(parseModel(load(text)), { today: '2030-01-01' }).verdict).not.toBe('fail');
+      expect(text).toContain(target.folder.read(name).text.split('\n')[0]);
+    }
+  },
+);

@@ -45,7 +45,7 @@ async function fix(path: string, options: Options): Promise<void> {
   const target = openTarget(path);
   const project = refuseProblems(await loadPaths([path]));
   const found = await planProject(target, project, options.failOn);
-  const plans = found.map((plan) => ({ ...plan, diff: unifiedDiff(target.root, plan.texts) }));
+  const plans = found.map((plan) => ({ ...plan, diff: unifiedDiff(project, plan.texts, target.root) }));
   const plan = plans[Number(options.plan) - 1];
   if (!plan)
     throw new InputError({
@@ -53,7 +53,7 @@ async function fix(path: string, options: Options): Promise<void> {
       message: `There is no plan ${options.plan}: the last is ${plans.length}.`,
     });
 
-  const diff = options.format === 'diff' && plan.diff + unifiedDiff(target.root, modelTexts(plan));
+  const diff = options.format === 'diff' && plan.diff + unifiedDiff(project, modelTexts(plan), target.root);
   let notes: string[] = [];
   if (options.output !== undefined) notes = outputPlan(target, plan, options.output);
   if (options.write) notes = writePlan(target, plan);

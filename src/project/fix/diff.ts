@@ -1,14 +1,15 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
+import type { Project } from '../check/project.ts';
 import type { Texts } from '../edit/folders.ts';
 import { withMarkOf } from '../edit/save.ts';
 
-/** A unified diff against the files under `root`, as `git apply` takes it. */
-export function unifiedDiff(root: string, texts: Texts): string {
+/** A unified diff. Given the project's `root`, it is exact to the byte order mark, as `git apply` needs. */
+export function unifiedDiff(project: Project, texts: Texts, root?: string): string {
   const options = { context: 3, headerOptions: FILE_HEADERS_ONLY };
   const patches = [...texts].map(([path, text]) => {
-    const before = readFileSync(join(root, path), 'utf8');
+    const before = root === undefined ? (project.read(path)?.text ?? '') : readFileSync(join(root, path), 'utf8');
     return createTwoFilesPatch(
       `a/${path}`,
       `b/${path}`,
