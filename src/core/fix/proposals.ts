@@ -13,6 +13,9 @@ import { splitOf, steers } from './split.ts';
 /** Taking entries off an allowlist is less work than drawing one up. */
 const REPAIR_WEIGHT = 1 / 3;
 
+/** Approving what people read means approving every answer. */
+const ANSWER_WEIGHT = 3;
+
 type NewControl = 'approval' | 'lock' | 'sandbox' | 'escape' | 'allowlist';
 
 const CONTROLS: Record<NewControl, { work: string; summary: (target: string) => string }> = {
@@ -62,7 +65,8 @@ function* forSession(survey: Survey, node: SessionNode): Iterable<Proposal> {
     };
   }
   for (const sink of new Set(output.flatMap((each) => model.handoffs[each]?.output ?? each))) {
-    if (sink in model.sinks) yield control(survey, 'approval', sink, id);
+    const { kind } = model.sinks[sink] ?? {};
+    if (kind) yield { ...control(survey, 'approval', sink, id), weight: isReadByPeople(kind) ? ANSWER_WEIGHT : 1 };
   }
   for (const secret of new Set(context.filter((each) => each in model.secrets))) {
     yield {

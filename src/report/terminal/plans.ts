@@ -16,7 +16,7 @@ function printChange(page: Page, change: Change, number: number, inFull: boolean
   if (inFull) page.line();
   page.paragraph(summary, { label: `${number}.`.padEnd(3).concat(' '), style: inFull ? 'bold' : 'plain' });
   if (!inFull) return;
-  if (advice) field('How', advice);
+  if (advice) field('Advice', advice);
   field('Cost', `${cost} (${kind})`);
   if (change.file) field('Where', place(change));
   for (const [at, id] of closes.slice(0, MAX_CLOSED).entries()) field(at === 0 ? 'Closes' : '', id);
