@@ -1,6 +1,6 @@
 import { type OpenField, openFields } from '../model/closed-schema.ts';
 import type { Handoff } from '../model/schema.ts';
-import { toDo } from './draft.ts';
+import { plainCopy, toDo } from './draft.ts';
 
 type Schema = Record<string | number, unknown>;
 
@@ -26,8 +26,7 @@ function mend(root: Schema, { path, why }: OpenField): void {
 
 /** The schema with each free field turned into a choice, and its closed fields as they were. */
 export function closeSchema(schema: Handoff['schema']): Handoff['schema'] {
-  // Through JSON, so that parts that YAML aliases share become separate.
-  const root: Schema = JSON.parse(JSON.stringify({ schema }));
+  const root: Schema = plainCopy({ schema });
   for (const field of openFields(schema)) mend(root, field);
   return openFields(root.schema).length === 0 ? (root.schema as Schema) : choiceSchema();
 }

@@ -6,6 +6,14 @@ import type { Section } from '../model/vocabulary.ts';
 /** Marks an element that describes work still to be done in the real system. */
 export const toDo = (work: string): string => `To do: ${work}`;
 
+/** A deep copy as a file would give it back: plain objects, no undefined field, and no part shared with another. */
+export function plainCopy<T>(data: T): T {
+  if (Array.isArray(data)) return data.map(plainCopy) as T;
+  if (typeof data !== 'object' || data === null) return data;
+  const defined = Object.entries(data).filter(([, value]) => value !== undefined);
+  return Object.fromEntries(defined.map(([key, value]) => [key, plainCopy(value)])) as T;
+}
+
 /** Hands out ids that no element has. Wishes end in a word, so a numbered id never meets another wish. */
 export function idMaker(model: Model): (wanted: string) => string {
   return (wanted) => {

@@ -1,4 +1,5 @@
 import { appendTo } from '../../core/analysis/controls.ts';
+import { plainCopy } from '../../core/fix/draft.ts';
 import type { Change } from '../../core/fix/plan.ts';
 import type { Detail } from '../../core/model/details.ts';
 import { emptyModel } from '../../core/model/references.ts';
@@ -17,9 +18,6 @@ const TO_DO = 'To do: this model describes the system as it will be once these c
 
 type Data = Record<string, unknown>;
 
-/** Data as a file would give it back: plain objects, and no undefined field. */
-const plain = <T>(data: T): T => JSON.parse(JSON.stringify(data));
-
 /** The data with the elements and settings of a model laid over it. */
 function overlay(data: Data, model: Model): Data {
   const merged = { ...model, ...data, accept: model.accept ?? data.accept, exclude: model.exclude ?? data.exclude };
@@ -27,7 +25,7 @@ function overlay(data: Data, model: Model): Data {
     const isUsed = Object.keys(model[section]).length > 0;
     return [section, isUsed ? { ...(data[section] as object), ...model[section] } : data[section]];
   });
-  return plain({ ...merged, ...Object.fromEntries(sections) });
+  return plainCopy({ ...merged, ...Object.fromEntries(sections) });
 }
 
 function withToDoList(path: string, text: string, changes: readonly Change[]): string {
