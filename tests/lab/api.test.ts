@@ -143,6 +143,12 @@ describe('bad input', () => {
     expect(response.body.detail[0].loc).toContain(field);
   });
 
+  test('an oversized body of undeclared length gets 413', async () => {
+    const body = new Blob(['a'.repeat(1_100_000)]).stream();
+    const sent = { method: 'POST', body, duplex: 'half', headers: { 'x-api-key': lab.keys.admin } };
+    expect((await fetch(`${lab.url}/rag/document`, sent)).status).toBe(413);
+  });
+
   test('a body with a byte order mark is read', async () => {
     expect((await lab.reader.post('/rag/query', '\ufeff{"query":"Hello"}\r\n')).status).toBe(200);
   });

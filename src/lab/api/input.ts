@@ -29,9 +29,11 @@ export function validate<T>(schema: z.ZodType<T>, where: 'body' | 'query' | 'hea
 /** No body counts as an empty object, so that the error names the fields that are missing. */
 export async function readJson(http: Context): Promise<unknown> {
   let text = '';
-  await limitBody(http, async () => {
+  const read = async (): Promise<void> => {
     text = await http.req.text().catch(() => fail(400, 'The body did not arrive whole.'));
-  });
+  };
+  // Node holds a body to its declared length, so a small one needs no counting, which is slow.
+  await (Number(http.req.header('content-length')) <= MOST_BODY_BYTES ? read() : limitBody(http, read));
   try {
     return text.trim() ? JSON.parse(text.trim()) : {};
   } catch (error) {
