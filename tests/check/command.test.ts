@@ -52,7 +52,7 @@ test.each([
   ['an alias bomb', `a0: &a0 x\n${bomb}`, /:\d+:\d+: This alias .* a million values/],
   ['a binary file', Buffer.from([0, 1, 2]), /:1:1: The file is binary/],
   ['an oversized file', Buffer.alloc(33 << 20, '#'), /:1:1: The file is over the limit/],
-  ['an empty file', '', /:1:1: A model is a mapping/],
+  ['an empty file', '', /:1:1: This is not a model/],
   ['a newer format', 'edgecut: 2', /:1:1: This model has format 2.*Upgrade/],
   ['an include loop', 'edgecut: 1\ninclude: [edgecut.yaml]', /:2:11: The includes form a loop/],
   ['an include from outside', 'edgecut: 1\ninclude: [../x.yaml]', /:2:11: .* is outside the scanned folder/],

@@ -93,11 +93,11 @@ function withEmptyValuesFilled(file: Mapping): Mapping {
 /** Checks keys, types and values, but not how elements refer to each other. */
 export function checkShape(input: unknown): Shape {
   const shape: Shape = { model: emptyModel(), problems: [], missing: [], broken: new Set() };
-  if (!isMapping(input)) {
+  if (!isMapping(input) || !['edgecut', ...SECTIONS].some((key) => key in input)) {
     shape.problems.push({
       code: 'ERR_INVALID',
       path: [],
-      message: 'A model is a mapping that starts with `edgecut: 1`.',
+      message: 'This is not a model. A model is a mapping that starts with `edgecut: 1`.',
     });
     return shape;
   }

@@ -1,4 +1,5 @@
 import type { Span } from '../../core/errors.ts';
+import { joinFixSettings } from '../../core/fix/costs.ts';
 import type { Detail } from '../../core/model/details.ts';
 import { emptyModel } from '../../core/model/references.ts';
 import { renameIds } from '../../core/model/rename.ts';
@@ -40,6 +41,7 @@ export function combine(parts: readonly Part[]): Project {
       details.set(part.scope + id, part.scope ? scopedDetail(id, detail, part) : detail);
     }
   }
+  model.fix = joinFixSettings(parts.map(({ project, scope }) => ({ model: project.model, scope })));
   model.accept = parts.flatMap(({ project, scope }) =>
     (project.model.accept ?? []).map((entry) => ({ ...entry, finding: entry.finding.replace(':', () => `:${scope}`) })),
   );
