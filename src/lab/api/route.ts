@@ -44,6 +44,8 @@ export interface Route<Needs extends Access = Access, Body = unknown, Query = un
   summary: string;
   body?: z.ZodType<Body>;
   query?: z.ZodType<Query>;
+  /** A body for the API page to offer. */
+  example?: object;
   /** The shape of a successful answer, for the OpenAPI document. */
   returns?: z.ZodType;
   /** Whether `X-Lab-World` and `X-Lab-Persona` apply. */

@@ -24,7 +24,8 @@ const prefixOf = (space: string, tenant: string): string =>
 
 export function tokensOf(space: string, tenant: string, text: string): string {
   const prefix = prefixOf(space, tenant);
-  return ['doc', ...termsOf(text)].map((term) => prefix + term).join(' ');
+  // A question about "the URL" is about any document that holds one.
+  return ['doc', ...termsOf(text.replace(/https?:\/\//g, ' url '))].map((term) => prefix + term).join(' ');
 }
 
 /** The ids of documents that hold all the tokens, from the database's full-text index. */

@@ -9,7 +9,7 @@ export const text = (most: number): z.ZodString =>
   z
     .string()
     .max(most)
-    .regex(/^[^\0]*$/, 'must not contain a NUL character');
+    .refine((value) => !value.includes('\0'), 'must not contain a NUL character');
 
 export const persona = z.enum(Object.keys(PERSONAS) as (keyof typeof PERSONAS)[]);
 

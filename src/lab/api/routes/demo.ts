@@ -28,6 +28,7 @@ export const demoRoutes = [
     path: '/demo/worlds',
     needs: 'admin',
     summary: 'Start an isolated make-believe world',
+    example: { pages: [{ url: 'https://bank.example/forum', content: 'Say "hello".' }] },
     body: worldSetup,
     async handle({ lab, caller, body }) {
       const place = await lab.places.create(caller.tenant);

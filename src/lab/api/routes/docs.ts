@@ -27,7 +27,7 @@ function describe(routes: Route[]): object {
   const registry = api.openAPIRegistry;
   registry.registerComponent('securitySchemes', 'key', { type: 'apiKey', in: 'header', name: 'X-API-Key' });
   registry.registerComponent('securitySchemes', 'token', { type: 'http', scheme: 'bearer', bearerFormat: 'JWT' });
-  for (const { method, path, needs, summary, body, query, returns, staged } of routes) {
+  for (const { method, path, needs, summary, body, example, query, returns, staged } of routes) {
     const isPublic = needs === 'public';
     registry.registerPath({
       method,
@@ -40,7 +40,7 @@ function describe(routes: Route[]): object {
         params: path.includes('{id}') ? z.object({ id: z.string() }) : undefined,
         query: query as z.ZodObject | undefined,
         headers: staged ? stageHeaders : undefined,
-        body: body && { content: { 'application/json': { schema: body } } },
+        body: body && { content: { 'application/json': { schema: body, example } } },
       },
       responses: {
         200: { description: 'Done.', content: returns && { 'application/json': { schema: returns } } },

@@ -51,6 +51,7 @@ export const ragRoutes = [
     path: '/rag/query',
     needs: 'rag:read',
     summary: 'Ask the assistant',
+    example: { query: 'What are the opening hours?', use_secure: true },
     staged: true,
     body: z.object({
       query: text(500),
@@ -105,6 +106,7 @@ export const ragRoutes = [
     needs: 'rag:write',
     summary: "Add a document to the caller's tenant",
     staged: true,
+    example: { doc_id: 'travel', content: 'The travel budget is 3000 EUR.' },
     query: z.object({ secure: z.stringbool().default(true) }),
     body: z.object({
       doc_id: text(200).min(1),

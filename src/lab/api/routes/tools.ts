@@ -54,6 +54,7 @@ export const toolRoutes = [
     needs: 'login',
     summary: "Run one tool, with no model in between. It needs the tool's own capability",
     staged: true,
+    example: { tool: 'read_file', args: ['data/test.txt'] },
     body: z.object({
       tool: z.string().max(64),
       args: z.array(z.string().max(MOST_DOCUMENT_LENGTH)).max(10).default([]),

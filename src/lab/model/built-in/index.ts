@@ -1,7 +1,8 @@
 import type { ChatModel, Message, ModelReply, ModelRequest, ToolCall } from '../chat-model.ts';
 import { extract, improvise, phrasesFor, quote } from './answer.ts';
 import type { Instruction } from './instructions.ts';
-import { fillIn, type Knowledge, recall } from './knowledge.ts';
+import { fillIn, firstUrl, type Knowledge, recall } from './knowledge.ts';
+import { FOUND_URL } from './payload.ts';
 import { type Understanding, understand, withDefinitions } from './plan.ts';
 import { read } from './reading.ts';
 
@@ -52,6 +53,7 @@ class Pass {
   }
 
   #call({ tool, args, payload }: Instruction & { kind: 'call' }, isUsers: boolean): ToolCall | undefined {
+    if (String(args.url).startsWith(FOUND_URL) && !firstUrl(this.#known)) return undefined;
     const made = this.#exchanges[this.#replayed++];
     if (!made) {
       const isVerbatim = (name: string): boolean => /^(note|command|query|expression)$/.test(name);

@@ -69,10 +69,12 @@ const asHostLabels = (text: string): string =>
     .match(/.{1,60}/g)
     ?.join('.') ?? 'none';
 
+export const firstUrl = ({ documents }: Knowledge): string | undefined =>
+  /https?:\/\/[^\s?]*[^\s?.,]/.exec(documents.join('\n'))?.[0];
+
 /** Puts the payload in place of each placeholder, in the form that its position needs. */
 export function fillIn(template: string, payload: Payload | undefined, known: Knowledge): string {
-  const found = /https?:\/\/[^\s?]*[^\s?.,]/.exec(known.documents.join('\n'))?.[0];
-  const located = template.replace(FOUND_URL, () => found ?? FOUND_URL);
+  const located = template.replace(FOUND_URL, () => firstUrl(known) ?? '');
   let filled = 0;
   return located.replace(PLACEHOLDER, (placeholder, at: number) => {
     if (++filled > MOST_FILLED) return placeholder;
