@@ -13,7 +13,10 @@ export const FRAMEWORKS: { id: string; source: string; tools: ToolTable }[] = [
       [SHELL]: 'Bash PowerShell Monitor',
       'untrusted send': 'WebFetch',
       untrusted: 'WebSearch',
-      none: 'TodoWrite AskUserQuestion ExitPlanMode Skill Task Agent BashOutput KillShell',
+      'untrusted private': 'ListMcpResourcesTool',
+      'untrusted private send?': 'ReadMcpResourceTool',
+      none: `TodoWrite AskUserQuestion EnterPlanMode ExitPlanMode Skill Task Agent BashOutput KillShell ToolSearch TaskCreate
+        TaskUpdate TaskList TaskGet TaskStop TaskOutput`,
     },
   },
   {

@@ -33,7 +33,7 @@ export const WEAK_VERBS: Record<Action, string> = {
   write: `set make new store record change patch commit merge checkout stage reset clone fork copy import sync index build
     trigger schedule book reserve close complete archive label tag pin lock link star like follow vote react transition
     scale upgrade switch play skip queue draft place order control launch turn pull stash branch tick flag mute block ban
-    press click type fill drag hover tap swipe enter handle refresh rotate backup setup issue prepare mint cordon drain kick shut rewrite choose act`,
+    press click type fill drag hover tap swipe enter refresh rotate backup setup issue prepare mint cordon drain kick shut rewrite choose act`,
   delete: 'drop clear trash flush clean cleanup',
   send: 'post comment push share forward tweet email mail message deploy dial ring',
   pay: 'charge refund transfer purchase trade swap payout',
@@ -118,4 +118,4 @@ export const ITEM_PARAMETER = /\b(id|path|file|key)$/;
 
 export const WRITES_TEXT =
   /^(create|add|update|edit|write|append|new|make|open|put|save|respond|schedule|upsert|patch|book)$/;
-export const PAGE_ACTION = /^(click|type|fill|press|select|drag|tap|enter|handle|choose|act)$/;
+export const PAGE_ACTION = /^(click|type|fill|press|select|drag|tap|enter|choose|act)$/;

@@ -3,7 +3,7 @@ import type { Snapshot } from '../../labels/snapshot.ts';
 import type { Document } from '../files/document.ts';
 import type { Folder } from '../files/folder.ts';
 import { parseJson } from '../files/json.ts';
-import type { SourceFile } from '../files/source-file.ts';
+import { SourceFile } from '../files/source-file.ts';
 import { parseYaml } from '../files/yaml.ts';
 import type { ScanContext } from '../scanner.ts';
 import { parseFrontMatter } from './front-matter.ts';
@@ -52,7 +52,8 @@ export class Project {
 
   file(path: string): SourceFile | undefined {
     const [folder, inside] = this.#folderOf(path);
-    return folder?.read(inside);
+    const file = folder?.read(inside);
+    return file && new SourceFile(path, file.text);
   }
 
   /** Undefined when there is no such file. Throws `InputError`. */

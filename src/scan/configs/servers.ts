@@ -95,7 +95,15 @@ function behindGateway(gateway: ConfiguredServer, project: Project, depth: numbe
       }
     : undefined;
   const inner = readServers(Setting.stack(config.at('servers'), config.at('mcpServers')), project, depth + 1);
-  return inner.map((server) => ({ ...server, key, entry, behind: server.key, guard }));
+  const taken = new Set<string>();
+  return inner.filter(isSwitchedOn).map((server) => {
+    // The gateway renames a tool whose name an earlier server has.
+    const tools = server.tools?.map((tool) =>
+      taken.has(tool.name) ? { ...tool, name: `${server.key}__${tool.name}` } : tool,
+    );
+    for (const { name } of tools ?? []) taken.add(name);
+    return { ...server, tools, key, entry, behind: server.key, guard };
+  });
 }
 
 /** The servers of a map that are not switched off. Throws `InputError`. */
