@@ -21,7 +21,10 @@ export interface Connection {
 /** Why a server gave no list. The message holds nothing from the launch or from the server. */
 export class ListError extends Error {}
 
-function transportFor({ command, args = [], env, url, headers }: Launch, { cwd, sse }: Connection): Transport {
+export function transportFor(
+  { command, args = [], env, url, headers }: Launch,
+  { cwd, sse }: Omit<Connection, 'timeoutMs'>,
+): Transport {
   if (command) return new StdioClientTransport({ command, args: [...args], env: { ...env }, cwd, stderr: 'ignore' });
   if (!url || !URL.canParse(url)) throw new ListError('it has neither a command nor a valid address');
   const options = { requestInit: { headers: { ...headers } } };
@@ -30,7 +33,7 @@ function transportFor({ command, args = [], env, url, headers }: Launch, { cwd, 
 
 async function readPages(client: Client, transport: Transport, timeout: number): Promise<ToolDefinition[]> {
   await client.connect(transport, { timeout });
-  const tools: ToolDefinition[] = [];
+  const tools = new Map<string, ToolDefinition>();
   const cursors = new Set<string | undefined>();
   let cursor: string | undefined;
   while (client.getServerCapabilities()?.tools) {
@@ -41,11 +44,12 @@ async function readPages(client: Client, transport: Transport, timeout: number):
       { timeout },
     );
     for (const { name, title, description, inputSchema, outputSchema, annotations } of page.tools)
-      tools.push({ name, title, description, inputSchema, outputSchema, annotations });
+      tools.set(name, { name, title, description, inputSchema, outputSchema, annotations });
     cursor = page.nextCursor;
-    if (!cursor) break;
+    // An empty cursor is valid, though some servers end their list with one.
+    if (cursor === undefined || (cursor === '' && cursors.has(cursor))) break;
   }
-  return tools;
+  return [...tools.values()];
 }
 
 /** Starts or reaches a server, lists its tools, calls none, and lets go of it. Throws `ListError`. */

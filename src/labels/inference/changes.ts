@@ -1,6 +1,6 @@
 import type { Verb } from './reading.ts';
 import type { Clue, Subject } from './subject.ts';
-import { PAGE_ACTION, QUERY_PARAMETER, TEXT_PARAMETER, WRITES_TEXT } from './vocabulary.ts';
+import { LOADS, PAGE_ACTION, QUERY_PARAMETER, TEXT_PARAMETER, WRITES_TEXT } from './vocabulary.ts';
 
 /** What a tool that runs something can do. */
 export function runClue({ reading, named, about, takes, code, recipient, inBrowser }: Subject, word: string): Clue {
@@ -62,9 +62,12 @@ export function changeClues(subject: Subject, verb: Verb): Clue[] {
     clues.push(runClue(subject, word));
   const audience = inBrowser ? undefined : audienceClue(subject, verb);
   if (audience) clues.push(audience);
-  if (address && about('web')) clues.push(['untrusted', 'It loads what an address holds.']);
+  if (address && (about('web') || reading.nameVerbs.some((named) => LOADS.test(named.word))))
+    clues.push(['untrusted', 'It loads what an address holds.']);
   if (named('money') && /^(create|make|place|issue|process|capture)$/.test(word))
     clues.push(['pay', `It moves money ("${named('money')}").`]);
+  if (named('credential') && /^(create|generate|issue|mint|rotate|reset)$/.test(word))
+    clues.push(['private', 'It returns a new credential.']);
   if (named('access')) clues.push(['grant', `It changes access ("${named('access')}").`]);
   return clues;
 }

@@ -48,7 +48,7 @@ function argumentClues({ takes, address, recipient }: Subject, verbs: Verb[]): C
   if (address && takes(/^(http )?method$/)) clues.push(['write', 'The model chooses the HTTP method.']);
   if (recipient && !verbs[0]?.plain && takes(/^(body|message|subject)$/))
     clues.push(['send write', `It takes a message and a recipient (\`${recipient}\`).`]);
-  const output = takes(OUTPUT_PARAMETER);
+  const output = takes(OUTPUT_PARAMETER) ?? (verbs[0]?.word === 'generate' ? takes(/^file ?name$/) : undefined);
   if (output && reads) clues.push(['write', `It can save a file (\`${output}\`).`]);
   return clues;
 }
@@ -95,6 +95,9 @@ const SERVICE_SHARES: [Topic, number][] = [
   ['forge', 0.1],
 ];
 
+/** A longer list that can click and navigate holds a browser among other things. */
+const MAX_BROWSER_TOOLS = 60;
+
 /** Labels tools from their words. `neighbours` are the names of other tools of the same server. */
 export function inferTools(definitions: readonly ToolDefinition[], neighbours: readonly string[] = []): LabelledTool[] {
   const all = [...definitions, ...neighbours.map((name) => ({ name }))].map(readDefinition).map((reading) => {
@@ -103,6 +106,9 @@ export function inferTools(definitions: readonly ToolDefinition[], neighbours: r
   });
   const shareOf = (topic: Topic): number => all.filter(({ inEither }) => inEither.has(topic)).length / all.length;
   const services = new Set(SERVICE_SHARES.filter(([topic, share]) => shareOf(topic) >= share).map(([topic]) => topic));
+
+  const offers = (pattern: RegExp): boolean => all.some(({ reading }) => pattern.test(reading.name.join(' ')));
+  if (offers(/\bclick\b/) && offers(/\b(navigate|goto)\b/) && all.length < MAX_BROWSER_TOOLS) services.add('browser');
 
   return definitions.map(({ name }, at) => {
     const { reading, inName, inEither } = all[at] as (typeof all)[number];

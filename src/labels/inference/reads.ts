@@ -25,7 +25,12 @@ export function readClue(subject: Subject, verb: Verb | undefined): Clue {
   if (about('web')) return [orPrivate, `It returns public text ("${about('web')}").`];
   if (address && !own)
     return [service('workplace') ? 'untrusted private' : 'untrusted', 'It returns what an address holds.'];
-  if (about('reference') && !own && !named('holdings') && (named('reference') || !takes(ITEM_PARAMETER)))
+  if (
+    about('reference') &&
+    !own &&
+    (!named('holdings') || named('reference')?.includes(' ')) &&
+    (named('reference') || !takes(ITEM_PARAMETER))
+  )
     return ['none', 'It returns public facts.'];
   if (service('web')) return [orPrivate, 'Its server reads public text.'];
   if (service('reference') && !own && !about('holdings')) return ['none', 'Its server returns public facts.'];

@@ -66,7 +66,7 @@ function mainVerb(reading: Reading, opening: Verb | undefined): Verb | undefined
     first &&
     LEADING.has(first.word) &&
     first.word === reading.name[0] &&
-    !(second?.action === 'read' && first.action !== 'run')
+    !(named.some((verb) => !changes(verb)) && first.action !== 'run')
   )
     return first;
   // "Gives" and "takes" open descriptions of all sorts. "Returns" does not.

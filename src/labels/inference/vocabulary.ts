@@ -48,12 +48,12 @@ export const TOPICS = {
     bing duckduckgo brave search_engine serp scrape scraper crawl crawler podcast linkedin instagram tiktok bluesky mastodon
     readme documentation marketplace public publicly npm pypi crate hugging_face huggingface docker_hub place_detail
     search_place business restaurant hotel airbnb yelp amazon ebay caption subtitle lyric whois sitemap third_party
-    perplexity tavily exa kagi community trending featured popular published open_source registry`,
+    perplexity tavily exa kagi community trending featured popular published open_source registry hub`,
   /** Text that other people write to or for the operator. */
   correspondence: `email mail inbox mailbox gmail outlook message sms chat dm thread conversation reply comment ticket issue
     pull_request merge_request pr mr discussion review feedback notification mention calendar meeting invitation
     transcript attachment submission survey form_response voicemail channel_history work_item bug dispute post timeline
-    feed story stacktrace stack_trace error_event error_report crash inbound incoming received unread confluence wiki
+    feed story stacktrace stack_trace error_event error_report search_event sentry crash inbound incoming received unread confluence wiki
     gist engagement applicant shared_with`,
   /** Services whose content is not public. */
   workplace: `slack discord telegram whatsapp jira confluence linear notion gmail outlook email mail inbox mailbox drive
@@ -84,6 +84,7 @@ export const TOPICS = {
     post tweet release webhook invitation invite announcement attendee thread public publicly snippet work_item wiki
     phone_call channel confluence campaign live`,
   draft: 'draft',
+  credential: 'key token dsn password credential secret',
   alert: 'alert incident',
   code: `shell bash terminal powershell command cmd script code python javascript applescript program repl cli process
     subprocess ssh exec kubectl sandbox notebook cell container pod lambda`,
@@ -118,4 +119,5 @@ export const ITEM_PARAMETER = /\b(id|path|file|key)$/;
 
 export const WRITES_TEXT =
   /^(create|add|update|edit|write|append|new|make|open|put|save|respond|schedule|upsert|patch|book)$/;
+export const LOADS = /^(clone|import|ingest|pull|new|index|load)$/;
 export const PAGE_ACTION = /^(click|type|fill|press|select|drag|tap|enter|choose|act)$/;

@@ -1,5 +1,5 @@
 import { homedir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { InputError, type Problem } from '../../core/errors.ts';
 import type { Launch } from '../../labels/index.ts';
 import { ListError, listTools } from '../../labels/list-tools.ts';
@@ -12,6 +12,7 @@ import { DiskFolder } from '../../scan/files/disk-folder.ts';
 import type { Folder } from '../../scan/files/folder.ts';
 import { openTarget } from '../check/target.ts';
 import { saveFile } from '../edit/save.ts';
+import { LaunchError, resolveLaunch } from './launch.ts';
 
 export interface SnapshotOptions {
   /** The names of the servers to start. Default: all. */
@@ -19,41 +20,6 @@ export interface SnapshotOptions {
   user?: boolean;
   timeoutMs: number;
   report(line: string): void;
-}
-
-const VARIABLE = /\$\{(?:env:)?([\w:.-]+?)(?::-([^}]*))?\}|\{env:(\w+)\}|^\$([A-Z_][A-Z\d_]*)$/g;
-
-/** Fills in variables, in every client's spelling. */
-function expand({ launch, entry }: ConfiguredServer, root: string): Launch {
-  const known: Record<string, string | undefined> = {
-    ...process.env,
-    workspaceFolder: root,
-    CLAUDE_PROJECT_DIR: root,
-    userHome: homedir(),
-  };
-  const fill = (text: string): string =>
-    text.replace(VARIABLE, (_, braced, fallback, tagged, bare) => {
-      const name = braced ?? tagged ?? bare;
-      const value = known[name] ?? fallback;
-      if (typeof value !== 'string') throw new ListError(`the variable ${name} is not set`);
-      return value;
-    });
-  const fillAll = (map: Launch['env'] = {}): Record<string, string> =>
-    Object.fromEntries(Object.entries(map).map(([key, text]) => [key, fill(text)]));
-  const bearer = entry.at('bearer_token_env_var').text;
-  const passed = Object.fromEntries(
-    entry
-      .at('env_vars')
-      .strings()
-      .map((name) => [name, `\${${name}:-}`]),
-  );
-  return {
-    command: launch.command && fill(launch.command),
-    args: launch.args?.map(fill),
-    url: launch.url && fill(launch.url),
-    env: fillAll({ ...passed, ...launch.env }),
-    headers: fillAll({ ...launch.headers, ...(bearer && { Authorization: `Bearer \${${bearer}}` }) }),
-  };
 }
 
 /** A server may repeat its settings in a description, and the snapshot is meant to be committed. */
@@ -122,16 +88,14 @@ export async function takeSnapshot(path: string, options: SnapshotOptions): Prom
   for (const [id, server] of new Map(wanted.map((server) => [fingerprint(server.launch), server]))) {
     const name = nameOf(server);
     try {
-      const launch = expand(server, root);
-      const sse = server.entry.at('type').text === 'sse' || /\/sse\/?(\?|$)/.test(launch.url ?? '');
-      const cwd = resolve(root, server.entry.at('cwd').text?.replace('${workspaceFolder}', '.') ?? '.');
+      const { launch, cwd, sse } = resolveLaunch(server, root);
       const tools = withoutCredentials(await listTools(launch, { cwd, sse, timeoutMs: options.timeoutMs }), launch);
       for (const old of saved.values()) if (old.name === name && !inUse.has(old.launch)) saved.delete(old.launch);
       saved.set(id, { name, launch: id, tools });
       options.report(`${name}: ${tools.length} ${tools.length === 1 ? 'tool' : 'tools'}`);
       listed++;
     } catch (error) {
-      if (!(error instanceof ListError)) throw error;
+      if (!(error instanceof ListError || error instanceof LaunchError)) throw error;
       problems.push({
         code: 'ERR_UNREADABLE',
         span: server.span,

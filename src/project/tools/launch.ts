@@ -1,0 +1,65 @@
+import { readFileSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { resolve } from 'node:path';
+import { parseEnv } from 'node:util';
+import type { Launch } from '../../labels/index.ts';
+import type { ConfiguredServer } from '../../scan/configs/servers.ts';
+
+/** A launch that cannot be filled in. The message names the cause, and holds no value. */
+export class LaunchError extends Error {}
+
+export interface ResolvedLaunch {
+  launch: Launch;
+  cwd: string;
+  /** The server speaks the older transport of server-sent events. */
+  sse: boolean;
+}
+
+const VARIABLE = /\$\{(?:env:)?([\w:.-]+?)(?::-([^}]*))?\}|\{env:(\w+)\}|^\$([A-Z_][A-Z\d_]*)$/g;
+
+function readEnvFile(path: string): Record<string, string> {
+  try {
+    return parseEnv(new TextDecoder().decode(readFileSync(path))) as Record<string, string>;
+  } catch {
+    throw new LaunchError('its `envFile` cannot be read');
+  }
+}
+
+/** Fills in a launch's variables, in every client's spelling. Throws `LaunchError`. */
+export function resolveLaunch({ launch, entry }: ConfiguredServer, root: string): ResolvedLaunch {
+  const known: Record<string, string | undefined> = {
+    ...process.env,
+    workspaceFolder: root,
+    CLAUDE_PROJECT_DIR: root,
+    userHome: homedir(),
+  };
+  const fill = (text: string): string =>
+    text.replace(VARIABLE, (_, braced, fallback, tagged, bare) => {
+      const name = braced ?? tagged ?? bare;
+      const value = known[name] ?? fallback;
+      if (typeof value !== 'string') throw new LaunchError(`the variable ${name} is not set`);
+      return value;
+    });
+  const fillAll = (map: Launch['env'] = {}): Record<string, string> =>
+    Object.fromEntries(Object.entries(map).map(([key, text]) => [key, fill(text)]));
+  const bearer = entry.at('bearer_token_env_var').text;
+  const passed = Object.fromEntries(
+    entry
+      .at('env_vars')
+      .strings()
+      .map((name) => [name, `\${${name}:-}`]),
+  );
+  const envFile = entry.at('envFile').text;
+  const url = launch.url && fill(launch.url);
+  return {
+    launch: {
+      command: launch.command && fill(launch.command),
+      args: launch.args?.map(fill),
+      url,
+      env: { ...(envFile && readEnvFile(resolve(root, fill(envFile)))), ...fillAll({ ...passed, ...launch.env }) },
+      headers: fillAll({ ...launch.headers, ...(bearer && { Authorization: `Bearer \${${bearer}}` }) }),
+    },
+    cwd: resolve(root, fill(entry.at('cwd').text ?? '.')),
+    sse: entry.at('type').text === 'sse' || /\/sse\/?(\?|$)/.test(url ?? ''),
+  };
+}
