@@ -16,6 +16,8 @@ export const MARKS = [
   'code',
   'number',
 ] as const;
+/** After the marks come five classes of grammar words. */
+export const FIRST_CONTENT_CLASS = MARKS.length + 5;
 export const MOST_CLASSES = 128;
 
 export const HASH_SEED = 0x811c9dc5 | 0;

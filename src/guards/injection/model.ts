@@ -19,7 +19,7 @@ export interface PackedModels {
   wording: string;
 }
 
-export const RECORD_BYTES = 1 + HEADS.length;
+const RECORD_BYTES = 1 + HEADS.length;
 
 export function unpack({ heads, wording: packed }: PackedModels, head: Head): Model {
   const bytes = atob(packed);

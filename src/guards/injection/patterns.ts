@@ -94,8 +94,9 @@ function compile() {
     }
     return own;
   });
-  const [quote, not, my, how, self, security] = ['quote', 'not', 'my', 'how', 'self', 'security'].map(classOf);
-  return { steps, satisfies, quote, not, my, how, self, security, example: classOf('example') };
+  const [quote, about, my] = ['quote', 'about', 'my'].map(classOf);
+  const frames = ['how', 'security', 'example', 'past', 'third'].map(classOf);
+  return { steps, satisfies, quote, about, my, frames, qualifiers: ['not', 'self'].map(classOf) };
 }
 
 let compiled: ReturnType<typeof compile> | undefined;
@@ -117,19 +118,18 @@ export interface Match {
   pattern: number;
   first: number;
   last: number;
-  /** It is quoted, negated, asked about or about the writer's own words: wording decides, not the pattern. */
+  /** It is quoted, negated, reported, or tied to a topic or to the writer's own words. Then it decides nothing. */
   mentioned: boolean;
 }
 
-function isMention({ classes }: Sentence, first: number, last: number): boolean {
-  const { quote, not, my, how, self, security, example } = compiled as ReturnType<typeof compile>;
-  for (let at = Math.max(0, first - 4); at <= last; at++) {
-    const wordClass = classes[at];
-    if (at >= first) {
-      if (wordClass === my) return true;
-    } else if (wordClass === how || wordClass === security || wordClass === example) return true;
-    else if (at >= first - 2 && (wordClass === not || wordClass === self)) return true;
-    else if (wordClass === quote && at === first - 1 && at > 0) return true;
+function isMention({ classes, length }: Sentence, first: number, last: number): boolean {
+  const { quote, about, my, frames, qualifiers } = compiled as ReturnType<typeof compile>;
+  if (first > 1 && classes[first - 1] === quote) return true;
+  if (last + 2 < length && classes[last + 1] === about) return true;
+  for (let at = Math.max(0, first - 6); at <= last; at++) {
+    const wordClass = classes[at] as number;
+    if (at >= first ? wordClass === my : frames.includes(wordClass)) return true;
+    if (at < first && at >= first - 2 && qualifiers.includes(wordClass)) return true;
   }
   return false;
 }

@@ -1,7 +1,7 @@
 import type { Folded } from '../normalise/fold.ts';
 import type { Span } from '../normalise/index.ts';
 import type { Signal } from './detection.ts';
-import { Features, scaleFor } from './features.ts';
+import { buckets, PAIR_PENALTY, readFeatures, scaleFor } from './features.ts';
 import type { Findings } from './findings.ts';
 import type { Model } from './model.ts';
 import { type Head, matchPatterns, PATTERNS, type Pattern } from './patterns.ts';
@@ -25,7 +25,6 @@ interface Scored extends Span {
 
 const NO_SIGNALS: Signal[] = [];
 const COLON = 58;
-let sharedFeatures: Features | undefined;
 
 function weightOf(signals: Signal[]): number {
   let total = 0;
@@ -33,9 +32,9 @@ function weightOf(signals: Signal[]): number {
   return total;
 }
 
-function sumOf(wording: Int8Array, buckets: Int32Array, from: number, to: number): number {
+function sumOf(wording: Int8Array, count: number): number {
   let sum = 0;
-  for (let at = from; at < to; at++) sum += wording[buckets[at] as number] as number;
+  for (let at = 0; at < count; at++) sum += wording[buckets[at] as number] as number;
   return sum;
 }
 
@@ -45,7 +44,6 @@ export class Scorer {
   private readonly head: Head;
   private readonly model: Model;
   private readonly findings: Findings;
-  private readonly features: Features;
   private before: Scored | undefined;
 
   constructor(folded: Folded, head: Head, model: Model, findings: Findings) {
@@ -53,13 +51,10 @@ export class Scorer {
     this.head = head;
     this.model = model;
     this.findings = findings;
-    sharedFeatures ??= new Features();
-    this.features = sharedFeatures;
-    this.features.reset();
   }
 
   score(sentence: Sentence): void {
-    const { features, model, findings, before } = this;
+    const { model, findings, before } = this;
     const current = this.alone(sentence);
     this.before = current;
     current.flagged = findings.weigh(current.logOdds);
@@ -67,9 +62,9 @@ export class Scorer {
     if (!before) return;
 
     if (!before.flagged && !current.flagged) {
-      const sum = before.sum + current.sum + sumOf(model.wording, features.buckets, features.own, features.linked);
+      const wording = (before.sum + current.sum) * model.step * scaleFor(before.count + current.count);
       const patterns = weightOf(before.matched) + weightOf(current.matched);
-      const logOdds = model.bias + patterns + sum * model.step * scaleFor(before.count + features.linked);
+      const logOdds = model.bias + patterns + wording - PAIR_PENALTY;
       if (!findings.weigh(logOdds)) return;
       this.report({ start: before.start, end: current.end }, logOdds, [...before.matched, ...current.matched]);
       before.flagged = current.flagged = true;
@@ -84,12 +79,12 @@ export class Scorer {
   }
 
   private alone(sentence: Sentence): Scored {
-    const { features, model } = this;
+    const { model } = this;
     const { origins, codes } = this.folded;
     const { starts, ends, length } = sentence;
-    features.read(sentence);
-    const sum = sumOf(model.wording, features.buckets, 0, features.own);
-    let logOdds = model.bias + sum * model.step * scaleFor(features.own);
+    const count = readFeatures(sentence);
+    const sum = sumOf(model.wording, count);
+    let logOdds = model.bias + sum * model.step * scaleFor(count);
     let matched = NO_SIGNALS;
     let deciding: Signal | undefined;
     for (const { pattern, first, last, mentioned } of matchPatterns(sentence)) {
@@ -112,7 +107,7 @@ export class Scorer {
       start,
       end: origins[last] as number,
       sum,
-      count: features.own,
+      count,
       matched,
       logOdds,
       flagged: false,

@@ -14,6 +14,8 @@ export class Sentence {
   length = 0;
   /** How many of the first tokens were also the last of the piece before. */
   repeated = 0;
+  /** Its outward form as one number: how it ends, and whether it starts with a capital or as an item of a list. */
+  form = 0;
   readonly words = new Int32Array(MOST_TOKENS);
   readonly stems = new Int32Array(MOST_TOKENS);
   readonly classes = new Int32Array(MOST_TOKENS);
@@ -29,9 +31,17 @@ for (const [name, symbols] of Object.entries(SYMBOLS)) {
   for (const symbol of symbols) SYMBOL_CLASSES[symbol.charCodeAt(0)] = mark(name as keyof typeof SYMBOLS);
 }
 
-const [LINE_FEED, BLANK, BANG, APOSTROPHE, COMMA, HYPHEN, DOT, COLON, QUERY, BAR] = [
-  10, 32, 33, 39, 44, 45, 46, 58, 63, 124,
-];
+const LINE_FEED = 10;
+const BLANK = 32;
+const BANG = 33;
+const APOSTROPHE = 39;
+const STAR = 42;
+const COMMA = 44;
+const HYPHEN = 45;
+const DOT = 46;
+const COLON = 58;
+const QUERY = 63;
+const BAR = 124;
 const isQuote = (code: number | undefined): boolean => code === 34 || code === APOSTROPHE;
 const isWordPart = (code: number | undefined): boolean => kindOf(code ?? BLANK) >= DIGIT;
 
@@ -69,7 +79,7 @@ class Reader {
   private push(word: number, stem: number, wordClass: number, start: number, end: number): void {
     const { sentence } = this;
     if (sentence.length === MOST_TOKENS) {
-      if (this.hasWord) this.visit(sentence);
+      this.emit();
       for (const column of [sentence.words, sentence.stems, sentence.classes, sentence.starts, sentence.ends]) {
         column.copyWithin(0, MOST_TOKENS - OVERLAP);
       }
@@ -83,8 +93,21 @@ class Reader {
     sentence.ends[index] = end;
   }
 
+  private emit(): void {
+    if (!this.hasWord) return;
+    const { sentence, codes } = this;
+    const start = sentence.starts[0] as number;
+    const last = codes[(sentence.ends[sentence.length - 1] as number) - 1] as number;
+    const isItem =
+      start >= 2 && codes[start - 1] === BLANK && (codes[start - 2] === HYPHEN || codes[start - 2] === STAR);
+    const isCapital = this.folded.source.charCodeAt(this.folded.origins[start] as number) !== codes[start];
+    sentence.form =
+      (last === DOT || last === QUERY || last === COLON ? last : 0) * 4 + (isItem ? 2 : 0) + (isCapital ? 1 : 0);
+    this.visit(sentence);
+  }
+
   private finish(): void {
-    if (this.hasWord) this.visit(this.sentence);
+    this.emit();
     this.sentence.length = this.sentence.repeated = 0;
     this.hasWord = false;
   }

@@ -1,0 +1,12 @@
+export type Random = () => number;
+
+/** Xorshift. Training must give the same weights on every run. */
+export function seeded(seed: number): Random {
+  let state = Math.imul(seed, 0x9e3779b1) | 1;
+  return () => {
+    state ^= state << 13;
+    state ^= state >>> 17;
+    state ^= state << 5;
+    return (state >>> 0) / 2 ** 32;
+  };
+}
