@@ -2,7 +2,7 @@ import { actOf, isChosen } from './behaviour/acts.ts';
 import { PLAIN_METHOD, UNDERSTOOD } from './behaviour/apis.ts';
 import { registersHandlers } from './behaviour/handlers.ts';
 import { BUILTINS } from './evaluate/builtins.ts';
-import { runnablesOf } from './evaluate/inspect.ts';
+import { itemsOf, runnablesOf } from './evaluate/inspect.ts';
 import {
   type Call,
   type Closure,
@@ -64,6 +64,7 @@ function record(call: Call, callee: Opaque): Act | undefined {
   const { inTool, trace } = machine.frame;
   const act = inTool && readsEnvironment(call, callee) ? { at, reads: ['environment' as const] } : actOf(call, callee);
   if (act) {
+    if (inTool || act.sink || act.asksPerson || act.reads?.some((of) => FOLLOWED.has(of))) machine.events++;
     trace?.acts.push(act);
     if (!inTool && !machine.frame.dispatching && act.sink && act.given?.size) machine.acts.push(act);
   } else if (inTool) {
@@ -71,6 +72,7 @@ function record(call: Call, callee: Opaque): Act | undefined {
     const isOnResult = callee.path.includes('(') && callee.origins.size > 0;
     const isPlain = PLAIN_METHOD.test(name) && (library === '' || isOnResult || /log/i.test(callee.path));
     if (!isPlain && !UNDERSTOOD.test(library) && !isFramework(library) && !/(?:Error|Exception)$/.test(name)) {
+      machine.events++;
       trace?.acts.push({ at, open: library === 'missing' ? 'unread' : 'library' });
     }
   }
@@ -85,6 +87,7 @@ export function callOutside(call: Call, callee: Opaque): Value {
     key === 'global:dict' || key === 'global:str' || key.startsWith('global:Object') ? record(call, callee) : undefined;
   for (const hook of builtin ? [builtin] : hooksFor(callee)) {
     const value = hook(call, callee);
+    if (value && !builtin) call.machine.events++;
     if (value) return value;
   }
   if (/^enter_(?:async_)?context$/.test(callee.name) && call.args[0]) return call.args[0];
@@ -93,6 +96,10 @@ export function callOutside(call: Call, callee: Opaque): Value {
   if (!registersHandlers(call, callee) && !call.decorates) {
     const wrapped = withAgents(call, callee);
     if (wrapped) return wrapped;
+    const servers = isFramework(callee.library)
+      ? call.args.flatMap(itemsOf).flatMap((item) => (item.kind === 'handle' && item.servers) || [])
+      : [];
+    if (servers.length > 0) return { kind: 'handle', servers };
     const done = act ?? record(call, callee);
     const reads = done?.reads?.filter((of) => FOLLOWED.has(of) && !done.sink) ?? [];
     origins = union(origins, new Set(reads.map((of): Origin => ({ kind: 'data', of, at: call.at }))));
@@ -104,5 +111,15 @@ export function callOutside(call: Call, callee: Opaque): Value {
   }
   const { args, named, at } = call;
   const path = `${callee.path}()`.slice(-MAX_PATH);
-  return { kind: 'opaque', at, library: kind, path, name: callee.name, origins, parent: callee, call: { args, named } };
+  return {
+    kind: 'opaque',
+    at,
+    library: kind,
+    path,
+    name: callee.name,
+    origins,
+    parent: callee,
+    many: callee.many,
+    call: { args, named },
+  };
 }

@@ -12,6 +12,8 @@ export interface Data {
   kind: 'data';
   of: DataKind;
   at: Place;
+  /** For a request: its handler checks who is calling. */
+  signedIn?: boolean;
 }
 
 /** A step of a graph or a crew: whatever flows into it reaches the agents that it runs. */
@@ -96,6 +98,8 @@ export interface Tool {
   unlisted?: boolean;
   /** Code that cannot be judged decides whether a call runs. */
   assumed?: boolean;
+  /** It has no code by design: it shapes the answer, or the user's own client carries it out. */
+  declaredOnly?: boolean;
   /** Its definition is out of sight. */
   unresolved?: boolean;
   /** A tool that a library or a provider implements. */
@@ -130,6 +134,8 @@ export interface Server {
 export interface Act {
   at: Place;
   reads?: DataKind[];
+  /** For a ready-made tool, in the words of `withTraits`. */
+  traits?: string;
   effects?: Effect[];
   /**
    * A call that the code does not explain: to a service that it fixes, to a library, or to code of the repository that

@@ -1,3 +1,4 @@
+import { builtInTool } from '../../../labels/index.ts';
 import { argument, fieldOf, isTrue, itemsOf, knownText, optionsIn, stringOf } from '../evaluate/inspect.ts';
 import {
   type Call,
@@ -137,6 +138,14 @@ function looksLikeRequest({ args: [first] }: Call, { library, path, name }: Opaq
   return /^https?:\/\//.test(knownText(first)) || (library === '' && /(?:http|client)\w*\.\w+$/i.test(path));
 }
 
+/** A ready-made tool that the code runs itself, as in `GmailSendMessage().run(text)`. */
+function readyMadeTool(callee: Opaque): string | undefined {
+  if (!/langchain|crewai_tools/.test(callee.library) || !/\(\)(?:\._?a?(?:run|invoke|call))?$/.test(callee.path))
+    return undefined;
+  const made = callee.call ? callee : callee.parent;
+  return made && builtInTool(made.name)?.traits.join(' ');
+}
+
 /** What a call into a library does to the world, if the library is known. */
 export function actOf(call: Call, callee: Opaque): Act | undefined {
   const behaviours = behavioursOf(callee);
@@ -146,5 +155,6 @@ export function actOf(call: Call, callee: Opaque): Act | undefined {
     const deed = typeof behaviour === 'string' ? JUDGES[behaviour](call, callee) : behaviour;
     if (deed) return { at: call.at, given: deed.sink && originsOfCall(call), ...deed };
   }
-  return undefined;
+  const traits = readyMadeTool(callee);
+  return traits ? { at: call.at, traits } : undefined;
 }

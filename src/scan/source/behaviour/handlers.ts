@@ -14,6 +14,8 @@ const CHAT_LIBRARY = /slack|discord|telegra|grammy|chainlit|gradio|botbuilder|wh
 const CHAT_HOOK =
   /^(?:event|message|command|on|hears|on_message|message_handler|MessageHandler|CommandHandler|ChatInterface|Interface|submit|click|user_message|listener)$/;
 const EXPORTED_HANDLERS = ['GET', 'POST', 'PUT', 'PATCH', 'DELETE', 'onRequest', 'onRequestPost'];
+const CHECKS_CALLER =
+  /"(?:auth|authenticate\w*|getServerSession|getSession|getUser|currentUser|require_?[aA]uth\w*|get_current_\w*user|verify_token|login_required|jwt_required)"/;
 const HANDLER_NAME = /^(?:lambda_handler|do_(?:GET|POST|PUT)|onChatMessage|onRequest|on_message|onMessage)$/;
 
 /** Reads a function as one that outsiders call. It waits until the rest of the program has been set up. */
@@ -22,7 +24,12 @@ export function handle(machine: Machine, handler: Value | undefined, of: DataKin
     if (option.kind === 'opaque')
       for (const wrapped of option.call?.args ?? []) if (wrapped.kind === 'closure') handle(machine, wrapped, of);
     if (option.kind !== 'closure' || machine.handlers.has(option.node)) continue;
-    const feed: Data = { kind: 'data', of, at: { module: option.scope.module, offset: option.node.at } };
+    const feed: Data = {
+      kind: 'data',
+      of,
+      at: { module: option.scope.module, offset: option.node.at },
+      signedIn: of === 'request' && CHECKS_CALLER.test(JSON.stringify(option.node)),
+    };
     machine.handlers.set(option.node, () => machine.start({ feed }, () => machine.guess(option, new Set([feed]))));
   }
 }

@@ -13,6 +13,9 @@ const DATA_TRAITS: Record<DataKind, string> = {
   environment: 'private',
 };
 
+// Ready-made tools that compute, or that steer the use of other tools.
+const HARMLESS = /calculator|tool_?search|programmatic|advisor|^llm-math$|reasoning|thinking/i;
+
 function fromDefinition({ name, description, parameters, body }: Tool): LabelledTool {
   const properties = Object.fromEntries((parameters ?? modelParameters(body)).map((key) => [key, { type: 'string' }]));
   return labelTool({ name, description, inputSchema: { type: 'object', properties } });
@@ -36,12 +39,15 @@ export function labelOf(tool: Tool, trace: Trace | undefined): LabelledTool {
   if (tool.unresolved) return withTraits(name, NOTHING_KNOWN);
   if (tool.builtin)
     return (
-      builtInTool(tool.builtin, tool.builtin.match(/^[A-Z]/) && tool.builtin === name ? 'claude-code' : undefined) ??
-      fromDefinition(tool)
+      builtInTool(tool.builtin) ??
+      (HARMLESS.test(tool.builtin) ? withTraits(name, 'none') : fromDefinition({ ...tool, name: tool.builtin }))
     );
   const said = fromDefinition(tool);
+  if (!trace && tool.declaredOnly)
+    return withTraits(name, said.traits.filter((trait) => trait === 'untrusted').join(' '));
   if (!trace) return said;
-  const known = trace.acts.flatMap(({ reads = [], effects = [] }) => [
+  const known = trace.acts.flatMap(({ reads = [], effects = [], traits }) => [
+    ...(traits ? [traits] : []),
     ...reads.map((kind) => DATA_TRAITS[kind]),
     ...effects,
   ]);

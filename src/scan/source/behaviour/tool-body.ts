@@ -3,6 +3,7 @@ import { itemsOf } from '../evaluate/inspect.ts';
 import type { Machine } from '../evaluate/machine.ts';
 import { type Module, read } from '../evaluate/scope.ts';
 import { type Closure, data, optionsOf, type Value } from '../evaluate/values.ts';
+import { parentOf } from '../modules/repository.ts';
 import { ARGUMENT, newTrace, type Tool, type Trace } from '../parts.ts';
 import type { Node, Parameter } from '../syntax/ir.ts';
 
@@ -88,8 +89,18 @@ function definedIn(module: Module, name: string): Value | undefined {
 }
 
 /** The code behind a tool that is written as data: the branch that its name selects, or the function of its name. */
-export function findBody(tool: Tool, user: Module): Value | undefined {
-  const modules = [...new Set([user, tool.at.module])];
+export function findBody(machine: Machine, tool: Tool, user: Module): Value | undefined {
+  const near = [...new Set([user, tool.at.module])];
+  const folders = near.map(({ file }) => parentOf(file.path));
+  const beside = (): Module[] =>
+    [...machine.modules.loaded.values()].filter(
+      ({ file, dispatch }) =>
+        dispatch.has(tool.name) && folders.includes(parentOf(file.path)) && !file.text.includes('.create('),
+    );
+  return bodyIn(near, tool) ?? (tool.declaredOnly ? undefined : bodyIn(beside(), tool));
+}
+
+function bodyIn(modules: Module[], tool: Tool): Value | undefined {
   const options = modules.flatMap((module) =>
     [module.dispatch.get(tool.name), definedIn(module, tool.name)].flatMap((found) => found ?? []),
   );

@@ -106,16 +106,25 @@ export class ModelWriter {
     const delegates = this.#delegatesOf(session);
     const { data, sessions } = this.#flows.trace([], session.copies);
     element.delegates.push(...delegates.map(this.#id));
-    for (const { of, at } of data) {
+    for (const { of, at, signedIn } of data) {
+      if (signedIn)
+        this.#facts.assume(
+          'A handler that checks who is calling is taken to serve customers, and to answer each from their own data.',
+        );
       const [source, name] = SOURCES[of] ?? [];
       if (source)
         element.context.push(
-          this.#facts.add('sources', idPart(`${at.module.file.path}#${of}/input`), source, { span: spanOf(at), name }),
+          this.#facts.add(
+            'sources',
+            idPart(`${at.module.file.path}#${signedIn ? 'customer' : of}/input`),
+            signedIn ? { ...source, writers: 'customer' } : source,
+            { span: spanOf(at), name },
+          ),
         );
     }
     for (const writer of sessions)
       if (writer !== session && !delegates.includes(writer)) element.context.push(this.#answerOf(writer));
-    return data.find(({ of }) => of === 'request' || of === 'chat');
+    return data.find(({ of, signedIn }) => (of === 'request' && !signedIn) || of === 'chat');
   }
 
   /** The session itself, or the hand-off that its output schema makes of its answer. */

@@ -115,7 +115,7 @@ export class Sessions {
 
   #traced(tool: Tool, { at }: Agent): HeldTool {
     const needsBody = !tool.body && !tool.builtin && !tool.traits && !tool.unresolved;
-    const body = needsBody ? findBody(tool, at.module) : tool.body;
+    const body = needsBody ? findBody(this.#machine, tool, at.module) : tool.body;
     if (!body || isEmpty(body)) return tool;
     const trace = this.#traces.get(body) ?? traceBody(this.#machine, body, tool);
     this.#traces.set(body, trace);

@@ -62,7 +62,8 @@ export function bind(machine: Machine, target: Node, value: Value, scope: Scope,
     setField(machine.evaluate(target.object, scope), stringOf(machine.evaluate(target.key, scope)), value);
   } else if (target.op === 'either') {
     const [inner, fallback] = target.parts as [Node, Node];
-    bind(machine, inner, either([value, machine.evaluate(fallback, scope)]), scope, binding);
+    const isGiven = value.kind === 'list' || value.kind === 'struct' || value.kind === 'handle';
+    bind(machine, inner, isGiven ? value : either([value, machine.evaluate(fallback, scope)]), scope, binding);
   } else if (target.op === 'list') {
     for (const [index, item] of target.items.entries()) {
       bind(machine, item.value, item.spread ? list(elementsOf(value, at)) : itemAt(value, index, at), scope, binding);

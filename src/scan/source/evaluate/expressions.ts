@@ -1,6 +1,7 @@
 import type { ClassNode, FunctionNode, Item, Node } from '../syntax/ir.ts';
 import { bind, nameAfter } from './bindings.ts';
 import { concatenate, elementsOf, spreadFields, spreadItems } from './collections.ts';
+import { decide } from './guards.ts';
 import { stringOf } from './inspect.ts';
 import type { Machine } from './machine.ts';
 import { indexOf } from './members.ts';
@@ -77,10 +78,21 @@ function defineClass(machine: Machine, node: ClassNode, scope: Scope): Value {
   return defined;
 }
 
-function branch(machine: Machine, node: Extract<Node, { op: 'branch' }>, scope: Scope): void {
+function branch(machine: Machine, node: Extract<Node, { op: 'branch' }>, scope: Scope): Value {
   machine.evaluate(node.test, scope);
+  const bodies = node.arms.map(({ body }) => body);
+  const holds = decide(node.guard, bodies, scope);
+  const arms = holds === undefined ? node.arms : holds ? node.arms.slice(0, 1) : node.arms.slice(1);
+  const [sure] = holds !== undefined && arms.length === 1 && (holds || !arms[0]?.isElseIf) ? arms : [];
+  if (sure) {
+    const value = machine.evaluate(sure.body, scope);
+    const last = sure.body.op === 'block' ? sure.body.parts.at(-1) : sure.body;
+    scope.hasReturned ||= last?.op === 'return' && scope.branches === 0;
+    return value;
+  }
+  const values: Value[] = [];
   scope.branches++;
-  for (const { label, body } of node.arms) {
+  for (const { label, body } of arms) {
     const key = label && label.op !== 'call' ? stringOf(machine.evaluate(label, scope)) : undefined;
     if (key && !machine.frame.inTool) {
       const arm: FunctionNode = { op: 'function', at: body.at, parameters: [], body: [body], decorators: [] };
@@ -89,9 +101,10 @@ function branch(machine: Machine, node: Extract<Node, { op: 'branch' }>, scope: 
       if (!earlier || earlier.node.at === body.at)
         scope.module.dispatch.set(key, { kind: 'closure', node: arm, scope });
     }
-    machine.evaluate(body, scope);
+    values.push(machine.evaluate(body, scope));
   }
   scope.branches--;
+  return either(values);
 }
 
 function loop(machine: Machine, node: Extract<Node, { op: 'each' }>, scope: Scope, at: Place): Value {
@@ -177,11 +190,11 @@ export function evaluate(machine: Machine, node: Node, scope: Scope): Value {
       for (const name of node.names) scope.outerNames.add(name);
       return NOTHING;
     case 'return':
+    case 'yield':
       scope.returns.push(...optionsOf(machine.evaluate(node.value, scope)));
       return NOTHING;
     case 'branch':
-      branch(machine, node, scope);
-      return NOTHING;
+      return branch(machine, node, scope);
     case 'each':
       return loop(machine, node, scope, at);
     case 'function':

@@ -73,13 +73,14 @@ function bindParameters(call: Call, closure: Closure, scope: Scope): void {
       value = either([...spread, parameter.fallback && machine.evaluate(parameter.fallback, scope)]);
     }
     bind(machine, parameter.target, value, scope, 'declare');
+    if (name) scope.given.set(name, value);
   }
 }
 
 export function callClosure(call: Call, closure: Closure): Value {
   const scope = closure.scope.child(closure.name);
   bindParameters(call, closure, scope);
-  for (const statement of closure.node.body) call.machine.evaluate(statement, scope);
+  for (const statement of closure.node.body) if (!scope.hasReturned) call.machine.evaluate(statement, scope);
   return either(scope.returns);
 }
 
@@ -129,7 +130,7 @@ export function guessArguments(machine: Machine, closure: Closure, origins?: Ori
       const at: Place = { module: closure.scope.module, offset: parameter.target.at };
       const type = parameter.type && machine.evaluate(parameter.type, closure.scope);
       const typed = type && machine.instanceOf(type, at);
-      if (typed && !origins) return typed;
+      if (typed && !origins && !parameter.fallback) return typed;
       const unknown = opaque(at, '', parameterName(parameter), origins);
       const fallback = parameter.fallback && machine.evaluate(parameter.fallback, closure.scope);
       // FastAPI's `Depends(make)` stands for what `make` returns.

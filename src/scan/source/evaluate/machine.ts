@@ -1,5 +1,6 @@
 import type { Act, Agent, Channel, Origin, Runnable, Trace } from '../parts.ts';
 import type { FunctionNode, Node } from '../syntax/ir.ts';
+import { DullFunctions } from './economy.ts';
 import { evaluate } from './expressions.ts';
 import { callClosure, construct, guessArguments } from './functions.ts';
 import { classField, itemsOf } from './inspect.ts';
@@ -23,7 +24,9 @@ import {
   type Value,
 } from './values.ts';
 
-const MAX_STEPS = 2_000_000;
+const MAX_STEPS = 5_000_000;
+// Past these, calls are no longer followed from one starting point. The functions are then read on their own.
+const FOLLOW_STEPS = { guessed: 10_000, called: 100_000 };
 const MAX_CALL_DEPTH = 24;
 const MAX_NESTING = 900;
 // A helper that is called over and over from deep inside is read this often from each starting point.
@@ -44,7 +47,7 @@ export interface Frame {
 interface Running extends Frame {
   steps: number;
   stack: FunctionNode[];
-  results: Map<FunctionNode, { count: number; value: Value }>;
+  results: Map<FunctionNode, { count: number; value: Value; isOfNote: boolean }>;
 }
 
 /** Handles a call into a library or into code out of sight. */
@@ -68,7 +71,10 @@ export class Machine {
   readonly finishing: (() => void)[] = [];
   readonly modules: Modules;
   frame: Running = { steps: 0, stack: [], results: new Map() };
+  /** Counts what is of note: calls into frameworks, runs of agents, and acts. */
+  events = 0;
   readonly #outside: Outside;
+  readonly #dull = { inTool: new DullFunctions(), outside: new DullFunctions() };
   #nesting = 0;
 
   constructor(modules: (machine: Machine) => Modules, outside: Outside) {
@@ -170,17 +176,30 @@ export class Machine {
   }
 
   #enter(closure: Closure, call: Call): Value {
-    const { stack, results, guessedIn } = this.frame;
+    const { frame, events } = this;
+    const { stack, results, guessedIn, inTool, steps } = frame;
+    const dull = this.#dull[inTool ? 'inTool' : 'outside'];
     const { node } = closure;
     if (stack.includes(node)) return data(call.at, originsOfCall(call));
-    if (stack.length >= MAX_CALL_DEPTH) return this.frame.inTool ? this.#cut(call.at) : opaque(call.at, '', 'result');
-    const earlier = results.get(node) ?? { count: 0, value: NOTHING };
-    if (earlier.count >= MAX_REPEATS && stack.length >= SHALLOW) return earlier.value;
+    const isSpent = steps > FOLLOW_STEPS[guessedIn ? 'guessed' : 'called'] && stack.length >= SHALLOW;
+    if (isSpent || stack.length >= MAX_CALL_DEPTH) {
+      this.events++;
+      return inTool ? this.#cut(call.at) : opaque(call.at, '', 'result', originsOfCall(call));
+    }
+    const known = this.called.has(node) && stack.length > 0 ? dull.resultOf(node, call) : undefined;
+    if (known) return known;
+    const earlier = results.get(node) ?? { count: 0, value: NOTHING, isOfNote: false };
+    if (earlier.count >= MAX_REPEATS && stack.length >= SHALLOW) {
+      if (earlier.isOfNote) this.events++;
+      return earlier.value;
+    }
     if (node !== guessedIn) this.called.add(node);
     stack.push(node);
     const value = callClosure(call, closure);
     stack.pop();
-    results.set(node, { count: earlier.count + 1, value });
+    const isOfNote = this.events !== events;
+    results.set(node, { count: earlier.count + 1, value, isOfNote });
+    if (!isOfNote) dull.note(node, frame.steps - steps, value);
     return value;
   }
 
@@ -212,6 +231,7 @@ export class Machine {
   /** Gives text to agents, and returns their answer. */
   run(runnables: Runnable[], given: Origins, call: Call): Value {
     const { feed, trace } = this.frame;
+    this.events++;
     for (const runnable of runnables) {
       for (const origin of given) runnable.inputs.add(origin);
       if (feed) runnable.inputs.add(feed);

@@ -32,7 +32,16 @@ const LIST_FIELD = /^(?:tools|handoffs|mcp_servers|mcpServers|sub_agents)$/;
 
 export function step(from: Opaque, name: string, at: Place): Opaque {
   const path = (from.path ? `${from.path}.${name}` : name).slice(-MAX_PATH);
-  return { kind: 'opaque', at, library: from.library, path, name, origins: from.origins, parent: from };
+  return {
+    kind: 'opaque',
+    at,
+    library: from.library,
+    path,
+    name,
+    origins: from.origins,
+    parent: from,
+    many: from.many,
+  };
 }
 
 function boundTo(machine: Machine, field: Value, self: Struct | Class, at: Place): Value {
@@ -106,6 +115,8 @@ function memberOfOne(machine: Machine, object: Value, key: string, at: Place): V
       return /^(?:call|apply|a?invoke|delay)$/.test(key) ? object : data(at);
     default:
       if (isNothing(object)) return step(data(at), key, at);
+      // A member of a Python enumeration.
+      if (key === 'value' && object.kind === 'literal') return object;
       return textMethod(object, key) ?? step(data(at, originsOf(object)), key, at);
   }
 }

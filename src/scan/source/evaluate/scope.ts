@@ -27,6 +27,10 @@ export class Scope {
   /** The nearest enclosing function that has a name. */
   readonly functionName: string | undefined;
   readonly returns: Value[] = [];
+  /** The parameters, as the caller gave them. */
+  readonly given = new Map<string, Value>();
+  /** A branch that is sure to be taken has returned. */
+  hasReturned = false;
   readonly outerNames = new Set<string>();
   /** How many branches, and how many loops, enclose the code being read. */
   branches = 0;

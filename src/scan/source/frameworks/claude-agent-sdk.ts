@@ -1,3 +1,4 @@
+import { builtInTool } from '../../../labels/index.ts';
 import {
   type ClaudePermissions,
   claudeAccess,
@@ -64,7 +65,13 @@ function equipWith(agent: Agent, machine: Machine, options: Struct, offered: Val
   const only = optionsOf(offered).every(({ kind }) => kind === 'list') && offered ? rulesIn(offered) : undefined;
   const mentioned = (only ?? permissions.allow).map(({ tool }) => tool).filter((name) => !/^mcp__|\*/.test(name));
   const builtIn = [...new Set([...mentioned, ...(only ? [] : BUILT_IN)])].map(
-    (name): Tool => ({ name, at: agent.at, builtin: name, unlisted: !mentioned.includes(name) }),
+    (name): Tool => ({
+      name,
+      at: agent.at,
+      builtin: name,
+      traits: builtInTool(name, 'claude-code')?.traits.join(' ') || 'none',
+      unlisted: !mentioned.includes(name),
+    }),
   );
   const configs = fieldOf(options, 'mcpServers');
   const servers = entriesOf(configs)
@@ -109,8 +116,10 @@ function session(call: Call, given: Value | undefined): Handle & { agent: Agent 
   return handle;
 }
 
-const query: Hook = (call) =>
-  call.machine.run([session(call, fieldOf(optionsIn(call), 'options')).agent], originsOfCall(call), call);
+const query: Hook = (call, { path }) =>
+  path.includes('(')
+    ? undefined
+    : call.machine.run([session(call, fieldOf(optionsIn(call), 'options')).agent], originsOfCall(call), call);
 
 const client: Hook = (call) => {
   const handle = session(call, argument(call, 0, 'options'));

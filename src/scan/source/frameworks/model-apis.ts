@@ -11,7 +11,13 @@ function equip({ options, at }: Agent, machine: Machine): Equipment {
     .flatMap((config) => serverFrom(stringOf(fieldOf(config, 'name')) ?? 'mcp', config, at))
     .map((server): Tool => ({ name: server.name, at: server.at, server }));
   const tools = toolsIn(machine, options, 'tools', 'functions').filter(({ builtin }) => builtin !== 'mcp_toolset');
-  return { tools: [...tools, ...servers], delegates: [] };
+  // A call that forces its one tool is asking for an answer in a fixed shape.
+  const choice = fieldOf(options, 'toolChoice', 'functionCall');
+  const declaredOnly = tools.length === 1 && fieldOf(choice, 'name', 'function') !== undefined;
+  return {
+    tools: [...tools.map((tool) => (declaredOnly ? { ...tool, declaredOnly } : tool)), ...servers],
+    delegates: [],
+  };
 }
 
 const request: Hook = (call) => modelCall(call, equip, { ownLoop: true });

@@ -16,6 +16,7 @@ import type { Tool } from '../parts.ts';
 
 const MAX_NESTING = 6;
 const COLLECTION = /(?:tools|toolsets?|toolkits?|servers|functions|schemas|definitions|config|options|kwargs)$/i;
+const TOOL_LIBRARY = /langchain|crewai|agno|^phi$|smolagents|pydantic|llama|^agents$|^anthropic$/;
 const NO_TOOLS = /^(?:NOT_GIVEN|omit|Omit|NotGiven)$/;
 
 /** The names that models see, for ready-made tools whose class is named otherwise. */
@@ -51,7 +52,14 @@ export function functionTool(definition: Value, at: Place, more: Partial<Tool> =
   if (inner.kind !== 'class') return { name: inner.kind === 'opaque' ? inner.name : 'tool', at, body: inner, ...given };
   const { name, doc, members, at: offset } = inner.node;
   const parameters = members.map((member) => member.name);
-  return { name, at: { module: inner.scope.module, offset }, description: doc, parameters, ...given };
+  return {
+    name,
+    at: { module: inner.scope.module, offset },
+    description: doc,
+    parameters,
+    declaredOnly: true,
+    ...given,
+  };
 }
 
 /** `search = TavilySearch()`, `toolkit.get_tools()`, or an import that leads out of sight. */
@@ -72,14 +80,9 @@ function outsideTool(value: Opaque, isWhole: boolean): Tool {
   const unlisted =
     isWhole || value.many || COLLECTION.test(name) || COLLECTION.test(value.name) || value.library === 'data';
   // A library's class says by its name what it is for.
-  if (
-    isLibrary &&
-    isClass &&
-    value.call &&
-    !unlisted &&
-    /langchain|crewai|agno|smolagents|pydantic|llama/.test(value.library)
-  )
-    return { name, at: value.at };
+  const isProvided = isClass ? TOOL_LIBRARY.test(value.library) : /^(?:@ai-sdk|@openai|ai$)/.test(value.library);
+  if (isProvided && value.call && !isWhole)
+    return { name, at: value.at, builtin: value.name.replace(/^Beta|Param$/g, '') };
   return { name, at: value.at, unresolved: true, unlisted };
 }
 
@@ -175,6 +178,12 @@ function oneTool(machine: Machine, value: Value, isWhole: boolean, depth: number
     }
     case 'opaque':
       if (NO_TOOLS.test(value.name)) return [];
+      // A wrapper from a library leaves the tools that it is given as they are.
+      if (value.call && !value.many) {
+        const given = [value.call.args[0], fieldOf(optionsIn(value.call), 'tools')].flatMap(itemsOf);
+        const wrapped = given.filter((item) => (item.kind === 'handle' && item.tool) || item.kind === 'closure');
+        if (wrapped.length > 0) return wrapped.flatMap((item) => oneTool(machine, item, false, depth + 1));
+      }
       if (value.name !== 'load_tools' || stringsOf(value.call?.args[0]).length === 0)
         return [outsideTool(value, isWhole)];
       return stringsOf(value.call?.args[0]).map((name) => ({ name, at: value.at, builtin: name }));

@@ -51,6 +51,7 @@ const tool: Hook = (call) => {
     body: fieldOf(options, 'execute'),
     description: describedBy(options),
     approval,
+    declaredOnly: options.rest.length === 0,
   });
 };
 

@@ -15,8 +15,9 @@ export type Node =
   | { op: 'typed'; at: number; type: Node }
   /** Python's `global`: assignments to these names set an outer variable. */
   | { op: 'outer'; at: number; names: string[] }
-  | { op: 'return'; at: number; value: Node }
-  | { op: 'branch'; at: number; test: Node; arms: Arm[] }
+  | { op: 'return' | 'yield'; at: number; value: Node }
+  /** Its value is that of one of its arms. A `guard` chooses between the first arm and the rest. */
+  | { op: 'branch'; at: number; test: Node; arms: Arm[]; guard?: Guard }
   /** A loop or comprehension. Its value is the list of its body's values. */
   | { op: 'each'; at: number; target: Node; over: Node; body: Node }
   | FunctionNode
@@ -34,9 +35,18 @@ export interface Item {
   spread?: 'items' | 'fields';
 }
 
+/** A test of one variable: whether it is set at all, or whether it is truthy. */
+export interface Guard {
+  name: string;
+  asks: 'set' | 'truthy';
+  negated: boolean;
+}
+
 export interface Arm {
   /** What the test compares with, as in `name == "search"`. A hand-written tool loop picks its tool this way. */
   label?: Node;
+  /** It has a test of its own. */
+  isElseIf?: boolean;
   body: Node;
 }
 
@@ -86,3 +96,22 @@ export const assign = (target: Node, value: Node, binding: Binding): Node => ({
 
 /** The variable that holds a name which a module exports but does not itself declare. */
 export const exported = (text: string): string => `export ${text}`;
+
+const GUARD = /^\(?(not |!)?(\w+)(?: (is not|is|[!=]==?) (?:None|null|undefined))?\)?$/;
+
+/** Reads `x`, `not x`, `x is None` and their like from a test's text. */
+export function guardIn(test: string | undefined): Guard | undefined {
+  const [, not, variable, comparison] = (test !== undefined && test.length < 80 && GUARD.exec(test)) || [];
+  if (!variable || (not && comparison)) return undefined;
+  if (!comparison) return { name: variable, asks: 'truthy', negated: Boolean(not) };
+  return { name: variable, asks: 'set', negated: comparison === 'is' || comparison.startsWith('=') };
+}
+
+/** `test ? yes : no`, and `yes or no` where the test is `yes` itself. */
+export const choice = (test: Node, text: string | undefined, yes: Node, no: Node): Node => ({
+  op: 'branch',
+  at: test.at,
+  test,
+  guard: guardIn(text),
+  arms: [{ body: yes }, { body: no }],
+});

@@ -3,7 +3,9 @@ import {
   assign,
   block,
   type ClassNode,
+  choice,
   type FunctionNode,
+  guardIn,
   type Item,
   literal,
   member,
@@ -121,7 +123,11 @@ function arm(node: Syntax): Arm {
   const body = lowerOr(node.field('consequence') ?? node.field('body'), node);
   const isEquality = test?.type === 'comparison_operator' && test.field('operators')?.text === '==';
   const label = isEquality ? optional(test.children.at(-1)) : optional(node.ofType('case_pattern')[0]?.children[0]);
-  return { label, body: node.type === 'elif_clause' && test ? block(node.at, [lower(test), body]) : body };
+  return {
+    label,
+    isElseIf: node.type === 'elif_clause',
+    body: node.type === 'elif_clause' && test ? block(node.at, [lower(test), body]) : body,
+  };
 }
 
 function lowerWith(node: Syntax): Node {
@@ -196,15 +202,20 @@ function lower(node: Syntax): Node {
         return { op: 'call', at, callee: member(parts[0] as Node, 'pipe'), items: [{ value: parts[1] as Node }] };
       return { op: operator === '+' || operator === '%' ? 'join' : 'other', at, parts };
     }
-    case 'boolean_operator':
-      return { op: 'either', at, parts: [field(node, 'left'), field(node, 'right')] };
+    case 'boolean_operator': {
+      const [left, right] = [field(node, 'left'), field(node, 'right')];
+      const isDefault = left.op === 'name' && node.field('operator')?.text === 'or';
+      return isDefault ? choice(left, left.name, left, right) : { op: 'either', at, parts: [left, right] };
+    }
     case 'union_type':
       return { op: 'either', at, parts: all(children) };
     case 'conditional_expression':
-      return block(at, [
+      return choice(
         lowerOr(children[1], node),
-        { op: 'either', at, parts: [lowerOr(children[0], node), lowerOr(children[2], node)] },
-      ]);
+        children[1]?.text,
+        lowerOr(children[0], node),
+        lowerOr(children[2], node),
+      );
     case 'lambda':
       return lowerFunction(node, []);
     case 'function_definition':
@@ -232,9 +243,15 @@ function lower(node: Syntax): Node {
       return { op: 'outer', at, names: children.map(({ text }) => text) };
     case 'return_statement':
     case 'yield':
-      return { op: 'return', at, value: lowerOr(children[0], node) };
+      return { op: node.type === 'yield' ? 'yield' : 'return', at, value: lowerOr(children[0], node) };
     case 'if_statement':
-      return { op: 'branch', at, test: field(node, 'condition'), arms: [node, ...node.fields('alternative')].map(arm) };
+      return {
+        op: 'branch',
+        at,
+        test: field(node, 'condition'),
+        guard: guardIn(node.field('condition')?.text),
+        arms: [node, ...node.fields('alternative')].map(arm),
+      };
     case 'match_statement':
       return { op: 'branch', at, test: field(node, 'subject'), arms: node.field('body')?.children.map(arm) ?? [] };
     case 'except_clause':

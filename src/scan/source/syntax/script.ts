@@ -3,8 +3,10 @@ import {
   assign,
   block,
   type ClassNode,
+  choice,
   exported,
   type FunctionNode,
+  guardIn,
   type Item,
   literal,
   member,
@@ -111,7 +113,12 @@ function lowerBinary(node: Syntax): Node {
   const operator = node.field('operator')?.text.replace(/(?<=[+|?&])=$/, '');
   const [at, parts] = [node.at, [field(node, 'left'), field(node, 'right')]];
   if (operator === '&&') return block(at, parts);
-  if (operator === '||' || operator === '??') return { op: 'either', at, parts };
+  if (operator === '||' || operator === '??') {
+    const [left, right] = parts as [Node, Node];
+    return left.op === 'name'
+      ? choice(left, operator === '??' ? `${left.name} != null` : left.name, left, right)
+      : { op: 'either', at, parts };
+  }
   return { op: operator === '+' ? 'join' : 'other', at, parts };
 }
 
@@ -119,7 +126,7 @@ function lowerIf(node: Syntax): Node {
   const test = node.field('condition')?.children[0];
   const label = /^===?$/.test(test?.field('operator')?.text ?? '') ? optional(test?.field('right')) : undefined;
   const arms: Arm[] = [{ label, body: field(node, 'consequence') }, { body: field(node, 'alternative') }];
-  return { op: 'branch', at: node.at, test: lowerOr(test, node), arms };
+  return { op: 'branch', at: node.at, test: lowerOr(test, node), guard: guardIn(test?.text), arms };
 }
 
 function lowerEnum(node: Syntax): Node {
@@ -174,10 +181,12 @@ function lower(node: Syntax): Node {
     case 'binary_expression':
       return lowerBinary(node);
     case 'ternary_expression':
-      return block(at, [
+      return choice(
         field(node, 'condition'),
-        { op: 'either', at, parts: [field(node, 'consequence'), field(node, 'alternative')] },
-      ]);
+        node.field('condition')?.text,
+        field(node, 'consequence'),
+        field(node, 'alternative'),
+      );
     case 'arrow_function':
     case 'function_expression':
     case 'generator_function':
@@ -204,7 +213,7 @@ function lower(node: Syntax): Node {
       return assign(field(node, 'left'), lowerBinary(node), 'update');
     case 'return_statement':
     case 'yield_expression':
-      return { op: 'return', at, value: lowerOr(children[0], node) };
+      return { op: node.type === 'yield_expression' ? 'yield' : 'return', at, value: lowerOr(children[0], node) };
     case 'if_statement':
       return lowerIf(node);
     case 'switch_statement': {
