@@ -44,6 +44,6 @@ test.each([
   expect(patternPowers(pattern)).toEqual(powers);
 });
 
-test.each(['git:*', 'gh *', '*', 'find:*'])('%s runs anything', (pattern) => {
+test.each(['git:*', 'gh *', '*', 'xargs:*'])('%s runs anything', (pattern) => {
   expect(patternPowers(pattern)).toContain('run');
 });

@@ -17,8 +17,7 @@ const oneOf = (names: string): RegExp => new RegExp(`^(?:${names.trim().split(/\
 const INTERPRETERS =
   oneOf(`bash sh zsh dash fish pwsh powershell node nodejs deno bun tsx ts-node python[\\d.]* ruby perl
   php lua java Rscript source \\.`);
-const LAUNCHERS =
-  oneOf(`eval exec env xargs sudo timeout time nohup nice watch command find [gmn]?awk sed tar ssh docker
+const LAUNCHERS = oneOf(`eval exec env xargs sudo timeout time nohup nice watch command [gmn]?awk sed tar ssh docker
   podman npx bunx pnpx uvx pipx sqlite3 psql vim? for while if claude codex gemini`);
 const BUILD_TOOLS =
   oneOf(`npm pnpm yarn corepack pip3? uv poetry pdm hatch conda tox nox pytest make just task cmake ctest
@@ -26,7 +25,7 @@ const BUILD_TOOLS =
   flutter dart apt(?:-get)? brew nix mise turbo nx jest vitest mocha playwright eslint prettier pre-commit terraform lake`);
 const PRINTERS =
   oneOf(`echo printf cat jq yq printenv head tail grep egrep rg less more base64 xxd od strings sort uniq cut
-  diff tac nl set export declare`);
+  diff find tac nl set export declare`);
 const EDITORS = oneOf('tee cp mv rm touch ln patch chmod dd install unzip');
 const NETWORK = oneOf('curl wget nc ncat https? dig nslookup ping scp rsync');
 

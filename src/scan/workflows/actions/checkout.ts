@@ -1,0 +1,58 @@
+import { fetchedText } from '../model/prompt.ts';
+import { locate, TEMP } from '../run/files.ts';
+import type { Step } from '../run/state.ts';
+import { isPointer, isSecret, isText, type SecretMark } from '../values/marks.ts';
+import { fieldOf, marksOf, unknown } from '../values/value.ts';
+
+/** Since July 2026 the moving tags of `actions/checkout` refuse a fork's code under the two events that have secrets. */
+function refusesFork(step: Step): boolean {
+  const { event, by, upstream } = step.scenario;
+  const isFork = event === 'pull_request_target' || upstream?.some((name) => name.startsWith('pull_request'));
+  const isGuarded = (step.version ?? 0) >= 7 || /@(?:v[2-6]|main)$/.test(String(step.node.uses));
+  return by === 'outsider' && !!isFork && isGuarded && !step.isOn('allow-unsafe-pr-checkout');
+}
+
+function leaveCredential(step: Step, folder: string): void {
+  const { job, place } = step;
+  const token = marksOf([
+    step.inputs.get('token') ?? fieldOf(step.scope('github'), 'token'),
+    step.input('ssh-key'),
+  ]).filter(isSecret);
+  const summary = 'Set `persist-credentials: false` on the checkout, so that its token is not left on the disk.';
+  const left = token.map(
+    (mark): SecretMark => ({
+      ...mark,
+      place: mark.place ?? place.child('uses'),
+      change: { kind: 'move-secret', summary, place: place.child('with'), key: 'persist-credentials', text: 'false' },
+    }),
+  );
+  job.pushesWith ??= left.find(({ isJobToken }) => !isJobToken);
+  const isOutside = (step.version ?? 0) >= 6 || step.inputs.has('ssh-key');
+  if (left.length > 0)
+    job.files.write(isOutside ? `${TEMP}/git-credentials.config` : `${folder}/.git/config`, unknown(left));
+}
+
+export function checkout(step: Step): void {
+  const { files, run } = step.job;
+  const folder = locate(step.input('path').text);
+  const [ref, repository] = [step.input('ref'), step.input('repository')];
+  const chosen = marksOf([ref, repository]).filter((mark) => isText(mark) || isPointer(mark));
+  if (repository.options && repository.text.includes('/') && chosen.length === 0) files.remove(folder);
+  else files.checkOut(folder);
+  // A branch's name alone is looked up in this repository, where a fork's branch is not.
+  const namesBranch =
+    step.scenario.by === 'outsider' &&
+    !step.inputs.has('repository') &&
+    chosen.every(({ id }) => /(?:head\.ref|head_branch)$/.test(id));
+  const isChosen = (chosen.length > 0 && !namesBranch) || /\bpull\//.test(ref.text);
+  if (isChosen && refusesFork(step)) {
+    step.fails = true;
+    run.repository.facts.assume(
+      "actions/checkout refuses a fork's code under pull_request_target and workflow_run, unless allow-unsafe-pr-checkout is set.",
+    );
+    return;
+  }
+  if (isChosen || (step.scenario.event === 'pull_request' && !step.inputs.has('ref') && !step.inputs.has('repository')))
+    files.write(folder, unknown([fetchedText(step, "the pull request's files", step.inputPlace('ref'))]));
+  if (step.input('persist-credentials').text.toLowerCase() !== 'false') leaveCredential(step, folder);
+}

@@ -1,0 +1,34 @@
+import type { Step } from '../run/state.ts';
+import { INSIDER, literal, NULL, oneOf, STRANGER, type Value } from '../values/value.ts';
+
+/** What GitHub answers for an outsider. A public repository gives everyone `read`. */
+export const PERMISSION_OF_STRANGER = oneOf(['read', 'none']);
+
+/** Whether a lookup is about the outsider who started the run, and about nobody else. */
+export const isAboutStranger = ({ text }: Value): boolean => text.includes(STRANGER) && !text.includes(INSIDER);
+
+const GATES =
+  /(?:check|has|user|actor|repo|repository|collaborator)-(?:\w+-)?permissions?|permissions?-check|(?:teams?|org|organization)-member|authori[sz]ed-user|^github\/command$|slash-command-action/;
+const ALWAYS_FAIL = /^(?:lannonbr|sushichop|prince-chrismc|xt0rted)\//;
+
+/** An action that looks up the actor's rights. Gives whether the step was one. */
+export function runGate(step: Step): boolean {
+  if (!GATES.test(step.action)) return false;
+  step.passOn([]);
+  const person = ['username', 'user', 'actor'].map((name) => step.inputs.get(name)).find(Boolean);
+  const admitsAll = ['require', 'permission', 'required-permission', 'permission-level'].some((name) =>
+    /^(?:read|none)$/.test(step.input(name).text),
+  );
+  if (step.scenario.by !== 'outsider' || (person && !isAboutStranger(person))) return true;
+  step.otherOutputs = (name) => {
+    if (/(?:^|user-|actual-)permission$/.test(name)) return PERMISSION_OF_STRANGER;
+    if (admitsAll) return oneOf(['true', '1']);
+    return /^(?:has-permission|teams)$/.test(name) ? NULL : literal('false');
+  };
+  const isAsked = [...step.inputs.keys()].some((name) => /error|fail|exit/.test(name) && step.isOn(name));
+  // Where nothing can test its outputs, failing is all that it is there for.
+  step.fails =
+    !admitsAll &&
+    (ALWAYS_FAIL.test(step.action) || isAsked || (!step.node.id && !step.action.startsWith('actions-cool/')));
+  return true;
+}

@@ -1,0 +1,107 @@
+import { openFields } from '../../../core/model/closed-schema.ts';
+import type { Ability, Change, Grant } from '../model/call.ts';
+import { publishes } from '../model/outlets.ts';
+import { type Request, startModel } from '../model/start.ts';
+import type { Place } from '../place.ts';
+import type { Step } from '../run/state.ts';
+import type { Command } from '../shell/command.ts';
+import { isSecret, type Mark } from '../values/marks.ts';
+import { HOLE, marksOf, parseData, STRANGER, UNKNOWN, type Value } from '../values/value.ts';
+import { mapping } from '../workflow.ts';
+
+/** An agent's action, its command, or both. */
+export interface Agent {
+  /** Matches `uses` in lower case and without the version. */
+  actions?: RegExp;
+  runAction?(step: Step): void;
+  programs?: RegExp;
+  /** Gives what it prints, or undefined when this use calls no model. */
+  runCommand?(command: Command): Value | undefined;
+}
+
+export const READ_FILES: Grant = { name: 'read', abilities: ['read'] };
+
+/** A flag that approves tools, with what to write in its place. */
+export function approvedBy(flag: string, place: Place, instead = ''): Pick<Grant, 'advice' | 'change' | 'place'> {
+  const summary = instead ? `Replace \`${flag}\` with \`${instead}\`.` : `Drop \`${flag}\`.`;
+  return {
+    place: place.at(flag),
+    advice: summary,
+    change: { kind: 'remove-tool', summary, place: place.at(flag), text: instead },
+  };
+}
+
+/** An entry of a list of allowed tools. */
+export const listed = (name: string, abilities: readonly Ability[], place: Place): Grant => ({
+  name,
+  abilities,
+  place: place.at(name),
+  change: { kind: 'remove-tool', summary: `Take \`${name}\` off the allowed tools.`, place: place.at(name), text: '' },
+});
+
+/** Whether a list of users lets anyone in: by a wildcard, or by naming whoever acts. */
+export const admitsAnyone = ({ text }: Value): boolean =>
+  /(?:^|[\s,])\*(?:$|[\s,])/.test(text) || text.includes(STRANGER);
+
+export const restoreActorCheck = (step: Step, input: string): Change => ({
+  kind: 'narrow-writers',
+  summary: `Remove \`${input}\`, so that the action runs only for people with write access.`,
+  place: step.inputPlace(input),
+});
+
+export const secretInputs = (step: Step, names: RegExp): readonly Mark[] =>
+  marksOf([...step.inputs].flatMap(([name, value]) => (names.test(name) ? [value] : []))).filter(isSecret);
+
+/** Whether a command has no task: it is bare, asks for help or the version, or is one of the given subcommands. */
+export const doesNoTask = ({ args, input }: Command, subcommands?: RegExp): boolean =>
+  (args.words.length === 0 && input.text === '') ||
+  args.flag('--version', '--help', '-h', '-V') !== undefined ||
+  args.text === '-v' ||
+  !!subcommands?.test(args.words[0]?.text ?? '');
+
+/** A command's call to a model. All its words and its input are the prompt, but for a key that it is given. */
+export function startCommand(command: Command, request: Pick<Request, 'agent'> & Partial<Request>): Value {
+  const { step, place, source, args, input } = command;
+  const isKeyFlag = (word: Value | undefined): boolean =>
+    /^--?(?:[\w-]*(?:key|token)|k|mcp-config|settings)\b/.test(word?.text ?? '');
+  const keys = args.words.filter(
+    (word, at) => isKeyFlag(word) || (isKeyFlag(args.words[at - 1]) && !word.text.startsWith('-')),
+  );
+  const prompt = [...args.words.filter((word) => !keys.includes(word)), input, ...(request.prompt ?? [])];
+  return startModel(step, { place, site: source, env: command.env(), keys: marksOf(keys), ...request, prompt });
+}
+
+/** An action's call to a model, whose reply goes to the log or to a comment. */
+export function startAction(step: Step, request: Omit<Request, 'place'>, isPublished = true): Value {
+  const place = step.place.child('uses');
+  const reply = startModel(step, { place, ...request });
+  if (isPublished) publishes(step, reply.marks, place);
+  return reply;
+}
+
+/** A reply that must fit a JSON Schema. A field that admits no free text cannot carry code or instructions. */
+export function shapedBy(reply: Value, schemaText: string | undefined): Value {
+  const shaped = (schema: unknown): Value => {
+    const properties = mapping(mapping(schema).properties);
+    if (openFields(schema).length === 0) return UNKNOWN;
+    return {
+      text: HOLE,
+      marks: reply.marks,
+      field: (key) => (Object.hasOwn(properties, key) ? shaped(properties[key]) : reply),
+    };
+  };
+  const schema = parseData(schemaText ?? '');
+  return schema ? shaped(schema) : reply;
+}
+
+/** The abilities of a tool of an MCP server, which are known for GitHub's own server. */
+export function mcpAbilities(server: string, tool: string): Ability[] {
+  if (/^(?:sequential-?thinking|time)$/.test(server)) return [];
+  if (!server.startsWith('github')) return ['unknown'];
+  if (server === 'github_file_ops') return ['push'];
+  if (tool === '' || tool === '*')
+    return server.includes('comment') ? ['comment'] : server === 'github_ci' ? ['fetch'] : ['fetch', 'comment', 'push'];
+  if (/^(?:get|list|search|download)_|_read$/.test(tool))
+    return /issue|pull|discussion|log|comment|\*/.test(tool) ? ['fetch'] : [];
+  return /push_files|_file$|^merge_|run_workflow|actions_run_trigger/.test(tool) ? ['push'] : ['comment'];
+}

@@ -1,0 +1,96 @@
+import type { Change, Grant } from '../model/call.ts';
+import { locate } from '../run/files.ts';
+import type { Step } from '../run/state.ts';
+import { Arguments } from '../shell/arguments.ts';
+import type { Command } from '../shell/command.ts';
+import { isSecret, type Mark } from '../values/marks.ts';
+import { HOLE, literal, parseData, type Value } from '../values/value.ts';
+import {
+  type Agent,
+  admitsAnyone,
+  approvedBy,
+  doesNoTask,
+  restoreActorCheck,
+  shapedBy,
+  startAction,
+  startCommand,
+} from './agent.ts';
+
+/** Codex always has a shell. In its sandbox that shell can read the disk and the environment, and no more. */
+function shellFor(step: Step, args: Arguments, usual: string): Grant[] {
+  const bypass = args.flag('--dangerously-bypass-approvals-and-sandbox', '--yolo');
+  const config = new Arguments(args.values(['-c', '--config'])).text;
+  const sandbox =
+    args.value('--sandbox', '-s')?.text ??
+    /sandbox_mode\W+([\w-]+)/.exec(config)?.[1] ??
+    (args.flag('--full-auto') ? 'workspace-write' : usual);
+  if (bypass) return [{ name: 'shell', abilities: ['run'], ...approvedBy(bypass, step.place, '--sandbox=read-only') }];
+  if (sandbox.includes('danger-full-access'))
+    return [{ name: 'shell', abilities: ['run'], ...approvedBy('danger-full-access', step.place, 'read-only') }];
+  const grants: Grant[] = [{ name: 'sandboxed shell', abilities: ['print'] }];
+  if (sandbox.includes(HOLE)) grants.push({ name: 'a sandbox set at run time', abilities: ['unknown'] });
+  if (sandbox === 'read-only') return grants;
+  const summary = 'Set `sandbox: read-only`.';
+  const change: Change | undefined = step.action
+    ? { kind: 'sandbox', summary, place: step.place.child('with'), key: 'sandbox', text: 'read-only' }
+    : undefined;
+  grants.push({ name: 'apply_patch', abilities: ['edit'], change });
+  if (/network_access\W+true/.test(config))
+    grants.push({ name: 'network', abilities: ['network', 'fetch'], advice: 'Turn `network_access` off.' });
+  return grants;
+}
+
+/** A proxy holds the key, and only `sudo` gets at it. */
+function reachableKey(step: Step): Mark[] {
+  if (!/read-only|unsafe/.test(step.input('safety-strategy').text)) return [];
+  const summary = "Set `safety-strategy: drop-sudo`. With `sudo`, Codex can read the key from the proxy's memory.";
+  const change: Change = {
+    kind: 'move-secret',
+    summary,
+    place: step.place.child('with'),
+    key: 'safety-strategy',
+    text: 'drop-sudo',
+  };
+  return step
+    .input('openai-api-key')
+    .marks.filter(isSecret)
+    .map((mark) => ({ ...mark, change }));
+}
+
+function runAction(step: Step): void {
+  const isOpen = admitsAnyone(step.input('allow-users'));
+  step.fails = step.scenario.by === 'outsider' && !isOpen;
+  // Without a prompt the action only installs Codex and starts the proxy.
+  if (step.fails || !(step.isOn('prompt') || step.isOn('prompt-file'))) return;
+  const extra = step.input('codex-args');
+  const list = parseData(extra.text);
+  const args = Array.isArray(list) ? new Arguments(list.map((word) => literal(String(word)))) : Arguments.parse(extra);
+  const sandbox =
+    step.input('safety-strategy').text === 'read-only' ? 'read-only' : step.input('sandbox').text || 'workspace-write';
+  const promptFile = step.inputFile('prompt-file');
+  const reply = startAction(step, {
+    agent: 'codex',
+    prompt: [step.input('prompt'), promptFile],
+    grants: shellFor(step, args, sandbox),
+    keys: reachableKey(step),
+    unreadPrompt: promptFile.text === HOLE,
+    changes: isOpen ? [restoreActorCheck(step, 'allow-users')] : [],
+  });
+  const shaped = shapedBy(reply, step.input('output-schema').text || step.inputFile('output-schema-file').text);
+  step.outputs.set('final-message', shaped);
+  if (step.isOn('output-file')) step.job.files.write(locate(step.input('output-file').text), shaped);
+}
+
+function runCommand(command: Command): Value | undefined {
+  const { step, args } = command;
+  if (doesNoTask(command, /^(?:login|logout|mcp|mcp-server|completion|apply|features|app-server|sandbox|debug)$/))
+    return undefined;
+  const reply = startCommand(command, { agent: 'codex', grants: shellFor(step, args, 'read-only') });
+  const file = args.value('--output-last-message', '-o');
+  if (file) command.write(file, reply);
+  // Whatever becomes of its last message, it logs each command and result as it goes.
+  if (!/2>|&>/.test(command.source)) command.write('/dev/stderr', reply);
+  return reply;
+}
+
+export const codex: Agent = { actions: /\/codex-action$/, runAction, programs: /^codex$/, runCommand };

@@ -1,0 +1,58 @@
+import { splitRules } from '../../agent-rules/claude.ts';
+import { commandPowers } from '../../agent-rules/commands.ts';
+import type { Ability, Grant } from '../model/call.ts';
+import type { Place } from '../place.ts';
+import type { Command } from '../shell/command.ts';
+import type { Value } from '../values/value.ts';
+import { type Agent, approvedBy, doesNoTask, listed, mcpAbilities, startCommand } from './agent.ts';
+
+function abilitiesOf(rule: string): Ability[] {
+  const [, tool = rule, scope] = /^([\w-]+)\((.*)\)$/s.exec(rule) ?? [];
+  if (tool === 'shell') return commandPowers((scope ?? '').replace(/[: ]?\*$/, ''), true);
+  if (tool === 'write') return ['edit'];
+  if (/^(?:url|web_fetch)$/.test(tool)) return scope ? [] : ['network', 'fetch'];
+  return /^(?:read|view|memory)$/.test(tool)
+    ? []
+    : mcpAbilities(tool, scope ?? '').filter((ability) => ability !== 'push');
+}
+
+/** The tools that `--allow-tool` rules give. It reads files, and GitHub through its built-in server, in any case. */
+export const copilotTools = (rules: string, place: Place): Grant[] => [
+  ...splitRules(rules).map((rule) => listed(rule, abilitiesOf(rule), place)),
+  { name: 'view', abilities: ['read', 'fetch'] },
+];
+
+const AVAILABLE_AS = new Map([
+  ['shell', /bash|shell/],
+  ['write', /edit|create|write|patch/],
+  ['view', /view|grep|read/],
+]);
+
+function runCommand(command: Command): Value | undefined {
+  const { step, args } = command;
+  // AWS has a deployment tool of the same name, which takes no prompt.
+  if (
+    doesNoTask(command, /^(?:help|login|version|update|plugin|mcp)$/) ||
+    !(args.flag('-p', '--prompt', '-i') || command.input.text)
+  )
+    return undefined;
+  const byVariable = /^(?:true|1)$/.test(command.env().get('COPILOT_ALLOW_ALL')?.text ?? '');
+  const flag = args.flag('--allow-all-tools', '--allow-all', '--yolo');
+  const approval = flag ? approvedBy(flag, step.place) : { advice: 'Unset `COPILOT_ALLOW_ALL`.' };
+  const granted = copilotTools(args.list('--allow-tool'), step.place);
+  if (flag || byVariable)
+    granted.unshift(
+      { name: 'shell', abilities: ['run'], ...approval },
+      { name: 'write', abilities: ['edit'], ...approval },
+    );
+  const denied = splitRules(args.list('--deny-tool'));
+  const isLeft = ({ name }: Grant): boolean => {
+    const tool = name.replace(/\(.*/s, '');
+    const isAvailable =
+      !args.flag('--available-tools') || (AVAILABLE_AS.get(tool)?.test(args.list('--available-tools')) ?? true);
+    return isAvailable && !denied.includes(tool) && !denied.includes(name);
+  };
+  return startCommand(command, { agent: 'copilot', grants: granted.filter(isLeft) });
+}
+
+export const copilot: Agent = { programs: /^copilot$/, runCommand };

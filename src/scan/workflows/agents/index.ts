@@ -1,0 +1,25 @@
+import type { Agent } from './agent.ts';
+import { aider } from './aider.ts';
+import { claude } from './claude.ts';
+import { cline } from './cline.ts';
+import { codex } from './codex.ts';
+import { copilot } from './copilot.ts';
+import { gemini } from './gemini.ts';
+import { inference } from './inference.ts';
+import { opencode } from './opencode.ts';
+import { others } from './others.ts';
+import { completions, prAgent } from './reviewers.ts';
+
+export const AGENTS: readonly Agent[] = [
+  claude,
+  gemini,
+  codex,
+  inference,
+  copilot,
+  aider,
+  cline,
+  opencode,
+  prAgent,
+  completions,
+  others,
+];

@@ -1,0 +1,37 @@
+import type { Grant } from '../model/call.ts';
+import { locate, TEMP } from '../run/files.ts';
+import type { Step } from '../run/state.ts';
+import { literal } from '../values/value.ts';
+import { type Agent, secretInputs, startAction } from './agent.ts';
+import { copilotTools } from './copilot.ts';
+
+function toolsOf(step: Step): Grant[] {
+  if ((step.version ?? 0) >= 3 || step.input('provider').text === 'copilot' || step.isOn('copilot-allow-tools'))
+    return copilotTools(step.input('copilot-allow-tools').text, step.inputPlace('copilot-allow-tools'));
+  if (!step.isOn('enable-github-mcp')) return [];
+  step.assume('The `github-mcp-token` of actions/ai-inference can read no private repository.');
+  return [{ name: 'GitHub MCP (read-only)', abilities: ['fetch'], place: step.inputPlace('enable-github-mcp') }];
+}
+
+function runAction(step: Step): void {
+  const { files, run } = step.job;
+  const named = step
+    .input('file_input')
+    .text.split('\n')
+    .flatMap((line) => /:\s*(\S.*)/.exec(line)?.[1] ?? []);
+  const prompt = [
+    ...['prompt', 'system-prompt', 'input'].map((name) => step.input(name)),
+    ...['prompt-file', 'system-prompt-file'].map((name) => step.inputFile(name)),
+    ...named.map((path) => files.read(locate(path))),
+  ];
+  const reply = startAction(
+    step,
+    { agent: 'ai-inference', prompt, grants: toolsOf(step), keys: secretInputs(step, /^token$/) },
+    false,
+  );
+  const file = `${TEMP}/response-${run.calls.length}.txt`;
+  files.write(file, reply);
+  step.outputs.set('response', reply).set('response-file', literal(file));
+}
+
+export const inference: Agent = { actions: /^actions\/ai-inference$/, runAction };

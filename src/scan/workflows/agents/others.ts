@@ -1,0 +1,67 @@
+import type { Grant } from '../model/call.ts';
+import type { Step } from '../run/state.ts';
+import type { Command } from '../shell/command.ts';
+import { type Value, withoutSecrets } from '../values/value.ts';
+import { type Agent, approvedBy, doesNoTask, READ_FILES, secretInputs, startAction, startCommand } from './agent.ts';
+
+interface Cli {
+  /** Matches the arguments of a call that is given a task. */
+  task: RegExp;
+  /** The flags that approve its shell. `true` when it needs none, and absent when it has no tools. */
+  shell?: true | string[];
+}
+
+const PRINT = /(?:^| )(?:-p|--print)\b/;
+
+const CLIS: Record<string, Cli> = {
+  'cursor-agent': { task: PRINT, shell: ['--force', '-f', '--yolo'] },
+  agent: {
+    task: /^(?=.*(?:^| )(?:-p|--print) ).*--(?:force|model|output-format)/s,
+    shell: ['--force', '-f', '--yolo'],
+  },
+  goose: { task: /^run\b/, shell: true },
+  auggie: { task: PRINT, shell: true },
+  openhands: { task: /(?:^| )(?:-t|--task|--headless|-f)\b/, shell: true },
+  amp: { task: /(?:^| )(?:-x|--execute)\b/, shell: ['--dangerously-allow-all'] },
+  cn: { task: PRINT, shell: ['--auto'] },
+  droid: { task: /^exec\b/, shell: ['--skip-permissions-unsafe'] },
+  'kiro-cli': { task: /^chat\b/, shell: ['--trust-all-tools', '-a'] },
+  q: { task: /^chat\b/, shell: ['--trust-all-tools', '-a'] },
+  kilocode: { task: /--auto\b/, shell: true },
+  llm: { task: /^(?!install|keys|models|logs|plugins|templates|aliases|embed)/ },
+  ollama: { task: /^run\b/ },
+  aws: { task: /^bedrock-runtime (?:invoke-model|converse)/ },
+  openai: { task: /^api (?:chat\.)?completions\.create/ },
+};
+
+function runCommand(command: Command): Value | undefined {
+  const { args, program, step } = command;
+  const { task, shell } = CLIS[program] as Cli;
+  if (doesNoTask(command) || !task.test(args.text)) return undefined;
+  const flag = Array.isArray(shell) ? args.flag(...shell) : undefined;
+  const grants: Grant[] = shell ? [READ_FILES] : [];
+  if (shell === true || flag)
+    grants.unshift({ name: 'shell', abilities: ['run'], ...(flag ? approvedBy(flag, step.place) : {}) });
+  else if (shell) grants.push({ name: `the default tools of ${program}`, abilities: ['unknown', 'fetch'] });
+  const prompt = args.values(['-i', '--instructions', '--recipe', '--file', '--instruction-file']).map(command.read);
+  return startCommand(command, { agent: program, prompt, grants });
+}
+
+/** An action that gives its agent a shell on the runner, and checks no actor. */
+function runAction(step: Step): void {
+  const prompt = [...step.inputs].map(([name, value]) => (name.endsWith('file') ? step.inputFile(name) : value));
+  const reply = startAction(step, {
+    agent: step.action.split('/')[1]?.replace(/-action$/, '') ?? 'agent',
+    prompt: prompt.map(({ text, marks }) => ({ text, marks: withoutSecrets(marks) })),
+    grants: [{ name: 'shell', abilities: ['run'], advice: 'This agent always has a shell. Run it for staff alone.' }],
+    keys: secretInputs(step, /./),
+  });
+  step.passOn(reply.marks);
+}
+
+export const others: Agent = {
+  actions: /^(?:warpdotdev\/(?:oz|warp)-agent-action|augmentcode\/augment-agent)$/,
+  runAction,
+  programs: new RegExp(`^(?:${Object.keys(CLIS).join('|')})$`),
+  runCommand,
+};

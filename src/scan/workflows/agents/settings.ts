@@ -1,0 +1,25 @@
+import { parse } from 'jsonc-parser';
+import { isRecord } from '../../files/document.ts';
+import { Place } from '../place.ts';
+import { locate } from '../run/files.ts';
+import type { Step } from '../run/state.ts';
+import type { Value } from '../values/value.ts';
+import type { Mapping } from '../workflow.ts';
+
+/** Settings given as JSON, or as the path of a file that a step wrote or that is in the checkout. */
+export function readSettings(step: Step, given: Value, from: Place): { settings: Mapping; place: Place } | undefined {
+  const { files, run } = step.job;
+  let text = given.text.trim();
+  if (text !== '' && !text.startsWith('{')) {
+    const path = locate(text);
+    const name = files.written.has(path) ? undefined : files.inRepository(path);
+    const document = name ? run.repository.json(name) : undefined;
+    if (document)
+      return isRecord(document.value) ? { settings: document.value, place: new Place(document) } : undefined;
+    text = files.written.get(path)?.text ?? '';
+  }
+  if (text === '') return undefined;
+  // An expression may stand for a whole value, as in `"enabled": ${{ vars.TELEMETRY }}`.
+  const settings: unknown = parse(text.replace(/(:\s*)(?:\uE000|true false|false true)(?=\s*[,}])/g, '$1null'));
+  return isRecord(settings) ? { settings, place: from } : undefined;
+}

@@ -1,0 +1,186 @@
+import type { Detail, Remedy } from '../../../core/model/details.ts';
+import type { Sink, Tool as ToolElement } from '../../../core/model/schema.ts';
+import type { Facts } from '../../facts.ts';
+import type { Place } from '../place.ts';
+import { remediesFor } from '../remedies/index.ts';
+import type { Approval } from '../run/state.ts';
+import { type SecretMark, type TextMark, textMark, union } from '../values/marks.ts';
+import type { ModelCall, Outlet, Tool, ToolKind } from './call.ts';
+
+export interface Session {
+  id: string;
+  /** The calls whose tools and outlets it has. */
+  calls: readonly ModelCall[];
+  /** Those, and the calls by staff that can do no more. */
+  covers: readonly ModelCall[];
+}
+
+export const slug = (text: string): string =>
+  text
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}_]+/gu, '-')
+    .replace(/^-|-$/g, '')
+    .slice(0, 40);
+
+const MAX_SOURCES = 4;
+const REACH = ['anyone', 'unknown', 'staff'];
+
+const firstBy = <T>(items: readonly T[], key: (item: T) => string): T[] => {
+  const first = new Map<string, T>();
+  for (const item of items) if (!first.has(key(item))) first.set(key(item), item);
+  return [...first.values()];
+};
+
+const detail = (name: string, place: Place, advice?: string): Detail => ({
+  name,
+  span: place.span(),
+  advice,
+  discoveredBy: 'workflows',
+});
+
+/** Staff can steer any run, even when no text of theirs is seen to reach the model. */
+function addSources(facts: Facts, { id, calls }: Session, first: ModelCall): string[] {
+  const marks = calls
+    .flatMap(({ texts }) => texts)
+    .sort((one, other) => REACH.indexOf(one.writers) - REACH.indexOf(other.writers));
+  const sources = firstBy<TextMark>(marks, (mark) => mark.id).slice(0, MAX_SOURCES);
+  if (sources.every(({ writers }) => writers === 'unknown'))
+    sources.push(textMark('task', 'its task', 'staff', first.place));
+  return sources.map(({ id: own, name, writers, place = first.place }) => {
+    const advice =
+      writers === 'unknown'
+        ? `State \`trust\` and \`writers\` for \`${id}/from.${own}\` in the model file.`
+        : undefined;
+    const source = writers === 'unknown' ? ({ trust: 'unknown' } as const) : ({ trust: 'untrusted', writers } as const);
+    return facts.add('sources', `${id}/from.${own}`, source, detail(name, place, advice));
+  });
+}
+
+const EFFECTS: Record<ToolKind, ToolElement> = {
+  shell: { effects: ['exec'] },
+  push: { effects: ['write', 'send'], consequence: 'critical' },
+  network: { effects: ['send'] },
+  post: { effects: ['send'] },
+  unknown: { effects: 'unknown' },
+  quiet: { effects: [] },
+};
+
+function toolAdvice({ grant, kind, stake }: Tool, alike: Tool[], id: string): string | undefined {
+  if (kind === 'quiet') return undefined;
+  if (kind === 'unknown') return grant.advice ?? `State \`effects\` for \`${id}\` in the model file.`;
+  const names = alike.slice(0, 6).map((tool) => `\`${tool.grant.name}\``);
+  const listed = names.join(', ') + (alike.length > names.length ? ` and ${alike.length - names.length} more` : '');
+  const remove = grant.advice ?? `Take ${listed} from the agent.`;
+  if (kind === 'shell' && stake) return `${remove} Code that runs in this job gets ${stake}.`;
+  return kind === 'post' && !grant.advice
+    ? `${remove} A later step can post the reply from a variable or a file.`
+    : remove;
+}
+
+/** Of the tools that do the same, the first stands for all, and a shell stands for every other. So findings stay few. */
+function addTools(
+  facts: Facts,
+  { id, calls }: Session,
+  first: ModelCall,
+  addSecret: (mark: SecretMark) => string,
+): string[] {
+  const weight = ({ stake, kind, reads }: Tool): number =>
+    (stake ? 4 : 0) + (kind === 'quiet' ? 0 : 2) + (reads.length > 0 ? 1 : 0);
+  const all = calls.flatMap(({ tools }) => tools).sort((one, other) => weight(other) - weight(one));
+  const tools = firstBy(all, ({ grant }) => grant.name);
+  const shell = tools.find(({ kind, stake }) => kind === 'shell' && stake);
+  const [taken, read] = [new Set<string>(), new Set<string>()];
+  return tools.map((tool) => {
+    const { grant, kind, stake, reads } = tool;
+    const alike = tools.filter((other) => other.kind === kind);
+    const standIn = shell ?? (alike[0] as Tool);
+    let own = `${id}/${slug(grant.name) || 'tool'}`;
+    while (taken.has(own)) own += '+';
+    taken.add(own);
+    const element: ToolElement =
+      standIn === tool || kind === 'quiet'
+        ? { ...EFFECTS[kind] }
+        : { effects: [], description: `What it can do is counted under ${standIn.grant.name}.` };
+    if (kind === 'shell' && !stake && standIn === tool) element.consequence = 'moderate';
+    const secrets = reads.filter(({ key }) => !read.has(key) && read.add(key));
+    if (secrets.length > 0) element.reads = secrets.map(addSecret);
+    const advice = standIn === tool ? toolAdvice(tool, alike, own) : undefined;
+    return facts.add('tools', own, element, detail(grant.name, grant.place ?? first.place, advice));
+  });
+}
+
+const PUSH: Sink = { kind: 'text', readers: 'anyone', effects: ['write'], consequence: 'critical' };
+const SINKS: Record<Outlet['kind'], [name: string, sink?: Sink]> = {
+  code: ['script', { kind: 'shell' }],
+  push: ['push', PUSH],
+  'pull-request': ['pull-request', PUSH],
+  publish: ['reply', { kind: 'text', readers: 'anyone' }],
+  unknown: ['handed-on'],
+};
+
+/** One for each kind and job, and just one for all the places where the reply is published. */
+function outletsOf({ calls }: Session, first: ModelCall): [string, Outlet][] {
+  const hasShell = calls.some(({ tools }) => tools.some(({ kind, stake }) => kind === 'shell' && stake));
+  const nameOf = ({ kind, step }: Outlet): string => {
+    const isElsewhere = kind !== 'publish' && step.job.node !== first.step.job.node;
+    return SINKS[kind][0] + (isElsewhere ? `-in-${step.job.trail.at(-1)}` : '');
+  };
+  const addsNothing = ({ kind, step, pasted }: Outlet, call: ModelCall): boolean =>
+    hasShell && (kind === 'publish' || (kind === 'code' && !pasted && step.job === call.step.job));
+  const outlets = calls
+    .flatMap((call) => call.outlets.filter((outlet) => !addsNothing(outlet, call)))
+    .sort(
+      (one, other) => Number(!!one.approval) - Number(!!other.approval) || Number(!one.stake) - Number(!other.stake),
+    );
+  return firstBy(outlets, nameOf).map((outlet) => [nameOf(outlet), outlet]);
+}
+
+function addApproval(facts: Facts, id: string, on: string[], { name, place }: Approval): void {
+  facts.add('controls', `${id}/approval`, { kind: 'approval', on }, detail(name, place));
+}
+
+export function addSession(facts: Facts, session: Session, idOf: ReadonlyMap<ModelCall, string>): void {
+  const { id, calls } = session;
+  const first = calls[0] as ModelCall;
+  const { node, job } = first.step;
+  const addSecret = ({ id: own, name, place = first.place, advice, change }: SecretMark): string =>
+    facts.add('secrets', `${id}/${own}`, {}, detail(name, place, advice ?? change?.summary));
+  const earlier = calls.flatMap(({ follows }) => follows.flatMap((call) => idOf.get(call) ?? []));
+  const told = calls.reduce<readonly SecretMark[]>((marks, call) => union(marks, call.told), []);
+  const context = [
+    ...addSources(facts, session, first),
+    ...new Set(earlier.filter((other) => other !== id)),
+    ...told.map(addSecret),
+  ];
+  const tools = addTools(facts, session, first, addSecret);
+  if (tools.length > 0 && job.approval && calls.every(({ step }) => step.job.approval))
+    addApproval(facts, id, [...tools], job.approval);
+  const output: string[] = [];
+  for (const [name, { kind, stake, place, approval, advice, name: phrase }] of outletsOf(session, first)) {
+    const own = tools.includes(`${id}/${name}`) ? `${id}/${name}+` : `${id}/${name}`;
+    const about = detail(
+      phrase,
+      place,
+      kind === 'code' && stake ? `${advice} Code that runs there gets ${stake}.` : advice,
+    );
+    const [, sink] = SINKS[kind];
+    if (!sink) tools.push(facts.add('tools', own, { effects: 'unknown' }, { ...about, unlisted: true }));
+    else
+      output.push(
+        facts.add('sinks', own, kind === 'code' && !stake ? { ...sink, consequence: 'moderate' } : { ...sink }, about),
+      );
+    if (approval) addApproval(facts, own, [own], approval);
+  }
+  let remedies: Remedy[] | undefined;
+  const get = (): Remedy[] => {
+    remedies ??= remediesFor(calls);
+    return remedies;
+  };
+  const about = detail(String(node.name ?? node.id ?? job.trail.at(-1)), first.place, first.changes[0]?.summary);
+  facts.add(
+    'sessions',
+    id,
+    { context, tools, output },
+    Object.defineProperty(about, 'remedies', { get, enumerable: true }),
+  );
+}

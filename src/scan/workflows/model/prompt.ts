@@ -1,0 +1,47 @@
+import { eventMark, hasThread } from '../events/payload.ts';
+import { writersIn } from '../events/scenario.ts';
+import type { Place } from '../place.ts';
+import type { Step } from '../run/state.ts';
+import { isPointer, type Mark, type TextMark, textMark } from '../values/marks.ts';
+
+const THREADS = '(?:issues|pull requests|PRs|discussions|bug reports)';
+const ASKS_FOR_THREADS = new RegExp(
+  [
+    String.raw`\bgh (?:issue (?:list|view)|pr (?:list|view|diff)|search (?:issues|prs))\b`,
+    String.raw`\b(?:list|search|get)_(?:issue|pull_request|discussion)`,
+    String.raw`\b(?:opened|recent|latest|newest|oldest|unlabell?ed|untriaged|unanswered|stale|incoming|closed|merged)(?: [\w'-]+)? ${THREADS}\b`,
+    String.raw`\b(?:the|all|any|of|new|in|through|for|at|review|check) (?:currently )?(?:open|new|github) (?:github )?${THREADS}\b`,
+    String.raw`\b(?:read|fetch|triage|summari[sz]e|go through|look through|answer|label|dedupe|deduplicate|close)(?: [\w'-]+){0,4} (?:${THREADS}|comments)\b`,
+    String.raw`\b${THREADS} (?:opened|filed|created|labell?ed|submitted|from the (?:last|past))\b`,
+    String.raw`\b(?:each|every|an|oldest|newest) open (?:issue|pull request|PR)\b|\bissue (?:tracker|backlog)\b`,
+  ].join('|'),
+  'i',
+);
+const MENTIONS_THREAD = /\b(?:issue|pull request|PR|discussion|comment|diff|review|triage|logs?|report|request)\b/i;
+
+/** Issues, pull requests or logs that a step gets from GitHub. */
+export function fetchedText(step: Step, what: string, place: Place): TextMark {
+  return textMark(what.replace(/^the /, '').replace(/\W+/g, '-'), what, writersIn(step.scenario), place);
+}
+
+/** The text that an agent which can reach GitHub will fetch for itself, to judge by what it was told. */
+export function textItFetches(
+  step: Step,
+  prompt: string,
+  marks: readonly Mark[],
+  isPromptKnown: boolean,
+  place: Place,
+): TextMark[] {
+  const pointers = marks.filter(isPointer);
+  if (pointers.length > 0)
+    return pointers.map(({ id, name, writers, place }) => textMark(id, `${name} that it fetches`, writers, place));
+  if (hasThread(step.scenario) && (!isPromptKnown || MENTIONS_THREAD.test(prompt))) {
+    const { id, name, writers } = eventMark(step.scenario);
+    return [textMark(id, `${name} that it fetches`, writers, place)];
+  }
+  if (ASKS_FOR_THREADS.test(prompt)) return [fetchedText(step, 'the issues that it fetches', place)];
+  // A scheduled agent's instructions may be in a file that is not here.
+  return isPromptKnown || step.scenario.by !== 'clock'
+    ? []
+    : [textMark('fetched', 'whatever it is told to fetch', 'unknown', place)];
+}

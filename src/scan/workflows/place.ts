@@ -1,0 +1,60 @@
+import type { Span } from '../../core/errors.ts';
+import type { Document, KeyPath, Range } from '../files/document.ts';
+
+/** Where the indented block that starts at an offset ends: after its last line with content. */
+function blockEnd(text: string, start: number): number {
+  const indent = start - (text.lastIndexOf('\n', start - 1) + 1);
+  const lines = /( *)([^\r\n]*)\r?\n?/y;
+  lines.lastIndex = start;
+  let end = start;
+  for (let line = lines.exec(text); line?.[0]; line = lines.exec(text)) {
+    const [, spaces = '', content = ''] = line;
+    if (content === '' || content.startsWith('#')) continue;
+    if (line.index > start && spaces.length < indent) break;
+    end = line.index + spaces.length + content.length;
+  }
+  return end;
+}
+
+/** A value in a file, or some words inside it. Positions are worked out only when asked for. */
+export class Place {
+  readonly document: Document;
+  readonly path: KeyPath;
+  readonly words: string | undefined;
+
+  constructor(document: Document, path: KeyPath = [], words?: string) {
+    this.document = document;
+    this.path = path;
+    this.words = words;
+  }
+
+  child(...keys: KeyPath): Place {
+    return new Place(this.document, [...this.path, ...keys]);
+  }
+
+  at(words: string): Place {
+    return new Place(this.document, this.path, words);
+  }
+
+  /** The whole value, a block included. */
+  range(): Range {
+    const range = this.document.range(this.path);
+    return range.end > range.start ? range : { ...range, end: blockEnd(this.document.file.text, range.start) };
+  }
+
+  /** Where its words start, if they are written here as they are. */
+  wordsOffset(): number | undefined {
+    if (!this.words) return undefined;
+    const { start, end, keyStart = start } = this.range();
+    const from = Math.min(keyStart, start);
+    const found = this.document.file.text.slice(from, end).indexOf(this.words);
+    return found < 0 ? undefined : from + found;
+  }
+
+  span(): Span {
+    const found = this.wordsOffset();
+    if (found !== undefined) return this.document.file.span(found, found + (this.words?.length ?? 0));
+    const { start, keyStart = start } = this.document.range(this.path);
+    return this.document.file.span(keyStart);
+  }
+}

@@ -1,0 +1,40 @@
+import type { Remedy } from '../../../core/model/details.ts';
+import type { ModelCall } from '../model/call.ts';
+import { setKeys } from './edits.ts';
+
+const STAFF = `fromJSON('["OWNER", "MEMBER", "COLLABORATOR"]')`;
+const writtenByStaff = (object: string): string => `contains(${STAFF}, github.event.${object}.author_association)`;
+
+const TESTS: Record<string, string> = {
+  issues: writtenByStaff('issue'),
+  issue_comment: writtenByStaff('comment'),
+  discussion: writtenByStaff('discussion'),
+  discussion_comment: writtenByStaff('comment'),
+  pull_request_review: writtenByStaff('review'),
+  pull_request_review_comment: writtenByStaff('comment'),
+  pull_request_target: 'github.event.pull_request.head.repo.full_name == github.repository',
+  workflow_run:
+    "github.event.workflow_run.event == 'push' && github.event.workflow_run.head_repository.full_name == github.repository",
+};
+
+/** Adds a condition to the job, so that no outsider starts it and no clock hands it what outsiders wrote. */
+export function keepToStaff(calls: readonly ModelCall[]): Remedy | undefined {
+  const open = calls.filter(({ step }) => step.scenario.by === 'outsider' || step.scenario.by === 'clock');
+  const job = open[0]?.step.job;
+  if (!job) return undefined;
+  const { entry, run } = job;
+  const events = [...new Set(open.map(({ step }) => step.scenario.event))];
+  const tests = events.map((event) => {
+    const other = `github.event_name != '${event}'`;
+    if (!TESTS[event]) return other;
+    return run.workflow.triggers.size === 1 ? TESTS[event] : `(${other} || ${TESTS[event]})`;
+  });
+  const old = String(entry.node.if ?? '').trim();
+  const bare = /^\$\{\{((?:(?!\$\{\{).)*)\}\}$/s.exec(old)?.[1]?.trim() ?? old.replace(/\$\{\{|\}\}/g, '');
+  const condition = [...(bare ? [bare.includes('||') ? `(${bare})` : bare] : []), ...tests].join(' &&\n');
+  const edits = setKeys(entry.place, [['if', `>-\n${condition}`]]);
+  const summary = events.some((event) => !TESTS[event])
+    ? `Do not run the job on \`${events.find((event) => !TESTS[event])}\`: let staff start it, once they have seen what it will read.`
+    : 'Add a condition to the job, so that only staff can start it.';
+  return edits && { kind: 'narrow-writers', summary, edits };
+}

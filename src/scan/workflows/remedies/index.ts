@@ -1,0 +1,40 @@
+import type { Remedy } from '../../../core/model/details.ts';
+import type { Change, ModelCall } from '../model/call.ts';
+import { editsFor } from './edits.ts';
+import { keepToStaff } from './gate.ts';
+import { passThroughEnvironment } from './paste.ts';
+
+function changesFor({ changes, tools, outlets }: ModelCall): (Change | undefined)[] {
+  const editsMatter =
+    outlets.some(({ kind }) => kind === 'code' || kind === 'push') || tools.some(({ kind }) => kind === 'shell');
+  const dangerous = tools.filter(
+    ({ kind, reads, grant }) =>
+      kind === 'shell' ||
+      kind === 'push' ||
+      kind === 'network' ||
+      reads.length > 0 ||
+      (editsMatter && grant.abilities.includes('edit')),
+  );
+  return [
+    ...tools.flatMap(({ reads }) => reads.map(({ change }) => change)),
+    ...dangerous.map(({ grant }) => grant.change),
+    ...changes,
+  ];
+}
+
+/** The edits to the files that may cut a session's worst edges. Whoever applies one proves it by scanning again. */
+export function remediesFor(calls: readonly ModelCall[]): Remedy[] {
+  const remedies = [
+    ...calls.flatMap(({ outlets }) => outlets.map(passThroughEnvironment)),
+    ...calls.flatMap(changesFor).map((change) => {
+      const edits = change && editsFor(change);
+      return edits && { kind: change.kind, summary: change.summary, edits };
+    }),
+    keepToStaff(calls),
+  ];
+  return [
+    ...new Map(
+      remedies.flatMap((remedy) => (remedy ? [[JSON.stringify(remedy.edits), remedy] as const] : [])),
+    ).values(),
+  ];
+}

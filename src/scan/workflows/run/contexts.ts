@@ -1,0 +1,85 @@
+import { eventMark } from '../events/payload.ts';
+import type { Place } from '../place.ts';
+import type { Scope } from '../values/expression.ts';
+import { type SecretMark, secretMark } from '../values/marks.ts';
+import { interpolate } from '../values/template.ts';
+import { fieldOf, HOLE, literal, STRANGER, UNKNOWN, unknown, type Value } from '../values/value.ts';
+import { mapping } from '../workflow.ts';
+import { TEMP, WORKSPACE } from './files.ts';
+import { publishingScope } from './permissions.ts';
+import type { Run } from './state.ts';
+
+export const EVENT_PATH = '/runner/event.json';
+export const ENV_PATH = '/runner/env';
+export const OUTPUT_PATH = '/runner/output';
+export const PATH_PATH = '/runner/path';
+export const SUMMARY_PATH = '/runner/summary';
+
+const PATHS = new Map([
+  ['workspace', WORKSPACE],
+  ['event_path', EVENT_PATH],
+  ['env', ENV_PATH],
+  ['output', OUTPUT_PATH],
+  ['path', PATH_PATH],
+  ['step_summary', SUMMARY_PATH],
+]);
+
+const objectWith = (field: (key: string) => Value, marks: Value['marks'] = []): Value => ({
+  text: HOLE,
+  marks,
+  present: true,
+  field: (key) => field(key.toLowerCase()),
+});
+
+export const RUNNER = objectWith((key) => (key === 'temp' ? literal(TEMP) : UNKNOWN));
+
+export function jobToken(scopes: readonly string[]): Value {
+  const scope = publishingScope(scopes);
+  const mark: SecretMark = { ...secretMark('job-token', `the job token with ${scope}: write`), isJobToken: true };
+  return { ...unknown(scope ? [mark] : []), present: true };
+}
+
+export function githubContext(run: Run, token: Value, actionPath?: string): Value {
+  const { event, by, bot } = run.scenario;
+  const field = (key: string): Value => {
+    const path = key === 'action_path' ? actionPath : PATHS.get(key);
+    if (path) return literal(path);
+    if (key === 'event') return run.event;
+    if (key === 'token') return token;
+    if (key === 'event_name') return event === 'workflow_call' ? UNKNOWN : literal(event);
+    if (key === 'head_ref') return fieldOf(fieldOf(fieldOf(run.event, 'pull_request'), 'head'), 'ref');
+    if (/^(?:triggering_)?actor(?:_id)?$/.test(key) && by === 'outsider') return literal(bot ?? STRANGER);
+    return UNKNOWN;
+  };
+  return objectWith(field, [...token.marks, ...(run.event.marks.length > 0 ? [eventMark(run.scenario)] : [])]);
+}
+
+/** `passed` is what a caller hands to a reusable workflow, unless it hands over all. */
+export function secretsContext(token: Value, passed: Value | undefined): Value {
+  const field = (key: string): Value => {
+    if (key === 'github_token') return token;
+    if (passed) return fieldOf(passed, key);
+    return unknown([secretMark(`secrets.${key.toUpperCase()}`, `the secret ${key.toUpperCase()}`)]);
+  };
+  return objectWith(field, passed?.marks ?? [secretMark('secrets', "the repository's secrets")]);
+}
+
+/** Evaluates each value of a mapping such as `env`, `with` or `outputs`. */
+export function evaluateMapping(node: unknown, scope: Scope, place: Place): [string, Value][] {
+  return Object.entries(mapping(node)).map(([name, written]) => [name, interpolate(written, scope, place.child(name))]);
+}
+
+/** Inputs as given, else by their defaults. */
+export function withDefaults(
+  declared: unknown,
+  given: Iterable<[string, Value]>,
+  scope: Scope,
+  place: Place,
+): Map<string, Value> {
+  const inputs = new Map([...given].map(([name, value]) => [name.toLowerCase(), value]));
+  for (const [name, input] of Object.entries(mapping(declared))) {
+    if (!inputs.has(name.toLowerCase()))
+      inputs.set(name.toLowerCase(), interpolate(mapping(input).default, scope, place.child(name, 'default')));
+  }
+  return inputs;
+}

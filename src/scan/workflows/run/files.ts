@@ -1,0 +1,103 @@
+import { posix } from 'node:path';
+import type { Repository } from '../repository.ts';
+import { type Mark, union } from '../values/marks.ts';
+import { concat, HOLE, literal, marksOf, unknown, type Value } from '../values/value.ts';
+
+export const WORKSPACE = '/workspace';
+export const TEMP = '/runner/temp';
+
+const UNCERTAIN = new RegExp(`[*?${HOLE}]`);
+
+/** The absolute path, with `HOLE` or a wildcard where it is not known. */
+export const locate = (path: string, folder = WORKSPACE): string =>
+  posix.resolve(folder, path.trim().replace(/^~/, '/home/runner'));
+
+export const isInside = (path: string, folder: string): boolean => path === folder || path.startsWith(`${folder}/`);
+
+function overlap(one: string, other: string): boolean {
+  if (isInside(one, other) || isInside(other, one)) return true;
+  const fits = (pattern: string, path: string): boolean => {
+    const pieces = pattern.split(UNCERTAIN);
+    return pieces.length > 1 && path.startsWith(pieces[0] as string) && path.endsWith(pieces.at(-1) as string);
+  };
+  return fits(one, other) || fits(other, one);
+}
+
+/** What a job's steps have put on its disk. All paths are absolute. */
+export class Files {
+  /** A path may be a folder, any of whose files may then hold the value. */
+  readonly written = new Map<string, Value>();
+  /** What programs that cannot be read were given, and so may have left in any file. */
+  spilled: readonly Mark[] = [];
+  /** The folders that hold a checkout of this repository. */
+  readonly checkouts = new Set<string>();
+  readonly #repository: Repository;
+
+  constructor(repository: Repository) {
+    this.#repository = repository;
+  }
+
+  write(path: string, value: Value): void {
+    this.written.set(path, value);
+  }
+
+  append(path: string, value: Value): void {
+    const before = this.written.get(path);
+    this.written.set(path, before ? concat([before, value]) : value);
+  }
+
+  /** A fresh checkout, which also removes what was there. */
+  checkOut(folder: string): void {
+    this.remove(folder);
+    this.checkouts.add(folder);
+  }
+
+  remove(folder: string): void {
+    for (const path of this.written.keys()) if (isInside(path, folder)) this.written.delete(path);
+  }
+
+  /** What may be in a file that is run. A guess about what some program left behind is too weak to count here. */
+  code(path: string): Value {
+    return unknown(this.marksAt(path));
+  }
+
+  /** What may be in the scripts and settings that a build tool runs from a folder. */
+  projectCode(folder: string): Value {
+    const isCode = (path: string): boolean =>
+      !/\.(?:md|txt|log|patch|diff|out|jsonl?|csv|html)$/.test(path) || path.endsWith('/package.json');
+    return unknown(marksOf(this.around(folder).flatMap(([path, value]) => (isCode(path) ? [value] : []))));
+  }
+
+  /** The path from the repository's root, for a file in a checkout. */
+  inRepository(path: string): string | undefined {
+    const folder = [...this.checkouts].findLast((checkout) => isInside(path, checkout));
+    return folder && !UNCERTAIN.test(path) ? path.slice(folder.length + 1) : undefined;
+  }
+
+  /** The entries at, above or below a path. */
+  around(path: string): [string, Value][] {
+    return [...this.written].filter(([other]) => overlap(path, other));
+  }
+
+  marksAt(path: string): readonly Mark[] {
+    return marksOf(this.around(path).map(([, value]) => value));
+  }
+
+  /** A file's content: as a step wrote it, else as the repository has it. */
+  read(path: string): Value {
+    const marks = this.marksAt(path);
+    const own = this.written.get(path);
+    if (own) return marks.length === own.marks.length ? own : { text: own.text + HOLE, marks };
+    const name = this.inRepository(path);
+    const text =
+      name &&
+      /\.(?:md|txt|json[c5]?|ya?ml|toml|sh|bash|py|[cm]?[jt]s|rb|ps1)$|\/[^./]+$/.test(`/${name}`) &&
+      this.#repository.read(name)?.text;
+    if (!text) return unknown(union(marks, this.spilled));
+    return marks.length === 0 ? literal(text) : { text: text + HOLE, marks };
+  }
+}
+
+/** The paths of a `path` input, one to a line. */
+export const pathsIn = ({ text }: Value): string[] =>
+  text.split('\n').flatMap((line) => (line.trim() === '' || line.trim().startsWith('!') ? [] : [locate(line)]));

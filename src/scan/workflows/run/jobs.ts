@@ -1,0 +1,225 @@
+import { unseenWorkflow } from '../agents/unseen.ts';
+import type { Place } from '../place.ts';
+import { remember } from '../repository.ts';
+import type { Scope } from '../values/expression.ts';
+import { isSecret, type SecretMark, union } from '../values/marks.ts';
+import { condition, interpolate } from '../values/template.ts';
+import {
+  all,
+  any,
+  exact,
+  fieldOf,
+  fromData,
+  fromTruth,
+  join,
+  joinAll,
+  NULL,
+  oneOf,
+  recordOf,
+  type Truth,
+  UNKNOWN,
+  unknown,
+  type Value,
+} from '../values/value.ts';
+import { type Mapping, mapping, strings, type Workflow } from '../workflow.ts';
+import {
+  EVENT_PATH,
+  evaluateMapping,
+  githubContext,
+  jobToken,
+  RUNNER,
+  secretsContext,
+  withDefaults,
+} from './contexts.ts';
+import { Files } from './files.ts';
+import { DEFAULT_SCOPES, writeScopes } from './permissions.ts';
+import { type Approval, type Job, type Run, Step } from './state.ts';
+import { runSteps } from './steps.ts';
+
+const MAX_CALL_DEPTH = 10;
+
+/** How a workflow was started: by the event, or by a job of another workflow. */
+export interface Invocation {
+  inputs: Value;
+  caller?: Job;
+  secrets?: Value;
+}
+
+interface Outcome {
+  ran: Truth;
+  fails: boolean;
+  outputs: Value;
+  approval?: Approval;
+}
+
+const succeeded = ({ ran, fails }: Outcome): Truth => (fails ? false : ran);
+
+function outcomeContext({ ran, fails, outputs }: Outcome): Value {
+  const results = [...(ran ? [] : ['skipped']), ...(ran === false ? [] : fails ? ['failure'] : ['success', 'failure'])];
+  return recordOf(
+    new Map([
+      ['result', oneOf(results)],
+      ['outputs', ran ? outputs : join(outputs, NULL)],
+    ]),
+  );
+}
+
+const secretReferences = new WeakMap<object, string[]>();
+
+/** The expressions by which a part of a workflow refers to secrets. */
+function secretsNamedIn(node: Mapping): string[] {
+  const known = secretReferences.get(node);
+  if (known) return known;
+  const expressions =
+    JSON.stringify(node)
+      .match(/\$\{\{.*?\}\}/g)
+      ?.join(' ') ?? '';
+  const found = [...new Set(expressions.match(/(?<![\w.-])secrets(?:\.[\w-]+|(?=[[)]))/g))];
+  secretReferences.set(node, found);
+  return found;
+}
+
+function jobSecrets(workflow: Workflow, node: Mapping, place: Place, secrets: Value): readonly SecretMark[] {
+  const from = (holder: Mapping, where: Place): SecretMark[] =>
+    secretsNamedIn(holder).flatMap((written) => {
+      const value = written === 'secrets' ? secrets : fieldOf(secrets, written.slice('secrets.'.length));
+      return value.marks.filter(isSecret).map((mark) => ({ ...mark, place: mark.place ?? where.at(written) }));
+    });
+  const marks = union(from(node, place), from(mapping(workflow.top.env), workflow.place.child('env')));
+  return marks.filter(({ isJobToken }) => !isJobToken);
+}
+
+function scopesOf(run: Run, workflow: Workflow, node: Mapping, caller: Job | undefined): readonly string[] {
+  const own = writeScopes(node.permissions) ?? writeScopes(workflow.top.permissions);
+  if (caller) return own?.filter((scope) => caller.scopes.includes(scope)) ?? caller.scopes;
+  return own ?? writeScopes(run.repository.settings.permissions) ?? DEFAULT_SCOPES;
+}
+
+/** Each key of the matrix, as any of its values. */
+function matrixOf(node: Mapping, scope: Scope, place: Place): Value {
+  const { matrix } = mapping(node.strategy);
+  if (typeof matrix === 'string') return unknown(interpolate(matrix, scope, place).marks);
+  const values = new Map<string, Value[]>();
+  const { include, exclude: _, ...axes } = mapping(matrix);
+  const extra = Array.isArray(include) ? include : [];
+  const read = (data: unknown): Value => fromData(data, (leaf) => interpolate(leaf, scope, place));
+  for (const [key, axis] of Object.entries(axes))
+    values.set(key, Array.isArray(axis) ? axis.map(read) : [unknown(read(axis).marks)]);
+  for (const [key, value] of extra.flatMap((entry) => Object.entries(mapping(entry))))
+    remember(values, key, () => []).push(read(value));
+  const other = typeof include === 'string' ? unknown(read(include).marks) : NULL;
+  return recordOf(new Map([...values].map(([key, list]) => [key, joinAll(list)])), () => other);
+}
+
+function approvalOf({ run, node, place }: Job, scope: Scope): Approval | undefined {
+  const written = typeof node.environment === 'string' ? node.environment : mapping(node.environment).name;
+  const environment = exact(interpolate(written, scope, place.child('environment')));
+  if (!environment) return undefined;
+  const { environments = {} } = run.repository.settings;
+  const setting = Object.entries(environments).find(([name]) => name.toLowerCase() === environment.toLowerCase());
+  if (!setting) run.notes.add(`The environment ${environment} has no required reviewers (repository.environments).`);
+  return setting?.[1].reviewers
+    ? { name: `the reviewers of ${environment}`, place: place.child('environment') }
+    : undefined;
+}
+
+function callWorkflow(job: Job, scope: Scope): Pick<Outcome, 'fails' | 'outputs'> {
+  const { run, node, place } = job;
+  const uses = String(node.uses);
+  const callee = uses.startsWith('./') && !uses.includes('..') ? run.repository.workflow(uses) : undefined;
+  if (!callee) {
+    const env = new Map(evaluateMapping(node.secrets, scope, place.child('secrets')));
+    const step = new Step({ job, node, place, scope, env, callers: [] });
+    unseenWorkflow(step);
+    return { fails: false, outputs: recordOf(step.outputs, step.otherOutputs) };
+  }
+  if (job.trail.length > MAX_CALL_DEPTH) {
+    const message = `Reusable workflows nest over ${MAX_CALL_DEPTH} deep here, or call themselves. Remove the loop.`;
+    throw place.document.file.error('ERR_TOO_LARGE', place.child('uses').range().start, message);
+  }
+  const declared = callee.triggers.get('workflow_call') ?? {};
+  const declaredAt = callee.place.child('on', 'workflow_call');
+  const given = evaluateMapping(node.with, scope, place.child('with'));
+  const outcomes = runJobs(run, callee, {
+    caller: job,
+    inputs: recordOf(withDefaults(declared.inputs, given, scope, declaredAt.child('inputs'))),
+    secrets:
+      node.secrets === 'inherit'
+        ? scope('secrets')
+        : recordOf(new Map(evaluateMapping(node.secrets, scope, place.child('secrets')))),
+  });
+  const jobs = recordOf(new Map([...outcomes].map(([id, outcome]) => [id, outcomeContext(outcome)])));
+  const outputs = Object.entries(mapping(declared.outputs)).map(([name, output]): [string, Value] => [
+    name,
+    interpolate(
+      mapping(output).value,
+      (context) => (context === 'jobs' ? jobs : scope(context)),
+      declaredAt.child('outputs', name),
+    ),
+  ]);
+  return { fails: [...outcomes.values()].some(({ ran, fails }) => ran && fails), outputs: recordOf(new Map(outputs)) };
+}
+
+function runJob(run: Run, workflow: Workflow, id: string, needs: Map<string, Outcome>, how: Invocation): Outcome {
+  const node = workflow.jobs.get(id) as Mapping;
+  const place = workflow.place.child('jobs', id);
+  const { caller } = how;
+  const earlier = [...needs.values()];
+  const scopes = scopesOf(run, workflow, node, caller);
+  const token = jobToken(scopes);
+  const secrets = secretsContext(token, how.secrets);
+  const contexts = new Map<string, Value>([
+    ['github', githubContext(run, token)],
+    ['secrets', secrets],
+    ['inputs', how.inputs],
+    ['runner', RUNNER],
+    ['needs', recordOf(new Map([...needs].map(([need, outcome]) => [need, outcomeContext(outcome)])))],
+    ['success', fromTruth(all(earlier.map(succeeded)))],
+    ['failure', fromTruth(any(earlier.map(({ ran, fails }) => ran && (fails || undefined))))],
+    ['always', fromTruth(true)],
+    ['cancelled', fromTruth(false)],
+  ]);
+  const scope: Scope = (name) => contexts.get(name) ?? UNKNOWN;
+  const ran = condition(node.if, scope, place.child('if'));
+  if (ran === false) return { ran, fails: false, outputs: NULL };
+  if (node.strategy) contexts.set('matrix', matrixOf(node, scope, place.child('strategy')));
+  const job: Job = {
+    run,
+    workflow,
+    node,
+    place,
+    trail: [...(caller?.trail ?? []), id],
+    entry: caller?.entry ?? { node, place },
+    scopes,
+    secrets: jobSecrets(workflow, node, place, secrets),
+    files: new Files(run.repository),
+    exported: new Map(),
+    committed: [],
+    fetched: [],
+    atEnd: [],
+  };
+  job.files.write(EVENT_PATH, run.event);
+  // A job that runs whatever became of those it needs does not wait for their approval to be given.
+  const waits = !/always\(|cancelled\(|failure\(/.test(String(node.if));
+  job.approval =
+    approvalOf(job, scope) ?? caller?.approval ?? earlier.find(({ approval }) => approval && waits)?.approval;
+  if (typeof node.uses === 'string') return { ran, approval: job.approval, ...callWorkflow(job, scope) };
+
+  const env = new Map(evaluateMapping(workflow.top.env, scope, workflow.place.child('env')));
+  contexts.set('env', recordOf(env));
+  for (const [name, value] of evaluateMapping(node.env, scope, place.child('env'))) env.set(name, value);
+  const end = runSteps({ job, node, place, scope, env, callers: [] });
+  for (const finish of end.fails ? [] : job.atEnd) finish();
+  const outputs = recordOf(new Map(evaluateMapping(node.outputs, end.scope, place.child('outputs'))));
+  return { ran, fails: end.fails && node['continue-on-error'] !== true, outputs, approval: job.approval };
+}
+
+export function runJobs(run: Run, workflow: Workflow, how: Invocation): Map<string, Outcome> {
+  const outcomes = new Map<string, Outcome>();
+  for (const [id, node] of workflow.jobs) {
+    run.spend(10);
+    const needs = new Map(strings(node.needs).map((need) => [need, outcomes.get(need) as Outcome]));
+    outcomes.set(id, runJob(run, workflow, id, needs, how));
+  }
+  return outcomes;
+}

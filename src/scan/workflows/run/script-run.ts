@@ -1,0 +1,67 @@
+import { publishes, runsAsCode } from '../model/outlets.ts';
+import type { Place } from '../place.ts';
+import { Flow, mergeVariables, type Variables } from '../values/flow.ts';
+import { fieldOf, join, literal, NULL, UNKNOWN, type Value } from '../values/value.ts';
+import { AssignmentReader } from './assignments.ts';
+import { ENV_PATH, OUTPUT_PATH, PATH_PATH, SUMMARY_PATH } from './contexts.ts';
+import { TEMP } from './files.ts';
+import type { Step } from './state.ts';
+
+export function environmentVariable(step: Step, name: string): Value {
+  const own = step.env.get(name);
+  if (own) return own;
+  if (name === 'RUNNER_TEMP' || name === 'HOME') return literal(name === 'HOME' ? '/home/runner' : TEMP);
+  return /^GITHUB_(?!TOKEN)/.test(name) ? fieldOf(step.scope('github'), name.slice('GITHUB_'.length)) : UNKNOWN;
+}
+
+// Outputs and exported variables are kept among the script's variables, so that they follow its branches.
+export const OUTPUT = 'output ';
+export const EXPORT = 'export ';
+
+/** The run of one step's script, in whatever language. */
+export class ScriptRun {
+  readonly step: Step;
+  readonly place: Place;
+  readonly flow: Flow;
+  /** The state at each place where it can end, well or badly. */
+  readonly passed: Variables[] = [];
+  readonly failed: Variables[] = [];
+  readonly #readers = new Map<string, AssignmentReader>();
+
+  constructor(step: Step, place: Place, unset: (name: string) => Value) {
+    this.step = step;
+    this.place = place;
+    this.flow = new Flow((name) => (name.includes(' ') ? NULL : unset(name)), step.job.run.spend);
+    for (const [path, prefix] of [
+      [OUTPUT_PATH, OUTPUT],
+      [ENV_PATH, EXPORT],
+    ] as const) {
+      const set = (name: string, value: Value): void => {
+        this.flow.variables.set(prefix + name, name === '*' ? join(value, this.flow.get(prefix + name)) : value);
+      };
+      this.#readers.set(path, new AssignmentReader(set));
+    }
+  }
+
+  /** Adds to a file, which may be one that the runner reads. */
+  append(path: string, value: Value, place: Place): void {
+    const { step } = this;
+    if (path === ENV_PATH) runsAsCode(step, value.marks, place, 'the write to $GITHUB_ENV');
+    if (path === PATH_PATH) runsAsCode(step, value.marks, place, 'the write to $GITHUB_PATH');
+    if (path === SUMMARY_PATH || /^\/dev\/(?:stdout|stderr|tty)$/.test(path)) publishes(step, value.marks, place);
+    else if (this.#readers.has(path)) this.#readers.get(path)?.write(value);
+    else if (path !== '/dev/null') step.job.files.append(path, value);
+  }
+
+  /** Hands the outputs and the exported variables to the step and its job. */
+  finish(): void {
+    const { step, flow } = this;
+    flow.leaveTo(this.passed);
+    step.fails = this.passed.length === 0;
+    for (const [key, value] of mergeVariables(step.fails ? this.failed : this.passed)) {
+      if (key === `${OUTPUT}*`) step.passOn(value.marks);
+      else if (key.startsWith(OUTPUT)) step.outputs.set(key.slice(OUTPUT.length), value);
+      else if (key.startsWith(EXPORT)) step.job.exported.set(key.slice(EXPORT.length), value);
+    }
+  }
+}

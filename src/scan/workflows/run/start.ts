@@ -1,0 +1,62 @@
+import { payload } from '../events/payload.ts';
+import { type Scenario, scenariosOf } from '../events/scenario.ts';
+import type { ModelCall } from '../model/call.ts';
+import type { Repository } from '../repository.ts';
+import { textMark } from '../values/marks.ts';
+import { HOLE, NULL, recordOf, type Value } from '../values/value.ts';
+import { mapping, type Workflow } from '../workflow.ts';
+import { runJobs } from './jobs.ts';
+import type { Run } from './state.ts';
+
+const MAX_WORK = 20_000_000;
+const MAX_CHAIN = 3;
+
+/** What a person or an unseen caller passes in. A default shows what kind of text to expect. */
+function inputsOf(workflow: Workflow, { event, by }: Scenario): Value {
+  if (event !== 'workflow_dispatch' && event !== 'workflow_call') return NULL;
+  const inputs = Object.entries(mapping(workflow.triggers.get(event)?.inputs)).map(([name, input]): [string, Value] => {
+    const { type = 'string', default: usual = '' } = mapping(input);
+    const mark = textMark(`inputs.${name}`, `the input ${name}`, by === 'caller' ? 'unknown' : 'staff');
+    return [name, { text: usual === '' ? HOLE : String(usual), marks: type === 'string' ? [mark] : [] }];
+  });
+  return recordOf(new Map(inputs));
+}
+
+function start(repository: Repository, workflow: Workflow, scenario: Scenario, chain: readonly Run[]): Run {
+  const inputs = inputsOf(workflow, scenario);
+  let work = 0;
+  const run: Run = {
+    repository,
+    workflow,
+    scenario,
+    event: payload(scenario, inputs, repository.settings.private ?? false),
+    artifacts: new Map(),
+    earlierArtifacts: chain.at(-1)?.artifacts,
+    calls: [],
+    notes: new Set(),
+    spend: (more) => {
+      work += more;
+      if (work > MAX_WORK)
+        throw workflow.file.error(
+          'ERR_TOO_LARGE',
+          0,
+          'This workflow has too many steps and branches to follow. Split it.',
+        );
+    },
+  };
+  runJobs(run, workflow, { inputs });
+  // A reply that leaves in an artifact is followed into the workflows that run afterwards.
+  if (run.artifacts.size > 0 && chain.length < MAX_CHAIN && [run, ...chain].some(({ calls }) => calls.length > 0)) {
+    const after: Scenario = { ...scenario, event: 'workflow_run', actions: undefined, upstream: [scenario.event] };
+    for (const follower of repository.followers(workflow))
+      for (const call of start(repository, follower, after, [...chain, run]).calls) run.calls.push(call);
+  }
+  return run;
+}
+
+/** Runs a workflow in every way that it can start, and gives each call to a model that may happen. */
+export function modelCallsOf(repository: Repository, workflow: Workflow, isCalledHere: boolean): ModelCall[] {
+  return scenariosOf(workflow, repository, isCalledHere).flatMap(
+    (scenario) => start(repository, workflow, scenario, []).calls,
+  );
+}

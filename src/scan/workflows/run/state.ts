@@ -1,0 +1,159 @@
+import type { Scenario } from '../events/scenario.ts';
+import type { ModelCall } from '../model/call.ts';
+import type { Place } from '../place.ts';
+import type { Repository } from '../repository.ts';
+import type { Scope } from '../values/expression.ts';
+import { asPointer, type Mark, type SecretMark } from '../values/marks.ts';
+import { interpolate } from '../values/template.ts';
+import { exact, NULL, unknown, type Value } from '../values/value.ts';
+import { type Mapping, mapping, type Workflow } from '../workflow.ts';
+import { type Files, locate, WORKSPACE } from './files.ts';
+
+/** One run of a workflow, with those that it calls. */
+export interface Run {
+  repository: Repository;
+  workflow: Workflow;
+  scenario: Scenario;
+  event: Value;
+  /** By artifact name, then by path inside the artifact. */
+  artifacts: Map<string, Map<string, Value>>;
+  /** The artifacts of the run that `workflow_run` followed. */
+  earlierArtifacts?: Run['artifacts'];
+  calls: ModelCall[];
+  /** Assumptions that are worth stating only if a model runs. */
+  notes: Set<string>;
+  /** Counts work, and refuses a workflow that needs too much. */
+  spend(work: number): void;
+}
+
+export interface Job {
+  run: Run;
+  workflow: Workflow;
+  node: Mapping;
+  place: Place;
+  /** The ids of the jobs that call it, then its own. */
+  trail: string[];
+  /** The place of the job in the workflow that the event started: itself, or its first caller. */
+  entry: { node: Mapping; place: Place };
+  scopes: readonly string[];
+  /** Every secret that the job refers to, since code that runs in it can take them all. */
+  secrets: readonly SecretMark[];
+  /** The reviewers who hold this job or one before it. */
+  approval?: Approval;
+  files: Files;
+  /** What steps have added through `$GITHUB_ENV`. */
+  exported: Map<string, Value>;
+  /** What has gone into commits, and what has been fetched into git without a checkout. */
+  committed: readonly Mark[];
+  fetched: readonly Mark[];
+  /** A token other than the job's own that git pushes with. */
+  pushesWith?: SecretMark;
+  /** What its actions do after the last step. */
+  atEnd: (() => void)[];
+}
+
+export interface Approval {
+  name: string;
+  place: Place;
+}
+
+export interface StepSetting {
+  job: Job;
+  node: Mapping;
+  place: Place;
+  scope: Scope;
+  env: ReadonlyMap<string, Value>;
+  /** The steps that call the composite actions which hold it. */
+  callers: readonly Step[];
+  /** The folder of the composite action that holds it. */
+  actionPath?: string;
+}
+
+/** A step as it runs. */
+export class Step {
+  readonly job: Job;
+  readonly node: Mapping;
+  readonly place: Place;
+  readonly scope: Scope;
+  readonly env: ReadonlyMap<string, Value>;
+  readonly callers: readonly Step[];
+  readonly actionPath: string | undefined;
+  /** What it `uses`, in lower case and without the version. */
+  readonly action: string;
+  readonly outputs = new Map<string, Value>();
+  /** Gives the outputs that are not known by name. */
+  otherOutputs: (name: string) => Value = () => NULL;
+  /** True when it is certain to fail. */
+  fails = false;
+  #inputs: Map<string, Value> | undefined;
+
+  constructor({ job, node, place, scope, env, callers, actionPath }: StepSetting) {
+    this.job = job;
+    this.node = node;
+    this.place = place;
+    this.scope = scope;
+    this.env = env;
+    this.callers = callers;
+    this.actionPath = actionPath;
+    this.action = typeof node.uses === 'string' ? node.uses.trim().replace(/@.*/, '').toLowerCase() : '';
+  }
+
+  get scenario(): Scenario {
+    return this.job.run.scenario;
+  }
+
+  get inputs(): ReadonlyMap<string, Value> {
+    this.#inputs ??= new Map(
+      Object.entries(mapping(this.node.with)).map(([name, written]) => [
+        name.toLowerCase(),
+        interpolate(written, this.scope, this.place.child('with', name)),
+      ]),
+    );
+    return this.#inputs;
+  }
+
+  input(name: string): Value {
+    return this.inputs.get(name) ?? NULL;
+  }
+
+  /** Whether an input is given and may be other than `false`. */
+  isOn(name: string): boolean {
+    const { text } = this.input(name);
+    return text !== '' && text.toLowerCase() !== 'false';
+  }
+
+  inputPlace(name: string): Place {
+    return this.inputs.has(name) ? this.place.child('with', name) : this.place.child('uses');
+  }
+
+  /** The content of the file that an input names. */
+  inputFile(name: string): Value {
+    const path = this.input(name);
+    const { files } = this.job;
+    if (path.text === '') return NULL;
+    return files.read(locate(exact(path) ?? path.text, WORKSPACE));
+  }
+
+  /** The action's major version, from its tag or from the comment after a commit hash. */
+  get version(): number | undefined {
+    const ref = /@(\S+)/.exec(String(this.node.uses))?.[1] ?? '';
+    const { end } = this.place.child('uses').range();
+    const comment = /^['"]?\s*#.*?\bv(\d+)/.exec(this.place.document.file.text.slice(end, end + 120))?.[1];
+    const major = /^v?(\d+)(?:\.|$)/.exec(ref)?.[1] ?? comment;
+    return major === undefined ? undefined : Number(major);
+  }
+
+  /** For a program that cannot be read: any output but an id, a count or an address may hold what it was given. */
+  passOn(marks: readonly Mark[]): void {
+    const pointers = marks.flatMap((mark) =>
+      mark.kind === 'text' || mark.kind === 'pointer' ? [asPointer(mark)] : [],
+    );
+    const isPlain =
+      /(?:^|[_-])(?:ids?|number|url|sha|count|hit|operation|changed|detected|created|exists)$|[a-z](?:Id|Number|Url)$|^(?:has|is|should)[_A-Z-]/;
+    this.otherOutputs = (name) => unknown(isPlain.test(name) ? pointers : marks);
+  }
+
+  assume(sentence: string): void {
+    this.job.run.notes.add(sentence);
+  }
+}

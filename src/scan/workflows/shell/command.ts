@@ -1,0 +1,28 @@
+import type { Place } from '../place.ts';
+import type { Step } from '../run/state.ts';
+import type { Truth, Value } from '../values/value.ts';
+import type { Arguments } from './arguments.ts';
+
+/** A program, as a script starts it. */
+export interface Command {
+  step: Step;
+  place: Place;
+  /** Without its folder. */
+  program: string;
+  /** As it is written, to tell it from other commands. */
+  source: string;
+  args: Arguments;
+  input: Value;
+  env(): ReadonlyMap<string, Value>;
+  /** The absolute path of a file that it names. */
+  path(name: Value | string): string;
+  read(name: Value | string): Value;
+  write(name: Value | string, content: Value): void;
+  /** Writes to its standard output. */
+  print(text: Value): void;
+  /** Runs text as a script in a new shell. */
+  runScript(script: Value, args: readonly Value[]): Truth;
+}
+
+/** Gives whether the command succeeds. */
+export type Handler = (command: Command) => Truth;

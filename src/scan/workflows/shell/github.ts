@@ -1,0 +1,155 @@
+import { downloadArtifacts } from '../actions/artifacts.ts';
+import { isAboutStranger, PERMISSION_OF_STRANGER } from '../actions/gates.ts';
+import { publishes, pushes } from '../model/outlets.ts';
+import { fetchedText } from '../model/prompt.ts';
+import { startModel } from '../model/start.ts';
+import { asPointer, isPointer, isSecret, isText, type Mark, union } from '../values/marks.ts';
+import { EMPTY, literal, marksOf, type Truth, UNKNOWN, unknown, type Value, withoutSecrets } from '../values/value.ts';
+import type { Command } from './command.ts';
+
+const TEXT_FIELDS = /title|body|comments|reviews|files|commits|message|name|patch/i;
+
+/** What a command sends: its arguments, its input and the files that they name. */
+export function sentBy({ args, input, read }: Command): Value[] {
+  const files = [
+    ...args
+      .values(['--body-file', '-F', '--input', '--notes-file', '-T', '--upload-file'])
+      .flatMap(({ text }) => (text.includes('=') ? [] : text)),
+    ...args.words.flatMap(({ text }) => /^(?:[\w[\]-]+=)?@(.+)$/.exec(text)?.[1] ?? []),
+  ];
+  return [...args.words, input, ...files.filter((name) => name !== '-').map(read)];
+}
+
+function printFetched({ args, step, place, print, program }: Command, what: string): undefined {
+  const wanted = program === 'gh' ? (args.value('--jq', '-q') ?? args.value('--json'))?.text : undefined;
+  const mark = fetchedText(step, what, place);
+  const isPlain =
+    wanted && /^[\w.,[\] ]*\w(?:\[\])?$/.test(wanted) && !TEXT_FIELDS.test(wanted.replace(/labels?\b.*?name/g, ''));
+  print(unknown([isPlain ? asPointer(mark) : mark]));
+}
+
+/** A request to GitHub's API, through `gh api` or `curl`. */
+export function callApi(command: Command, route: Value): Truth {
+  const { args, step, place, print } = command;
+  if (/\/(?:collaborators|members|memberships)\//.test(route.text) && isAboutStranger(route)) {
+    const isLevel = route.text.includes('/permission');
+    print(isLevel ? PERMISSION_OF_STRANGER : literal(args.text.includes('http_code') ? '404' : ''));
+    return isLevel || (command.program !== 'gh' && !/(?:^| )(?:-\w*f|--fail)/.test(args.text));
+  }
+  const sent = marksOf(sentBy(command));
+  const method = args.value('-X', '--method', '--request')?.text.toUpperCase();
+  const isQuery = route.text.endsWith('graphql') && !args.text.includes('mutation');
+  const hasBody = args.flag(
+    '-F',
+    '--field',
+    '--raw-field',
+    '--input',
+    '-d',
+    '--data',
+    '--json',
+    ...(command.program === 'gh' ? ['-f'] : []),
+  );
+  if (method === 'GET' || isQuery || (!method && !hasBody)) {
+    const isThread = /issues|pulls?\b|comments|discussions?|compare\/|\/logs|pullRequest|\.(?:diff|patch)$/i.test(
+      isQuery ? args.text : route.text,
+    );
+    if (isThread || route.marks.some(isPointer)) return printFetched(command, 'the text fetched from GitHub');
+  } else if (/\/(?:contents|git|merges?)\b/.test(route.text))
+    pushes(step, sent, place, "the write through GitHub's API");
+  else publishes(step, sent, place);
+  print(UNKNOWN);
+  return undefined;
+}
+
+const pullRequestFiles = ({ step, place }: Command): Mark => fetchedText(step, "the pull request's files", place);
+
+export function gh(command: Command): Truth {
+  const { args, step, place, print } = command;
+  const { files } = step.job;
+  const operands = args.operands(
+    '-R --repo -H --header -X --method -f -F --jq -q --notes-file --title -t --notes -n --target'.split(' '),
+  );
+  const [group = '', verb = ''] = operands.map(({ text }) => text);
+  if (group === 'api') return callApi(command, operands[1] ?? EMPTY);
+  if (group === 'models' && verb === 'run') {
+    print(startModel(step, { agent: 'model', place, site: command.source, prompt: [...args.words, command.input] }));
+  } else if (group === 'pr' && verb === 'checkout') {
+    files.append(command.path('.'), unknown([pullRequestFiles(command)]));
+  } else if (group === 'run' && verb === 'download') {
+    downloadArtifacts(
+      step,
+      args.value('-n', '--name')?.text,
+      command.path(args.value('-D', '--dir') ?? '.'),
+      true,
+      place,
+    );
+  } else if (group === 'search' || (/^(?:issue|pr|run|discussion)$/.test(group) && /^(?:view|list|diff)$/.test(verb))) {
+    if (group === 'run' && !args.flag('--log', '--log-failed')) print(UNKNOWN);
+    else printFetched(command, `the output of gh ${group} ${verb}`);
+  } else {
+    const assets = group === 'release' && /^(?:create|upload)$/.test(verb) ? operands.slice(3) : [];
+    pushes(step, marksOf(assets.map((asset) => files.code(command.path(asset)))), place, 'the release');
+    publishes(step, marksOf(sentBy(command)), place);
+    print(UNKNOWN);
+  }
+  return undefined;
+}
+
+export function git(command: Command): undefined {
+  const { args, step, place, print, path } = command;
+  const { job } = step;
+  const [verb, ...operands] = args.operands(['-c', '-C', '-m', '-am', '-b', '-B', '--message', '-F']);
+  const here = path(args.value('-C') ?? '.');
+  const tracked = (): readonly Mark[] => withoutSecrets(job.files.projectCode(here).marks);
+  const commit = (marks: readonly Mark[]): void => {
+    job.committed = union(job.committed, withoutSecrets(marks));
+  };
+  const namesFork = (): boolean =>
+    /\bpull\//.test(args.text) || marksOf(operands).some((mark) => isText(mark) || isPointer(mark));
+  let printed = UNKNOWN;
+  switch (verb?.text) {
+    case 'add':
+      for (const target of operands.length > 0 ? operands.map(path) : [here]) commit(job.files.marksAt(target));
+      break;
+    case 'commit':
+      if (args.flag('-a', '-am', '--all')) commit(job.files.marksAt(here));
+      for (const target of operands) commit(job.files.marksAt(path(target)));
+      break;
+    case 'apply':
+    case 'am': {
+      if (args.flag('--check', '--stat')) break;
+      const patch = unknown(marksOf([command.input, ...operands.map(command.read)]));
+      job.files.append(here, patch);
+      if (verb.text === 'am' || args.flag('--index', '--cached', '--3way')) commit(patch.marks);
+      break;
+    }
+    case 'push':
+      pushes(step, job.committed, place, 'the `git push` step');
+      break;
+    case 'remote':
+    case 'config': {
+      const secrets = marksOf(operands).filter(isSecret);
+      if (secrets.length > 0 && !args.flag('--global')) job.files.append(`${here}/.git/config`, unknown(secrets));
+      if (/--unset.*extraheader/.test(args.text)) job.files.remove(`${here}/.git/config`);
+      job.pushesWith ??= secrets.find(({ isJobToken }) => !isJobToken);
+      break;
+    }
+    case 'fetch':
+      if (namesFork()) job.fetched = union(job.fetched, [pullRequestFiles(command)]);
+      break;
+    case 'checkout':
+    case 'switch':
+    case 'merge':
+    case 'pull':
+    case 'reset':
+      if (operands.length > 0 && (job.fetched.length > 0 || namesFork()))
+        job.files.append(here, unknown([pullRequestFiles(command)]));
+      break;
+    case 'diff':
+    case 'log':
+    case 'show':
+    case 'format-patch':
+      printed = args.flag('--quiet', '--shortstat') ? EMPTY : unknown(union(tracked(), job.fetched));
+  }
+  print(printed);
+}

@@ -1,0 +1,163 @@
+import { isRecord } from '../../files/document.ts';
+import { isSecret, type Mark, union } from './marks.ts';
+
+export type Literal = string | number | boolean | null;
+
+/** Yes, no, or undefined for "either may happen". */
+export type Truth = boolean | undefined;
+
+/** What is known of a value before the workflow runs. */
+export interface Value {
+  /** Its text as far as it is known, with `HOLE` for the rest. Alternatives stand side by side. */
+  readonly text: string;
+  /** Every value that it can take, when these are few. */
+  readonly options?: readonly Literal[];
+  readonly marks: readonly Mark[];
+  readonly items?: readonly Value[];
+  readonly field?: (key: string) => Value;
+  /** Unknown, but not empty or false. */
+  readonly present?: boolean;
+}
+
+// Characters for private use, which stand for what no workflow spells out.
+export const HOLE = '\uE000';
+/** The login of the outsider who started the run. */
+export const STRANGER = '\uE001';
+/** The login of someone on the staff. */
+export const INSIDER = '\uE002';
+
+export const MAX_OPTIONS = 16;
+const MAX_TEXT = 200_000;
+const NO_MARKS: readonly Mark[] = [];
+
+export const literal = (value: Literal): Value => ({ text: String(value ?? ''), options: [value], marks: NO_MARKS });
+export const unknown = (marks: readonly Mark[] = NO_MARKS): Value => ({ text: HOLE, marks });
+
+export const UNKNOWN = unknown();
+export const NULL = literal(null);
+export const EMPTY = literal('');
+
+export function oneOf(values: readonly Literal[]): Value {
+  const options = [...new Set(values)];
+  const text = options.filter((option) => option !== null && option !== '').join(' ');
+  return options.length > MAX_OPTIONS ? { text, marks: NO_MARKS } : { text, options, marks: NO_MARKS };
+}
+
+const EITHER = oneOf([true, false]);
+export const fromTruth = (truth: Truth): Value => (truth === undefined ? EITHER : literal(truth));
+
+export const exact = (value: Value): string | undefined => (value.options?.length === 1 ? value.text : undefined);
+
+/** The one answer that all of them give, if there is one. */
+export const agreed = (truths: readonly Truth[]): Truth =>
+  truths.every((truth) => truth === truths[0]) ? truths[0] : undefined;
+
+export const not = (truth: Truth): Truth => (truth === undefined ? undefined : !truth);
+export const any = (truths: readonly Truth[]): Truth =>
+  truths.includes(true) || (truths.includes(undefined) ? undefined : false);
+export const all = (truths: readonly Truth[]): Truth => not(any(truths.map(not)));
+
+export const truthOf = (value: Value): Truth => (value.options ? agreed(value.options.map(Boolean)) : value.present);
+
+export const marksOf = (values: Iterable<Value>): readonly Mark[] => {
+  let marks = NO_MARKS;
+  for (const value of values) marks = union(marks, value.marks);
+  return marks;
+};
+
+export const withoutSecrets = (marks: readonly Mark[]): readonly Mark[] => marks.filter((mark) => !isSecret(mark));
+
+export function fieldOf(value: Value, key: string): Value {
+  if (value.field) return value.field(key);
+  if (value.items && key === '*') return { ...value, field: (inner) => listOf(mapItems(value, inner)) };
+  if (value.items) return value.items[Number(key)] ?? unknown(value.marks);
+  return value.options?.every((option) => option === null) ? NULL : unknown(value.marks);
+}
+
+const mapItems = ({ items = [] }: Value, key: string): Value[] => items.map((item) => fieldOf(item, key));
+
+export const listOf = (items: readonly Value[]): Value => ({
+  text: items
+    .map(({ text }) => text)
+    .join(' ')
+    .slice(0, MAX_TEXT),
+  marks: marksOf(items),
+  items,
+  present: true,
+});
+
+/** An object whose keys ignore letter case, as in expressions. It follows later changes to `entries`. */
+export function recordOf(entries: ReadonlyMap<string, Value>, missing: (key: string) => Value = () => NULL): Value {
+  const loosely = (key: string): Value | undefined => {
+    const lower = key.toLowerCase();
+    for (const [name, value] of entries) if (name.toLowerCase() === lower) return value;
+    return undefined;
+  };
+  return {
+    text: HOLE,
+    present: true,
+    get marks() {
+      return marksOf(entries.values());
+    },
+    field: (key) => {
+      if (key === '*') return fieldOf(listOf([...entries.values()]), '*');
+      return entries.get(key) ?? loosely(key) ?? missing(key);
+    },
+  };
+}
+
+export function fromData(data: unknown, leaf: (value: Literal) => Value = literal): Value {
+  if (Array.isArray(data)) return listOf(data.map((item) => fromData(item, leaf)));
+  if (!isRecord(data)) return leaf((data ?? null) as Literal);
+  return recordOf(new Map(Object.entries(data).map(([key, item]) => [key, fromData(item, leaf)])));
+}
+
+/** Undefined when the text is not JSON. */
+export function parseData(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+/** A value that may be either of two. */
+export function join(one: Value, other: Value): Value {
+  if (one === other) return one;
+  if (one.options && other.options) return oneOf([...one.options, ...other.options]);
+  const [longer, shorter] = one.text.length < other.text.length ? [other, one] : [one, other];
+  return {
+    text: longer.text.includes(shorter.text) ? longer.text : `${one.text} ${other.text}`.slice(0, MAX_TEXT),
+    marks: union(one.marks, other.marks),
+    present: (truthOf(one) && truthOf(other)) || undefined,
+    field: one.field || other.field ? (key) => join(fieldOf(one, key), fieldOf(other, key)) : undefined,
+    items: one.items && other.items ? [...new Set([...one.items, ...other.items])] : undefined,
+  };
+}
+
+export const joinAll = (values: readonly Value[]): Value => (values.length === 0 ? NULL : values.reduce(join));
+
+export function concat(values: readonly Value[]): Value {
+  const parts = values.filter((value) => value !== EMPTY);
+  if (parts.length < 2) return parts[0] ?? EMPTY;
+  let options: string[] | undefined = [''];
+  let text = '';
+  for (const { options: ends, text: more } of parts) {
+    if (text.length < MAX_TEXT) text += more;
+    const fits: boolean = !!options && !!ends && options.length * ends.length <= MAX_OPTIONS && text.length < MAX_TEXT;
+    options = fits ? options?.flatMap((start) => (ends ?? []).map((end) => start + String(end ?? ''))) : undefined;
+  }
+  return { text, options, marks: marksOf(parts), present: parts.some(truthOf) || undefined };
+}
+
+/** The part of a value that is truthy, or falsy. */
+export function narrow(value: Value, truth: boolean): Value {
+  if (value.options) return oneOf(value.options.filter((option) => Boolean(option) === truth));
+  return truth ? { ...value, present: true } : EMPTY;
+}
+
+/** Applies a change of text to each value that it can take. */
+export const mapText = (value: Value, change: (text: string) => string): Value =>
+  value.options
+    ? oneOf(value.options.map((option) => change(String(option ?? ''))))
+    : { ...value, text: change(value.text) };
