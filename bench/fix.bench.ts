@@ -71,7 +71,7 @@ for (const [name, shape] of Object.entries(SHAPES)) {
   console.log(`1,000 sessions, ${name}: cost ${cost}, ${optimal ? 'optimal' : 'not proved cheapest'}`);
   const folder = scratch({ 'edgecut.yaml': yamlDocument(data) });
   const check = timeNode([CLI, 'check', folder, '--format', 'json'], { runs: 3 });
-  const fix = timeNode([CLI, 'fix', folder, '--format', 'json', '--output', join(folder, 'fixed.yaml')], {
+  const fix = timeNode([CLI, 'fix', folder, '--format', 'json', '--output', join(scratch(), 'fixed.yaml')], {
     runs: 1,
     statuses: [0],
   });

@@ -70,6 +70,12 @@ describe('fix', () => {
     expect(git(cwd, 'status', '--short')).toBe('');
   });
 
+  test('--output can be run again onto its own earlier result', () => {
+    const cwd = folderWith({ 'edgecut.yaml': REVIEWER });
+    const statuses = [1, 2].map(() => edgecut(['fix', '--output', 'fixed.yaml'], { cwd }).status);
+    expect(statuses).toEqual([0, 0]);
+  });
+
   test('gives the line of a misspelt id in its settings', () => {
     const cwd = folderWith({ ...PARTS, 'edgecut.yaml': `${PARTS['edgecut.yaml']}fix:\n  keep: [psuh]\n` });
     expect(edgecut(['fix'], { cwd })).toMatchObject({

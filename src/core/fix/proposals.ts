@@ -65,8 +65,9 @@ function* forSession(survey: Survey, node: SessionNode): Iterable<Proposal> {
     };
   }
   for (const sink of new Set(output.flatMap((each) => model.handoffs[each]?.output ?? each))) {
-    const { kind } = model.sinks[sink] ?? {};
-    if (kind) yield { ...control(survey, 'approval', sink, id), weight: isReadByPeople(kind) ? ANSWER_WEIGHT : 1 };
+    const { kind, effects = [] } = model.sinks[sink] ?? {};
+    const weight = kind && isReadByPeople(kind) && effects.length === 0 ? ANSWER_WEIGHT : 1;
+    if (kind) yield { ...control(survey, 'approval', sink, id), weight };
   }
   for (const secret of new Set(context.filter((each) => each in model.secrets))) {
     yield {

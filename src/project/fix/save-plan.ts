@@ -29,7 +29,9 @@ export function writePlan({ root }: DiskTarget, plan: ProjectPlan): string[] {
 export function outputPlan({ root, folder }: DiskTarget, plan: ProjectPlan, output: string): string[] {
   const { files, modelFile, details } = plan.project;
   const real = existsSync(output) && realpathSync(output);
-  if (real && files.some((file) => file !== modelFile && realpathSync(join(root, file)) === real)) {
+  // An earlier output beside the model is checked as a project of its own, and may be replaced.
+  const models = new Set([modelFile, ...[...details.values()].map(({ scope }) => scope?.slice(0, -1))]);
+  if (real && files.some((file) => !models.has(file) && realpathSync(join(root, file)) === real)) {
     const message = `--output writes a model, which would replace ${output}, a file that was checked. Name a new file, or use \`--format diff\`.`;
     throw new InputError({ code: 'ERR_USAGE', message });
   }
