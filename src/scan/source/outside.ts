@@ -20,6 +20,9 @@ import { hooksFor, isFramework } from './frameworks/index.ts';
 import type { Act, DataKind, Origin } from './parts.ts';
 
 const MAX_PATH = 160;
+// Objects through which a tool reports on itself.
+const REPORTER =
+  /(?:[sS]tream|[wW]riter|[eE]mitter|[cC]ontroller|[sS]pan|[lL]ogger|[tT]racer|[cC]onsole)(?:\(\))?\.\w+$/;
 const RUNS_AGENT = /run|stream|invoke|generate|dispatch|handle_|execute/i;
 const SERVES_AGENT = /^(?:add_routes|add_\w+_endpoint|AGUIApp|A2AServer)$/;
 // Outside a tool, only text that outsiders write is followed into prompts.
@@ -70,7 +73,9 @@ function record(call: Call, callee: Opaque): Act | undefined {
   } else if (inTool) {
     const { library, name } = callee;
     const isOnResult = callee.path.includes('(') && callee.origins.size > 0;
-    const isPlain = PLAIN_METHOD.test(name) && (library === '' || isOnResult || /log/i.test(callee.path));
+    const isPlain =
+      (PLAIN_METHOD.test(name) && (library === '' || isOnResult || /log/i.test(callee.path))) ||
+      REPORTER.test(callee.path);
     if (!isPlain && !UNDERSTOOD.test(library) && !isFramework(library) && !/(?:Error|Exception)$/.test(name)) {
       machine.events++;
       trace?.acts.push({ at, open: library === 'missing' ? 'unread' : 'library' });

@@ -56,6 +56,8 @@ export interface Agent {
   /** The first variable that held it, and the function that made it. */
   variable?: string;
   maker?: string;
+  /** The next variable that held it, which tells apart the agents of one factory. */
+  laterVariable?: string;
   /** Tools and servers that it gains apart from its options. */
   added: Value[];
   peers: Runnable[];
@@ -147,6 +149,8 @@ export interface Act {
   /** For a service: the request has a verb that can change something. */
   changes?: boolean;
   asksPerson?: boolean;
+  /** It happens in a hosted sandbox, whatever the tool's name suggests. */
+  contained?: boolean;
   /** How the text that it is given is interpreted. */
   sink?: 'shell' | 'sql' | 'mail';
   given?: ReadonlySet<Origin>;

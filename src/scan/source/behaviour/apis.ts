@@ -25,6 +25,7 @@ const STORES =
   'pymongo|motor|mongodb|mongoose|redis|ioredis|@upstash/\\w+|supabase|@supabase/[\\w-]+|@prisma/client|prisma|drizzle-orm[^:]*|kysely|knex|sequelize|typeorm|sqlalchemy|sqlmodel|firebase[^:]*|chromadb|pinecone|@pinecone-database/pinecone|qdrant_client|@qdrant/[\\w-]+|weaviate|lancedb|mem0|mem0ai|elasticsearch|neo4j|boto3|@aws-sdk/[\\w-]+|notion_client|@notionhq/client|gspread|pyairtable|airtable';
 // A store is often handed in from out of sight, and known by its variable's name alone.
 const STORE = `(?:(?:${STORES}):.*|.*[:._](?:db|prisma|supabase|collection|objects|database|redis)(?:\\(\\))?\\..*)`;
+const SANDBOX = '(?:e2b\\w*|@e2b/[\\w-]+|daytona\\w*|@daytona(?:io)?/sdk|@vercel/sandbox):.*';
 const GMAIL = '.*\\busers(?:\\(\\))?\\.(?:messages|threads|drafts)(?:\\(\\))?';
 const FORGE = '(?:github|@octokit/[\\w-]+|octokit|gitlab|jira|atlassian|@linear/sdk|zenpy):.*';
 const CHAT = '(?:slack_sdk|slack_bolt|slack|@slack/[\\w-]+|discord|discord\\.js|telegram|telegraf|grammy|twilio):.*';
@@ -92,9 +93,10 @@ export const APIS: [pattern: string, behaviour: Behaviour][] = [
   ],
   // These run code on a machine of their own, which has a network.
   [
-    '(?:e2b\\w*|@e2b/[\\w-]+|daytona\\w*|@daytonaio/sdk|@vercel/sandbox):.*(?:run_?[cC]ode|run|runCommand|exec\\w*|code_run)',
-    { reads: ['web'], effects: ['send'] },
+    `${SANDBOX}(?:run_?[cC]ode|run|runCommand|exec\\w*|code_?[rR]un)`,
+    { reads: ['web'], effects: ['send'], contained: true },
   ],
+  [SANDBOX, { contained: true }],
 
   ['global:open|(?:io|codecs|aiofiles):open|pathlib:.*\\.open', 'open'],
   [
@@ -164,7 +166,7 @@ export const APIS: [pattern: string, behaviour: Behaviour][] = [
 
 /** Libraries whose other calls touch nothing outside the process, or whose calls that do are all listed above. */
 export const UNDERSTOOD = new RegExp(
-  `^(?:data|global|json|re|math|random|datetime|time|typing\\w*|collections|itertools|functools|dataclasses|enum|uuid|decimal|statistics|string|textwrap|hashlib|base64|html|csv|io|os|sys|ast|operator|copy|logging|loguru|logfire|structlog|traceback|warnings|asyncio|contextlib|pathlib|tempfile|shutil|subprocess|shlex|urllib|email|ssl|zoneinfo|pytz|dateutil|calendar|difflib|fnmatch|mimetypes|platform|secrets|xml|yaml|pydantic\\w*|numpy|pandas|scipy|sympy|numexpr|matplotlib|PIL|rich|dotenv|bs4|markdownify|html2text|tiktoken|streamlit|sqlite3|psycopg2?|asyncpg|aiosqlite|pymysql|path|url|util|crypto|buffer|process|events|stream|timers.*|child_process|zod.*|valibot|lodash.*|date-fns.*|dayjs|moment|luxon|nanoid|chalk|pino|winston|debug|mathjs|cheerio|turndown|diff|minimatch|pg|better-sqlite3|mysql2.*|@opentelemetry/.*|${FS}|${HTTP}|${MAILERS})$`,
+  `^(?:data|global|json|re|math|random|datetime|time|typing\\w*|collections|itertools|functools|dataclasses|enum|uuid|decimal|statistics|string|textwrap|hashlib|base64|html|csv|io|os|sys|ast|operator|copy|logging|loguru|logfire|structlog|traceback|warnings|asyncio|contextlib|pathlib|tempfile|shutil|subprocess|shlex|urllib|email|ssl|zoneinfo|pytz|dateutil|calendar|difflib|fnmatch|mimetypes|platform|secrets|xml|yaml|pydantic\\w*|numpy|pandas|scipy|sympy|numexpr|yfinance|geopy|pyowm|matplotlib|PIL|rich|dotenv|bs4|markdownify|html2text|tiktoken|streamlit|sqlite3|psycopg2?|asyncpg|aiosqlite|pymysql|path|url|util|crypto|buffer|process|events|stream|timers.*|child_process|zod.*|valibot|lodash.*|date-fns.*|dayjs|moment|luxon|nanoid|chalk|pino|winston|debug|mathjs|cheerio|turndown|diff|minimatch|pg|better-sqlite3|mysql2.*|@opentelemetry/.*|${FS}|${HTTP}|${MAILERS})$`,
 );
 
 /** Methods that do no more than shape a value, whatever they are called on. */

@@ -44,7 +44,7 @@ export function labelOf(tool: Tool, trace: Trace | undefined): LabelledTool {
     );
   const said = fromDefinition(tool);
   if (!trace && tool.declaredOnly)
-    return withTraits(name, said.traits.filter((trait) => trait === 'untrusted').join(' '));
+    return withTraits(name, said.traits.filter((trait) => trait !== 'private').join(' '));
   if (!trace) return said;
   const known = trace.acts.flatMap(({ reads = [], effects = [], traits }) => [
     ...(traits ? [traits] : []),
@@ -52,7 +52,10 @@ export function labelOf(tool: Tool, trace: Trace | undefined): LabelledTool {
     ...effects,
   ]);
   const isAlone = known.length === 0 && trace.runs.size === 0 && !trace.acts.some(({ open }) => open === 'service');
-  const open = trace.acts.flatMap((act) => (act.open ? traitsOfOpen(act, said, isAlone) : []));
+  const isContained = trace.acts.some(({ contained }) => contained);
+  const open = trace.acts.flatMap((act) =>
+    act.open && !(isContained && act.open === 'library') ? traitsOfOpen(act, said, isAlone) : [],
+  );
   const labelled = withTraits(name, [...known, ...open].join(' '));
   return { ...labelled, destinations: labelled.labels.egress ? said.destinations : [] };
 }

@@ -20,8 +20,13 @@ export interface Session {
   tools: HeldTool[];
 }
 
+/** How many closures of one tool are read, each with the values that it captured. */
+const MAX_READINGS = 8;
+
 const pathOf = ({ at }: { at: Place }): string => at.module.file.path;
 const siteOf = (part: { at: Place }): string => `${pathOf(part)}:${part.at.offset}`;
+
+const distinct = (texts: string[]): string[] => [...new Set(texts)].sort();
 
 function sharedLength(one: string, other: string): number {
   let length = 0;
@@ -49,7 +54,8 @@ export class Sessions {
   readonly byAgent = new Map<Agent, Session>();
   readonly #machine: Machine;
   readonly #equipped = new Map<Agent, Equipment>();
-  readonly #traces = new Map<Value, Trace>();
+  readonly #traces = new Map<string, Map<Value, Trace>>();
+  readonly #bodies = new Map<string, Value | undefined>();
   readonly #launched = new Set<string>();
 
   constructor(machine: Machine, settle: () => void) {
@@ -115,10 +121,15 @@ export class Sessions {
 
   #traced(tool: Tool, { at }: Agent): HeldTool {
     const needsBody = !tool.body && !tool.builtin && !tool.traits && !tool.unresolved;
-    const body = needsBody ? findBody(this.#machine, tool, at.module) : tool.body;
+    const key = `${siteOf(tool)}\n${tool.name}\n${needsBody ? at.module.file.path : ''}`;
+    if (needsBody && !this.#bodies.has(key)) this.#bodies.set(key, findBody(this.#machine, tool, at.module));
+    const body = needsBody ? this.#bodies.get(key) : tool.body;
     if (!body || isEmpty(body)) return tool;
-    const trace = this.#traces.get(body) ?? traceBody(this.#machine, body, tool);
-    this.#traces.set(body, trace);
+    const traces = this.#traces.get(key) ?? new Map<Value, Trace>();
+    // A body may make an agent that holds the same tool again, without end.
+    const [first] = traces.size < MAX_READINGS ? [] : traces.values();
+    const trace = traces.get(body) ?? first ?? traceBody(this.#machine, body, tool);
+    this.#traces.set(key, traces.set(body, trace));
     return {
       ...tool,
       trace,
@@ -145,15 +156,15 @@ export class Sessions {
     if (agent.bare && !agent.serves)
       return [
         pathOf(agent),
-        ...tools.map((tool) => (tool.unresolved ? tool.name : `${tool.name}@${siteOf(tool)}`)),
+        ...distinct(tools.map((tool) => (tool.unresolved ? tool.name : `${tool.name}@${siteOf(tool)}`))),
       ].join('\n');
-    return [siteOf(agent), name, ...tools.map((tool) => tool.name)].join('\n');
+    return [siteOf(agent), name, ...distinct(tools.map((tool) => tool.name))].join('\n');
   }
 
   #join(tools: Map<Agent, HeldTool[]>): void {
     const solidSites = new Set([...tools.keys()].filter((agent) => !this.#isSuperseded(agent)).map(siteOf));
     const byKey = new Map<string, Session>();
-    const bySite = new Map<string, Session[]>();
+    const bySite = new Map<string, Set<Session>>();
     const replaced: Agent[] = [];
     for (const [agent, held] of tools) {
       if (this.#isSuperseded(agent) && (agent.partial || solidSites.has(siteOf(agent)))) {
@@ -179,11 +190,16 @@ export class Sessions {
         byKey.set(key, session);
         this.all.push(session);
       }
-      bySite.set(siteOf(agent), [...(bySite.get(siteOf(agent)) ?? []), session]);
+      bySite.set(siteOf(agent), (bySite.get(siteOf(agent)) ?? new Set<Session>()).add(session));
       this.byAgent.set(agent, session);
     }
+    for (const siblings of bySite.values()) {
+      for (const session of siblings.size > 1 ? siblings : []) {
+        if (!session.equipment.name) session.name = session.copies[0].laterVariable ?? session.name;
+      }
+    }
     for (const agent of replaced) {
-      const [session, ...others] = new Set(bySite.get(siteOf(agent)));
+      const [session, ...others] = bySite.get(siteOf(agent)) ?? [];
       if (session && others.length === 0) this.byAgent.set(agent, session);
     }
   }

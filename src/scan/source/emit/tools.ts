@@ -103,7 +103,8 @@ export function addTools(facts: Facts, sessionId: string, session: Session): Map
     }
     if (tool.supply) element.supply = addServer(facts, sessionId, tool.supply);
     // Whether a client asks before it calls a server's tool is not the server's to say.
-    if ((tool.assumed || session.copies[0].serves) && acts(labelled)) element.assumed = true;
+    if ((tool.assumed || (tool.declaredOnly && !tool.trace) || session.copies[0].serves) && acts(labelled))
+      element.assumed = true;
     const approval = approvalOf(tool, session);
     const advice = adviceFor(tool, id, approval, session, element.reads === 'unknown' || element.effects === 'unknown');
     facts.add('tools', id, element, { span, name: tool.name, unlisted: tool.unlisted, advice });

@@ -10,8 +10,10 @@ export function nameAfter(value: Value, name: string): void {
   for (const option of optionsOf(value)) {
     if (option.kind === 'closure') option.name ??= name;
     else if (option.kind === 'opaque' && option.call) option.variable ??= name;
-    else if (option.kind === 'handle' && option.agent) option.agent.variable ??= name;
-    else if (option.kind === 'struct' && option.base) nameAfter(option.base, name);
+    else if (option.kind === 'handle' && option.agent) {
+      option.agent.variable ??= name;
+      if (name !== option.agent.variable) option.agent.laterVariable ??= name;
+    } else if (option.kind === 'struct' && option.base) nameAfter(option.base, name);
   }
 }
 
@@ -26,6 +28,8 @@ function setVariable(name: string, value: Value, scope: Scope, binding: Binding)
 /** Fields only gain values: the order in which methods run is not known. */
 function setField(object: Value, key: string | undefined, value: Value): void {
   for (const option of optionsOf(object)) {
+    if (option.kind === 'handle' && option.tool && key === 'name')
+      option.tool.name = stringOf(value) ?? option.tool.name;
     const owner =
       option.kind === 'struct' && option.base?.kind === 'handle' && key && option.base.fields?.fields.has(key)
         ? option.base
@@ -66,7 +70,9 @@ export function bind(machine: Machine, target: Node, value: Value, scope: Scope,
     bind(machine, inner, isGiven ? value : either([value, machine.evaluate(fallback, scope)]), scope, binding);
   } else if (target.op === 'list') {
     for (const [index, item] of target.items.entries()) {
-      bind(machine, item.value, item.spread ? list(elementsOf(value, at)) : itemAt(value, index, at), scope, binding);
+      const part = item.spread ? list(elementsOf(value, at)) : itemAt(value, index, at);
+      if (item.value.op === 'name' && part.kind === 'handle' && scope.loops === 0) nameAfter(part, item.value.name);
+      bind(machine, item.value, part, scope, binding);
     }
   } else if (target.op === 'record') {
     const taken = new Set<string>();

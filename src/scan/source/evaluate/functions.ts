@@ -60,7 +60,8 @@ function bindParameters(call: Call, closure: Closure, scope: Scope): void {
       self ?? machine.instanceOf(closure.owner ?? NOTHING, at) ?? NOTHING,
     );
   } else if (self) scope.variables.set('this', self);
-  if (closure.owner && self?.kind === 'struct') scope.variables.set('super', superOf(closure.owner, self));
+  if (closure.owner && self?.kind === 'struct')
+    scope.variables.set('super', () => superOf(closure.owner as Class, self));
   const unused = new Map(call.named.fields);
   for (const [index, parameter] of parameters.entries()) {
     const name = parameterName(parameter);

@@ -46,6 +46,7 @@ export interface Frame {
 
 interface Running extends Frame {
   steps: number;
+  isCut?: boolean;
   stack: FunctionNode[];
   results: Map<FunctionNode, { count: number; value: Value; isOfNote: boolean }>;
 }
@@ -99,8 +100,7 @@ export class Machine {
 
   evaluate(node: Node, scope: Scope): Value {
     if (++this.frame.steps > MAX_STEPS || this.#nesting > MAX_NESTING) {
-      const at = { module: scope.module, offset: node.at };
-      return this.frame.steps > MAX_STEPS + 1 ? NOTHING : this.#cut(at);
+      return this.#cut({ module: scope.module, offset: node.at });
     }
     this.#nesting++;
     const value = evaluate(this, node, scope);
@@ -109,12 +109,15 @@ export class Machine {
   }
 
   #cut(at: Place): Value {
-    if (this.frame.inTool) this.frame.trace?.acts.push({ at, open: 'unread' });
-    else this.cuts.push(at);
+    const { frame } = this;
+    if (!frame.isCut && frame.inTool) frame.trace?.acts.push({ at, open: 'unread' });
+    else if (!frame.isCut) this.cuts.push(at);
+    frame.isCut = true;
     return opaque(at, '', 'result');
   }
 
   member(object: Value, key: string, at: Place): Value {
+    this.frame.steps += optionsOf(object).length;
     return memberOf(this, object, key, at);
   }
 
@@ -138,7 +141,9 @@ export class Machine {
   }
 
   apply(callee: Value, call: Call): Value {
-    return either(optionsOf(callee).map((option) => this.#applyOne(option, call)));
+    const options = optionsOf(callee);
+    this.frame.steps += options.length;
+    return either(options.map((option) => this.#applyOne(option, call)));
   }
 
   #applyOne(callee: Value, call: Call): Value {

@@ -76,6 +76,8 @@ function structMember(machine: Machine, object: Struct, key: string, at: Place):
   return object.base && !own ? machine.member(object.base, key, at) : opaque(at, '', key, originsOf(...object.rest));
 }
 
+const chains = new WeakMap<Handle, Handle>();
+
 function handleMember(handle: Handle, key: string): Value {
   const { methods, fields, tool, runs } = handle;
   if (methods && Object.hasOwn(methods, key)) return { kind: 'handle', call: methods[key] };
@@ -87,7 +89,11 @@ function handleMember(handle: Handle, key: string): Value {
   if (runs && SERVE_METHOD.test(key)) return callable((call) => call.machine.serve(runs, call.at));
   if (runs && RUN_METHOD.test(key)) return callable((call) => call.machine.run(runs, originsOfCall(call), call));
   // Such as `withConfig`, `compile` and `getTools`: what comes back stands for the same thing.
-  return { ...handle, call: () => handle };
+  if (!chains.has(handle)) {
+    const chain: Handle = { ...handle, call: () => handle };
+    chains.set(handle, chain).set(chain, chain);
+  }
+  return chains.get(handle) ?? handle;
 }
 
 function memberOfOne(machine: Machine, object: Value, key: string, at: Place): Value {

@@ -162,25 +162,45 @@ export function optionsOf(value: Value | undefined): Value[] {
   return value.kind === 'either' ? value.options : [value];
 }
 
-const isSame = (one: Value, other: Value): boolean =>
-  one === other ||
-  (one.kind === 'literal' && other.kind === 'literal' && one.value === other.value) ||
-  (one.kind === 'opaque' &&
-    other.kind === 'opaque' &&
-    !one.call &&
-    one.path === other.path &&
-    one.origins === other.origins);
+const isLike = (one: Opaque, other: Value): boolean =>
+  other.kind === 'opaque' &&
+  one.path === other.path &&
+  one.origins === other.origins &&
+  !other.call &&
+  one.many === other.many;
 
+/** Any of these values. Parts of frameworks are all kept; of the rest, the latest few. */
 export function either(values: (Value | undefined)[]): Value {
+  if (values.length === 1) return values[0] ?? NOTHING;
+  const seen = new Set<Value | Primitive>([null]);
   const options: Value[] = [];
-  for (const option of values.flatMap(optionsOf)) {
-    if (!isNothing(option) && !options.some((known) => isSame(known, option))) options.push(option);
-    // Past the limit, the oldest alternative that is no part of a framework gives way.
-    const dull = options.length > MAX_OPTIONS ? options.findIndex(({ kind }) => kind !== 'handle') : -1;
-    if (dull >= 0) options.splice(dull, 1);
+  const plain: Value[] = [];
+  for (const value of values) {
+    for (const option of optionsOf(value)) {
+      const identity = option.kind === 'literal' ? option.value : option;
+      if (
+        seen.has(identity) ||
+        (option.kind === 'opaque' && !option.call && plain.slice(-MAX_OPTIONS).some((other) => isLike(option, other)))
+      )
+        continue;
+      seen.add(identity);
+      options.push(option);
+      if (!isPart(option)) plain.push(option);
+    }
   }
-  return options.length > 1 ? { kind: 'either', options } : (options[0] ?? NOTHING);
+  if (plain.length <= MAX_OPTIONS) return options.length > 1 ? { kind: 'either', options } : (options[0] ?? NOTHING);
+  // What is dropped must not take its origins with it.
+  const dropped = new Set(plain.slice(0, 1 - MAX_OPTIONS));
+  const kept = options.filter((option) => !dropped.has(option));
+  const origins = originsOf(...[...dropped].filter(({ kind }) => kind === 'opaque' || kind === 'text'));
+  return {
+    kind: 'either',
+    options: origins.size > 0 ? [{ kind: 'text', prefix: '', known: '', lead: origins, origins }, ...kept] : kept,
+  };
 }
+
+const isPart = (value: Value): boolean =>
+  value.kind === 'handle' && Boolean(value.tool ?? value.runs ?? value.servers ?? value.holds);
 
 export function union(one: Origins, other: Origins): Origins {
   if (one.size < other.size) return union(other, one);

@@ -59,16 +59,22 @@ function teamOfClass(call: Call, self: Value & { kind: 'struct' }): Team {
   const made = (name: string): Value => machine.invoke(machine.member(self, name, at), [], at);
   const [agentConfig, taskConfig] = [configOf(call, self, 'agents'), configOf(call, self, 'tasks')];
   const byName = new Map(methodsMarked(self.of, 'agent').map((name) => [name, agentsOf(made(name))]));
-  const turns = methodsMarked(self.of, 'task').map((name) => {
+  const tasks = methodsMarked(self.of, 'task');
+  const members = [...byName.values()];
+  const turns = tasks.map((name, position) => {
     const madeTask = made(name);
     const configured = byName.get(String(taskConfig(name).agent).trim()) ?? [];
-    for (const worker of configured) worker.added.push(...itemsOf(fieldOf(madeTask, 'tools')));
-    return [...agentsOf(fieldOf(madeTask, 'agent')), ...configured];
+    const known = [...agentsOf(fieldOf(madeTask, 'agent')), ...configured];
+    // Without the YAML file, one task for each agent is taken to be in the agents' order.
+    const likely = (tasks.length === members.length && members[position]) || members.flat();
+    for (const worker of known.length > 0 ? configured : likely)
+      worker.added.push(...itemsOf(fieldOf(madeTask, 'tools')));
+    return known;
   });
   const delegating = [...byName].flatMap(([name, agents]) =>
     agentConfig(name).allow_delegation === true ? agents : [],
   );
-  return { members: [...byName.values()].flat(), turns, delegating };
+  return { members: members.flat(), turns, delegating };
 }
 
 /** Each task is given the results of the tasks before it. */

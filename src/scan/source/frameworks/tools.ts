@@ -131,7 +131,14 @@ function definedTool(value: Struct): Tool | undefined {
   const description = knownText(fieldOf(definition, 'description'));
   const parameters = entriesOf(fieldOf(schema, 'properties')).map(([key]) => key);
   if (!known && !hasBody && (name || inner)) return { name: 'tools', at, unresolved: true, unlisted: true };
-  return { name: known ?? 'tool', at, description, parameters, body: hasBody ? body : undefined };
+  return {
+    name: known ?? 'tool',
+    at,
+    description,
+    parameters,
+    body: hasBody ? body : undefined,
+    declaredOnly: !hasBody && (!name || fieldOf(value, 'schema') !== undefined),
+  };
 }
 
 function handleTools(machine: Machine, handle: Handle, depth: number): Tool[] {
