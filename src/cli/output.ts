@@ -25,7 +25,10 @@ const PROGRESS_AFTER_MS = 1000;
 const PROGRESS_EVERY_MS = 100;
 
 /** A status line on a terminal, shown once a run has taken a second. */
-export function progressLine(): { update(what: string, done: number, total: number): void; clear(): void } {
+export function progressLine(verb = 'Scanning'): {
+  update(what: string, done: number, total: number): void;
+  clear(): void;
+} {
   let nextAt = process.stderr.isTTY ? performance.now() + PROGRESS_AFTER_MS : Number.POSITIVE_INFINITY;
   let isShown = false;
   return {
@@ -33,7 +36,7 @@ export function progressLine(): { update(what: string, done: number, total: numb
       if (nextAt === Number.POSITIVE_INFINITY || performance.now() < nextAt) return;
       nextAt = performance.now() + PROGRESS_EVERY_MS;
       isShown = true;
-      process.stderr.write(`\r\x1b[KScanning ${what}: ${done} of ${total}`);
+      process.stderr.write(`\r\x1b[K${verb} ${what}: ${done} of ${total}`);
     },
     clear() {
       if (isShown) process.stderr.write('\r\x1b[K');

@@ -49,6 +49,7 @@ test.each([
     MODEL.replace('system_prompt]', 'system_prompt'),
     /:19:\d+: Not valid YAML: a bracket or quote is still open/,
   ],
+  ['a no-break space', MODEL.replace('name: ', 'name:\u00a0'), /:4:6: .* no-break space/],
   ['an alias bomb', `a0: &a0 x\n${bomb}`, /:\d+:\d+: This alias .* a million values/],
   ['a binary file', Buffer.from([0, 1, 2]), /:1:1: The file is binary/],
   ['an oversized file', Buffer.alloc(33 << 20, '#'), /:1:1: The file is over the limit/],

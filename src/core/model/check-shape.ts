@@ -1,4 +1,4 @@
-import type { $ZodIssue, $ZodObject, $ZodRawIssue } from 'zod/v4/core';
+import { type $ZodIssue, type $ZodObject, type $ZodRawIssue, type $ZodType, safeParse } from 'zod/v4/core';
 import type { Problem } from '../errors.ts';
 import { didYouMean } from '../spelling.ts';
 import { emptyModel } from './references.ts';
@@ -79,6 +79,12 @@ function toProblems(issue: $ZodIssue, above: Path): (Problem & { path: Path; isM
   return [{ code: 'ERR_INVALID', path, message: lead + issue.message, isMissing }];
 }
 
+/** What a schema finds wrong with a value, in words that say what to write. */
+export function problemsWith(schema: $ZodType, input: unknown): ReturnType<typeof toProblems> {
+  const issues = safeParse(schema, input, { error: wording, reportInput: true }).error?.issues ?? [];
+  return issues.flatMap((issue) => toProblems(issue, []));
+}
+
 /** YAML gives null for a key with nothing after it, which for a section or an element means "empty". */
 function withEmptyValuesFilled(file: Mapping): Mapping {
   const filled = Object.fromEntries(Object.entries(file).filter(([, value]) => value !== null));
@@ -107,8 +113,7 @@ export function checkShape(input: unknown): Shape {
     return shape;
   }
   const file = withEmptyValuesFilled(input);
-  const issues = modelFileSchema.safeParse(file, { error: wording, reportInput: true }).error?.issues ?? [];
-  for (const { isMissing, ...problem } of issues.flatMap((issue) => toProblems(issue, []))) {
+  for (const { isMissing, ...problem } of problemsWith(modelFileSchema, file)) {
     const isElementField = problem.path.length === 3 && SECTIONS.some((section) => section === problem.path[0]);
     (isMissing && isElementField ? shape.missing : shape.problems).push(problem);
   }

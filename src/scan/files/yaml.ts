@@ -164,7 +164,15 @@ export function parseYaml(file: SourceFile): Document {
   } catch (error) {
     if (!(error instanceof YAMLException)) throw error;
     index?.refuseDuplicateKeys();
-    const message = `Not valid YAML: ${error.reason}. Check the indentation, brackets and quotes up to here.`;
-    throw file.error('ERR_SYNTAX', Math.min(error.mark?.position ?? 0, file.text.trimEnd().length), message);
+    const offset = Math.min(error.mark?.position ?? 0, file.text.trimEnd().length);
+    // Text pasted from a web page brings these, and they look like any other space.
+    const noBreakSpace = file.text.slice(0, offset + 1).search(/(?<=:|^ *)\u00a0/m);
+    if (noBreakSpace >= 0)
+      throw file.error('ERR_SYNTAX', noBreakSpace, 'Not valid YAML: this is a no-break space. Type a plain space.');
+    throw file.error(
+      'ERR_SYNTAX',
+      offset,
+      `Not valid YAML: ${error.reason}. Check the indentation, brackets and quotes up to here.`,
+    );
   }
 }
