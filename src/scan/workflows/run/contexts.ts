@@ -3,7 +3,7 @@ import type { Place } from '../place.ts';
 import type { Scope } from '../values/expression.ts';
 import { type SecretMark, secretMark } from '../values/marks.ts';
 import { interpolate } from '../values/template.ts';
-import { fieldOf, HOLE, literal, STRANGER, UNKNOWN, unknown, type Value } from '../values/value.ts';
+import { asString, fieldOf, HOLE, literal, STRANGER, UNKNOWN, unknown, type Value } from '../values/value.ts';
 import { mapping } from '../workflow.ts';
 import { TEMP, WORKSPACE } from './files.ts';
 import { publishingScope } from './permissions.ts';
@@ -68,6 +68,10 @@ export function secretsContext(token: Value, passed: Value | undefined): Value {
 export function evaluateMapping(node: unknown, scope: Scope, place: Place): [string, Value][] {
   return Object.entries(mapping(node)).map(([name, written]) => [name, interpolate(written, scope, place.child(name))]);
 }
+
+/** For `env` and outputs, which are always strings: there `true` equals `'true'`. */
+export const evaluateStrings = (node: unknown, scope: Scope, place: Place): [string, Value][] =>
+  evaluateMapping(node, scope, place).map(([name, value]) => [name, asString(value)]);
 
 /** Inputs as given, else by their defaults. */
 export function withDefaults(

@@ -7,6 +7,7 @@ import { condition, interpolate } from '../values/template.ts';
 import {
   all,
   any,
+  asString,
   exact,
   fieldOf,
   fromData,
@@ -25,6 +26,7 @@ import { type Mapping, mapping, strings, type Workflow } from '../workflow.ts';
 import {
   EVENT_PATH,
   evaluateMapping,
+  evaluateStrings,
   githubContext,
   jobToken,
   RUNNER,
@@ -151,10 +153,12 @@ function callWorkflow(job: Job, scope: Scope): Pick<Outcome, 'fails' | 'outputs'
   const jobs = recordOf(new Map([...outcomes].map(([id, outcome]) => [id, outcomeContext(outcome)])));
   const outputs = Object.entries(mapping(declared.outputs)).map(([name, output]): [string, Value] => [
     name,
-    interpolate(
-      mapping(output).value,
-      (context) => (context === 'jobs' ? jobs : scope(context)),
-      declaredAt.child('outputs', name),
+    asString(
+      interpolate(
+        mapping(output).value,
+        (context) => (context === 'jobs' ? jobs : scope(context)),
+        declaredAt.child('outputs', name),
+      ),
     ),
   ]);
   return { fails: [...outcomes.values()].some(({ ran, fails }) => ran && fails), outputs: recordOf(new Map(outputs)) };
@@ -205,12 +209,12 @@ function runJob(run: Run, workflow: Workflow, id: string, needs: Map<string, Out
     approvalOf(job, scope) ?? caller?.approval ?? earlier.find(({ approval }) => approval && waits)?.approval;
   if (typeof node.uses === 'string') return { ran, approval: job.approval, ...callWorkflow(job, scope) };
 
-  const env = new Map(evaluateMapping(workflow.top.env, scope, workflow.place.child('env')));
+  const env = new Map(evaluateStrings(workflow.top.env, scope, workflow.place.child('env')));
   contexts.set('env', recordOf(env));
-  for (const [name, value] of evaluateMapping(node.env, scope, place.child('env'))) env.set(name, value);
+  for (const [name, value] of evaluateStrings(node.env, scope, place.child('env'))) env.set(name, value);
   const end = runSteps({ job, node, place, scope, env, callers: [] });
   for (const finish of end.fails ? [] : job.atEnd) finish();
-  const outputs = recordOf(new Map(evaluateMapping(node.outputs, end.scope, place.child('outputs'))));
+  const outputs = recordOf(new Map(evaluateStrings(node.outputs, end.scope, place.child('outputs'))));
   return { ran, fails: end.fails && node['continue-on-error'] !== true, outputs, approval: job.approval };
 }
 

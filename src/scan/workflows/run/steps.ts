@@ -5,9 +5,20 @@ import type { CompositeAction } from '../repository.ts';
 import { runScriptStep } from '../shell/step.ts';
 import type { Scope } from '../values/expression.ts';
 import { condition, interpolate } from '../values/template.ts';
-import { fieldOf, fromTruth, join, literal, NULL, oneOf, recordOf, type Truth, type Value } from '../values/value.ts';
+import {
+  asString,
+  fieldOf,
+  fromTruth,
+  join,
+  literal,
+  NULL,
+  oneOf,
+  recordOf,
+  type Truth,
+  type Value,
+} from '../values/value.ts';
 import { type Mapping, mapping } from '../workflow.ts';
-import { evaluateMapping, githubContext, withDefaults } from './contexts.ts';
+import { evaluateStrings, githubContext, withDefaults } from './contexts.ts';
 import { locate } from './files.ts';
 import { Step, type StepSetting } from './state.ts';
 
@@ -24,15 +35,19 @@ function runComposite(step: Step, { top, steps, place }: CompositeAction, action
     throw step.place.document.file.error('ERR_TOO_LARGE', step.place.range().start, message);
   }
   const { job, env } = step;
+  const inputs = withDefaults(top.inputs, step.inputs, step.scope, place.child('inputs'));
   const scope = over(step.scope, {
-    inputs: recordOf(withDefaults(top.inputs, step.inputs, step.scope, place.child('inputs'))),
+    inputs: recordOf(new Map([...inputs].map(([name, value]) => [name, asString(value)]))),
     github: githubContext(job.run, fieldOf(step.scope('github'), 'token'), actionPath),
   });
   const callers = [...step.callers, step];
   const end = runSteps({ job, node: { steps }, place: place.child('runs'), scope, env, callers, actionPath });
   step.fails = end.fails;
   for (const [name, output] of Object.entries(mapping(top.outputs)))
-    step.outputs.set(name, interpolate(mapping(output).value, end.scope, place.child('outputs', name, 'value')));
+    step.outputs.set(
+      name,
+      asString(interpolate(mapping(output).value, end.scope, place.child('outputs', name, 'value'))),
+    );
 }
 
 function runStep(step: Step): void {
@@ -83,7 +98,7 @@ export function runSteps(holder: StepSetting): { fails: boolean; scope: Scope } 
     const place = holder.place.child('steps', index);
     const env = new Map([...holder.env, ...job.exported]);
     const stepScope = over(scope, { env: recordOf(env) });
-    for (const [name, value] of evaluateMapping(node.env, stepScope, place.child('env'))) env.set(name, value);
+    for (const [name, value] of evaluateStrings(node.env, stepScope, place.child('env'))) env.set(name, value);
     const ran = refuted.has(node.if) ? false : condition(node.if, stepScope, place.child('if'));
     const step = ran === false ? undefined : new Step({ ...holder, node, place, scope: stepScope, env });
     if (step) runStep(step);

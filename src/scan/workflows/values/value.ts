@@ -161,3 +161,5 @@ export const mapText = (value: Value, change: (text: string) => string): Value =
   value.options
     ? oneOf(value.options.map((option) => change(String(option ?? ''))))
     : { ...value, text: change(value.text) };
+
+export const asString = (value: Value): Value => (value.options ? mapText(value, String) : value);
