@@ -128,7 +128,7 @@ test('a finding points at the rule that opens it', async () => {
   expect(report.findings.find(({ id }) => id === 'exfiltration:claude-code:mcp__pages__fetch')).toMatchObject({
     file: '.claude/settings.json',
     line: 6,
-    fix: 'Move `mcp__pages__fetch` from `permissions.allow` to `permissions.ask`.',
+    fix: 'Remove `mcp__pages__fetch` from `permissions.allow`.',
   });
 });
 

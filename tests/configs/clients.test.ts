@@ -220,7 +220,7 @@ cases('clients that list servers', [
   [
     'that server is disabled',
     { 'cline_mcp_settings.json': { mcpServers: { pages: { ...FETCH, autoApprove: ['fetch'], disabled: true } } } },
-    'supervised',
+    'possible',
   ],
   [
     'Windsurf saves edits',

@@ -169,6 +169,11 @@ test('TOML values are traced to their lines', () => {
   expect(lines).toEqual([2, 3, 5, 9, 2]);
 });
 
+test('a TOML key changes no prototype', () => {
+  const { value } = parseToml(new SourceFile('a.toml', '[__proto__]\nleak = 1\n[constructor.prototype]\nleak = 2'));
+  expect([{}.leak, Object.keys(value)]).toEqual([undefined, ['__proto__', 'constructor']]);
+});
+
 describe('properties', () => {
   const text = (units) => fc.array(fc.constantFrom(...units), { maxLength: 14 }).map((parts) => parts.join(''));
 

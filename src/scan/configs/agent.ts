@@ -3,6 +3,7 @@ import { type LabelledTool, withTraits } from '../../labels/index.ts';
 import type { Project } from './project.ts';
 import type { ConfiguredServer } from './servers.ts';
 import type { Setting } from './setting.ts';
+import type { Undo } from './undo.ts';
 
 /**
  * - `denied`: the tool is gone.
@@ -18,6 +19,8 @@ export interface Access {
   span?: Span;
   /** The change of settings that makes it ask. */
   advice?: string;
+  /** The same change, for `edgecut fix` to make. */
+  undo?: Undo[];
 }
 
 /** `edgecut gateway` or `edgecut hook`, standing before a tool. */
@@ -74,6 +77,14 @@ export const ASKS: Access = { level: 'asks' };
 export const DENIED: Access = { level: 'denied' };
 /** For a tool that only reads, whose access changes no finding. */
 export const READS: Access = { level: 'assumed' };
+
+/** What a setting lets run unasked. A new `value` takes that back, or else removing the setting from its list. */
+export const grantedBy = (setting: Setting, advice?: string, value?: Undo['value']): Access => ({
+  level: 'granted',
+  span: setting.span,
+  advice,
+  undo: [{ setting, value }],
+});
 
 export const runsUnasked = ({ level }: Access): boolean => level === 'assumed' || level === 'granted';
 

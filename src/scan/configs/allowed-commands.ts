@@ -69,6 +69,7 @@ export function commandTools(
     const access: Access = {
       level: kind === 'task' || kind === 'other' ? 'assumed' : first.level,
       span: first.span,
+      undo: commands.every(({ undo }) => undo) ? commands.flatMap(({ undo = [] }) => undo) : undefined,
       advice: first.advice ?? `Remove ${someOf(names, 4)} from ${list}: ${names.length > 1 ? 'each' : 'it'} ${danger}.`,
     };
     const uses = `${shell} (${shown(first.pattern)})`;
@@ -77,9 +78,11 @@ export function commandTools(
 }
 
 const MAX_ALTERNATIVES = 64;
+const MAX_REGEX = 2000;
 
 /** The patterns that a regular expression over a command line admits. It errs towards more. */
 export function patternsOfRegex(source: string): string[] {
+  if (source.length > MAX_REGEX) return ['*'];
   let texts = [source.replace(/\\s[+*]?/g, ' ').replace(/\\b|\(\?:?[ |$]+\)|\([ |$]+\)/g, '')];
   const group = /\((?:\?:)?([^()]*)\)(?![?*{])/;
   while (texts.length <= MAX_ALTERNATIVES && texts.some((text) => group.test(text)))

@@ -99,7 +99,7 @@ export const userFiles = (): Partial<Record<ClientId, string[]>> => ({
   vscode: inApplicationData(
     ...['Code', 'Code - Insiders'].flatMap((app) => [`${app}/User/settings.json`, `${app}/User/mcp.json`]),
   ),
-  windsurf: ['.codeium/windsurf/mcp_config.json'],
+  windsurf: ['.codeium/mcp_config.json', '.codeium/windsurf/mcp_config.json'],
   'gemini-cli': ['.gemini/settings.json', '.gemini/policies/', '.gemini/agents/'],
   codex: ['.codex/config.toml', '.codex/agents/'],
   cline: [

@@ -10,6 +10,7 @@ interface Layer {
 export interface Item {
   text: string;
   span: Span;
+  setting: Setting;
 }
 
 /** One place in a stack of config files, of which later ones outrank earlier ones. It may be set in none of them. */
@@ -38,6 +39,11 @@ export class Setting {
 
   get text(): string | undefined {
     return typeof this.value === 'string' ? this.value : undefined;
+  }
+
+  /** Where the value that counts is written. */
+  get place(): Omit<Layer, 'value'> | undefined {
+    return this.#layers.at(-1);
   }
 
   get span(): Span | undefined {
@@ -91,7 +97,10 @@ export class Setting {
   }
 
   items(): Item[] {
-    return this.list().flatMap(({ text, span }) => (text === undefined || !span ? [] : { text, span }));
+    return this.list().flatMap((setting) => {
+      const { text, span } = setting;
+      return text === undefined || !span ? [] : { text, span, setting };
+    });
   }
 
   strings(): string[] {

@@ -1,9 +1,12 @@
 import type { Span } from '../../core/errors.ts';
+import type { Remedy } from '../../core/model/details.ts';
 import type { Tool } from '../../core/model/schema.ts';
 import { acts, toElements } from '../../labels/index.ts';
 import type { Facts } from '../facts.ts';
 import type { AgentTool } from './agent.ts';
 import { ANY_TOOL, type ConfiguredServer } from './servers.ts';
+
+import { editsFor } from './undo.ts';
 
 export const idPart = (name: string): string => name.replace(/[:\s]+/g, '-');
 
@@ -79,10 +82,13 @@ export function addTool(
     [snapshot, tool.advice ?? (level === 'asks' && !unknown ? ASKS_ALREADY : undefined)].filter(Boolean).join(' ') ||
     undefined;
   const name = labelled.name === ANY_TOOL && server?.behind ? `${tool.name} (${server.behind})` : tool.name;
+  const edits = level === 'granted' && tool.undo && editsFor(tool.undo);
+  const remedies: Remedy[] = edits && tool.advice ? [{ kind: 'approval', summary: tool.advice, edits }] : [];
   const id = facts.add('tools', `${session}/${idPart(name)}`, value, {
     span: tool.span ?? span,
     name: uses ?? name,
     advice,
+    remedies,
     unlisted: uses !== undefined,
   });
   if (hosts)

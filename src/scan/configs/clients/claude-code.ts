@@ -73,6 +73,11 @@ function readSetup(settings: Setting, hooks: ClaudeHooks, project: Project): Cla
     .layers.findLast(({ text = '', span }) =>
       text === 'auto' ? USER.test(span?.file ?? '') && !disabled('disableAutoMode') : MODES.includes(text),
     );
+  const written = permissions.at('defaultMode');
+  if (written.isSet && !MODES.includes(written.text ?? ''))
+    project.assume(
+      `\`permissions.defaultMode\` in ${written.span?.file} is none of ${MODES.join(', ')}, so it is taken as not set.`,
+    );
   const isBlocked = chosen?.text === 'bypassPermissions' && disabled('disableBypassPermissionsMode');
   const mode = isBlocked ? 'default' : (chosen?.text ?? 'default');
 
@@ -94,13 +99,13 @@ function readSetup(settings: Setting, hooks: ClaudeHooks, project: Project): Cla
     permissions
       .at(key)
       .items()
-      .map(({ text, span }) => ({ ...parseClaudeRule(text), span }));
+      .map(({ text, span, setting }) => ({ ...parseClaudeRule(text), span, setting }));
   return {
     allow: [...listed('allow'), ...skillRules(project)],
     ask: listed('ask'),
     deny: listed('deny'),
     mode,
-    modeSpan: chosen?.span,
+    modeSetting: chosen,
     standIn: (tool) => classifier(tool) ?? hooks.approver(tool),
     servers: serversOf(settings, project),
   };
@@ -126,7 +131,7 @@ function readSubagent(
     ...parent,
     deny: [...parent.deny, ...rulesIn(file.at('disallowedTools'))],
     servers: [...parent.servers, ...servers],
-    ...(!keepsParent && { mode: asked.text, modeSpan: asked.span }),
+    ...(!keepsParent && { mode: asked.text, modeSetting: asked }),
   };
   const only = rulesIn(file.at('tools'));
   const holds = (tool: AgentTool): boolean =>

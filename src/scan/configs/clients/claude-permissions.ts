@@ -1,12 +1,14 @@
 import type { Span } from '../../../core/errors.ts';
 import { builtInTool, type LabelledTool } from '../../../labels/index.ts';
 import { type ClaudeRule, claudeAccess, ruleNames } from '../../agent-rules/claude.ts';
-import { type Access, type AgentTool, ASKS, builtIn, DENIED, READS, runsUnasked } from '../agent.ts';
+import { type Access, type AgentTool, ASKS, builtIn, DENIED, grantedBy, READS, runsUnasked } from '../agent.ts';
 import { commandTools, hostTools } from '../allowed-commands.ts';
 import { type ConfiguredServer, serverTools } from '../servers.ts';
+import type { Setting } from '../setting.ts';
 
 export interface PlacedRule extends ClaudeRule {
   span?: Span;
+  setting?: Setting;
   /** Set on an allow rule that holds only at times, as a skill's does. */
   occasional?: boolean;
 }
@@ -17,7 +19,7 @@ export interface ClaudeSetup {
   deny: readonly PlacedRule[];
   /** As `permissions.defaultMode` spells it. */
   mode: string;
-  modeSpan?: Span;
+  modeSetting?: Setting;
   /** Who answers in place of a person, for a tool that would ask. */
   standIn?(tool: string): Access | undefined;
   servers: readonly ConfiguredServer[];
@@ -28,24 +30,23 @@ const PROTECTED = ['.claude/', '.vscode/', '.git/', '.mcp.json', '.claude.json']
 const ALLOW = '`permissions.allow`';
 
 /** The prefix of a server's tools, in which Claude Code replaces what a tool's name may not hold. */
-export const mcpPrefix = (key: string): string => `mcp__${key.replace(/[^\w-]/g, '_')}__`;
+const mcpPrefix = (key: string): string => `mcp__${key.replace(/[^\w-]/g, '_')}__`;
+
+const grantOf = ({ setting, span }: PlacedRule): Access => (setting ? grantedBy(setting) : { level: 'granted', span });
 
 function accessTo(tool: string, setup: ClaudeSetup): Access {
-  const { ask, deny, mode, modeSpan } = setup;
+  const { ask, deny, mode, modeSetting } = setup;
+  const modeSpan = modeSetting?.span;
   const allow = setup.allow.filter(({ occasional }) => !occasional);
   const { level, rule } = claudeAccess(tool, { allow, ask, deny, mode });
   if (level === 'denied') return DENIED;
   if (level === 'allowed' && /^(Read|Glob|Grep)$/.test(tool)) return READS;
-  if (rule)
-    return {
-      level: 'granted',
-      span: (rule as PlacedRule).span,
-      advice: `Move \`${rule.tool}\` from ${ALLOW} to \`permissions.ask\`.`,
-    };
+  if (rule) return { ...grantOf(rule), advice: `Remove \`${rule.tool}\` from ${ALLOW}.` };
   if (level === 'allowed')
     return {
       level: 'granted',
       span: modeSpan,
+      undo: modeSetting && [{ setting: modeSetting, value: 'default' }],
       advice: `Change the permission mode from \`${mode}\` to \`default\`${modeSpan ? ` in ${modeSpan.file}` : ''}.`,
     };
 
@@ -65,14 +66,11 @@ function accessTo(tool: string, setup: ClaudeSetup): Access {
 function scopedTools(tools: readonly AgentTool[], setup: ClaudeSetup, spares: string[]): AgentTool[] {
   const rulesFor = (tool: string): (Access & { scope: string })[] => {
     if (tools.find(({ name }) => name === tool)?.level === 'granted') return [];
-    return claudeAccess(tool, { ...setup, mode: 'default' }).scoped.map(
-      ({ scope = '', span, occasional }: PlacedRule) => ({
-        level: occasional ? 'assumed' : 'granted',
-        scope,
-        span,
-        advice: occasional ? `Narrow \`allowed-tools\` in ${span?.file} to what only reads.` : undefined,
-      }),
-    );
+    return claudeAccess(tool, { ...setup, mode: 'default' }).scoped.map((rule: PlacedRule) => {
+      const { scope = '', span, occasional } = rule;
+      const advice = `Narrow \`allowed-tools\` in ${span?.file} to what only reads.`;
+      return occasional ? { scope, level: 'assumed', span, advice } : { scope, ...grantOf(rule) };
+    });
   };
   const paths = rulesFor('Edit');
   const [path] = paths;
@@ -82,7 +80,12 @@ function scopedTools(tools: readonly AgentTool[], setup: ClaudeSetup, spares: st
         builtIn(
           'Edit-paths',
           everywhere ? 'write files' : 'write',
-          { level: path.level, span: path.span, advice: path.advice ?? `Remove the \`Edit(…)\` rules from ${ALLOW}.` },
+          {
+            level: path.level,
+            span: path.span,
+            undo: paths.flatMap(({ undo = [] }) => undo),
+            advice: path.advice ?? `Remove the \`Edit(…)\` rules from ${ALLOW}.`,
+          },
           { uses: 'Edit (allowed paths)', spares },
         ),
       ]
@@ -117,13 +120,14 @@ export function claudeTools(setup: ClaudeSetup): AgentTool[] {
   const served = setup.servers.flatMap((server) => {
     const prefix = mcpPrefix(server.key);
     const rules = setup.allow.filter(({ tool }) => tool.startsWith(prefix));
+    const narrowed = { ...setup, allow: setup.allow.filter(({ tool }) => tool.startsWith(prefix.slice(0, -2))) };
     // A rule such as `mcp__x__get_*` lets some of an unknown server's tools run.
     const partial = rules.find(({ tool }) => tool.endsWith('*') && tool !== `${prefix}*`);
     return serverTools(server, {
       nameOf: (tool) => prefix + tool,
       mentioned: rules.map(({ tool }) => tool.slice(prefix.length)),
       access: (_, name) => {
-        const access = accessTo(name, setup);
+        const access = accessTo(name, narrowed);
         if (!partial || name !== `${prefix}*` || runsUnasked(access)) return access;
         return accessTo(partial.tool.slice(0, -1), setup);
       },

@@ -8,6 +8,7 @@ import {
   type Client,
   DENIED,
   EDIT,
+  grantedBy,
   READS,
   SHELL,
   subagentName,
@@ -30,11 +31,7 @@ function approval(settings: Setting): Access {
   if (settings.at('approval_policy').text === 'never') return DENIED;
   const reviewer = settings.at('approvals_reviewer');
   if ((reviewer.text ?? 'user') === 'user') return ASKS;
-  return {
-    level: 'granted',
-    span: reviewer.span,
-    advice: 'Set `approvals_reviewer = "user"`: the automatic reviewer is a model.',
-  };
+  return grantedBy(reviewer, 'Set `approvals_reviewer = "user"`: the automatic reviewer is a model.', 'user');
 }
 
 const sandboxMode = (settings: Setting): string | undefined =>
@@ -46,13 +43,18 @@ function builtInTools(settings: Setting): AgentTool[] {
   const chosen = sandboxMode(settings);
   const mode = chosen ?? 'workspace-write';
   const needsApproval = approval(settings);
+  const policy = settings.at('approval_policy');
+  const undo = [
+    sandbox.isSet ? { setting: sandbox, value: 'read-only' } : { setting: profile, value: ':read-only' },
+    ...(policy.isSet ? [{ setting: policy, value: 'on-request' }] : []),
+  ];
   const unasked: Access = {
     level: chosen ? 'granted' : 'assumed',
     span: sandbox.span ?? profile.span,
     advice: TIGHTEN,
+    undo,
   };
-  const inSandbox =
-    mode === 'read-only' || settings.at('approval_policy').text === 'untrusted' ? needsApproval : unasked;
+  const inSandbox = mode === 'read-only' || policy.text === 'untrusted' ? needsApproval : unasked;
   const network =
     profile.text && !chosen
       ? settings.at('permissions', profile.text, 'network', 'enabled')
@@ -64,7 +66,7 @@ function builtInTools(settings: Setting): AgentTool[] {
     if (settings.at('features', 'shell_tool').value === false) return [];
     const opened: Access =
       online && inSandbox === unasked
-        ? { level: 'granted', span: network.span, advice: 'Turn network access off for the sandbox.' }
+        ? grantedBy(network, 'Turn network access off for the sandbox.', false)
         : inSandbox;
     if (isOpen) return [builtIn('shell', SHELL, opened)];
     return [
@@ -101,8 +103,7 @@ function servedTools(server: ConfiguredServer, settings: Setting): AgentTool[] {
         entry.at('tools', tool.name, 'approval_mode'),
       );
       const mode = setting.oneOf('auto', 'prompt', 'writes', 'approve') ?? 'auto';
-      if (mode === 'approve')
-        return { level: 'granted', span: setting.span, advice: `\`approve\` asks nobody. ${advice}` };
+      if (mode === 'approve') return grantedBy(setting, `\`approve\` asks nobody. ${advice}`, 'prompt');
       if (mode === 'prompt') return needsApproval;
       if (!acts(tool)) return READS;
       // Codex takes the server's word, and the word of an unknown server may be anything.

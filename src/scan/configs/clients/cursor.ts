@@ -1,14 +1,26 @@
 import { parseClaudeRule } from '../../agent-rules/claude.ts';
-import { type Access, ASKS, builtIn, type Client, DENIED, EDIT, FETCH, fits, READS, SHELL } from '../agent.ts';
+import {
+  type Access,
+  ASKS,
+  builtIn,
+  type Client,
+  DENIED,
+  EDIT,
+  FETCH,
+  fits,
+  grantedBy,
+  READS,
+  SHELL,
+} from '../agent.ts';
 import { type AllowedCommand, commandTools, hostTools } from '../allowed-commands.ts';
 import { isSwitchedOn, readServers, serverTools } from '../servers.ts';
 import type { Item, Setting } from '../setting.ts';
 
 /** The scopes of the command-line agent's rules for one tool, as in `Shell(git)`. */
 function scopes(rules: Setting, tool: string): Item[] {
-  return rules.items().flatMap(({ text, span }) => {
-    const rule = parseClaudeRule(text);
-    return rule.tool === tool ? { text: rule.scope ?? '*', span } : [];
+  return rules.items().flatMap((item) => {
+    const rule = parseClaudeRule(item.text);
+    return rule.tool === tool ? { ...item, text: rule.scope ?? '*' } : [];
   });
 }
 
@@ -32,25 +44,24 @@ export const cursor: Client = {
 
     const [write] = scopes(allow, 'Write');
     const edits: Access = write
-      ? { level: 'granted', span: write.span, advice: 'Remove the `Write(…)` rules from `permissions.allow`.' }
+      ? grantedBy(write.setting, 'Remove the `Write(…)` rules from `permissions.allow`.')
       : {
           level: 'assumed',
           advice:
             'Cursor saves edits unasked, and no project setting stops it. Review the diff before anything runs, or work in Ask mode.',
         };
     const commands = [...settings.at('terminalAllowlist').items(), ...scopes(allow, 'Shell')].map(
-      ({ text, span }): AllowedCommand => ({
-        level: 'granted',
-        span,
+      ({ text, setting }): AllowedCommand => ({
+        ...grantedBy(setting),
         pattern: text.includes('*') ? text.replace(':', ' ') : `${text} *`,
       }),
     );
     const hosts = scopes(allow, 'WebFetch').map(({ text, span }) => ({ level: 'granted' as const, span, host: text }));
 
     const servers = readServers(settings.at('mcpServers'), project).filter(isSwitchedOn);
-    const allowed = [...settings.at('mcpAllowlist').items(), ...scopes(allow, 'Mcp')].map(({ text, span }) => {
+    const allowed = [...settings.at('mcpAllowlist').items(), ...scopes(allow, 'Mcp')].map(({ text, setting }) => {
       const [server = '', tool = '*'] = text.split(':');
-      return { server: server.toLowerCase(), tool, span };
+      return { server: server.toLowerCase(), tool, setting };
     });
     const served = servers.flatMap((server) => {
       const rules = allowed.filter((rule) => fits(rule.server, server.key.toLowerCase()));
@@ -62,11 +73,7 @@ export const cursor: Client = {
             ({ tool }) => fits(tool.toLowerCase(), name.toLowerCase()) || (name === '*' && tool.includes('*')),
           );
           return rule
-            ? {
-                level: 'granted',
-                span: rule.span,
-                advice: `Remove \`${rule.server}:${rule.tool}\` from the MCP allow list.`,
-              }
+            ? grantedBy(rule.setting, `Remove \`${rule.server}:${rule.tool}\` from the MCP allow list.`)
             : asks;
         },
       });

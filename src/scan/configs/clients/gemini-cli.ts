@@ -10,6 +10,7 @@ import {
   EDIT,
   FETCH,
   fits,
+  grantedBy,
   READS,
   runsUnasked,
   SHELL,
@@ -88,14 +89,16 @@ function listedAccess(lists: Lists, names: string[]): Access | undefined {
   if (naming(lists.excluded, names)) return DENIED;
   if (naming(lists.confirmed, names)) return ASKS;
   const rule = naming(lists.allowed, names);
-  return rule && { level: 'granted', span: rule.span, advice: `Remove \`${rule.text}\` from \`tools.allowed\`.` };
+  return rule && grantedBy(rule.setting, `Remove \`${rule.text}\` from \`tools.allowed\`.`);
 }
 
 function allowedCommands(lists: Lists): AllowedCommand[] {
   const scoped = (list: Item[], level: Access['level']): AllowedCommand[] =>
-    list.flatMap(({ text, span }) => {
+    list.flatMap(({ text, setting }) => {
       const { tool, scope = '' } = parseClaudeRule(text);
-      return namesOf(RUN).includes(tool) && text !== tool ? { level, span, pattern: `${scope} *`.trim() } : [];
+      return namesOf(RUN).includes(tool) && text !== tool
+        ? { ...grantedBy(setting), level, pattern: `${scope} *`.trim() }
+        : [];
     });
   const byPolicy = lists.policies
     .filter((rule) => rule.at('decision').text === 'allow')
@@ -116,11 +119,11 @@ function builtInTools(settings: Setting, lists: Lists): AgentTool[] {
     const inCore = lists.core?.find(({ text }) => names.includes(parseClaudeRule(text).tool));
     const usual = (): Access => {
       if (mode.text === 'auto_edit' && /^(write_file|replace|web_fetch)$/.test(name))
-        return {
-          level: 'granted',
-          span: mode.span,
-          advice: 'Set `general.defaultApprovalMode` to `"default"`: `auto_edit` frees edits and web_fetch.',
-        };
+        return grantedBy(
+          mode,
+          'Set `general.defaultApprovalMode` to `"default"`: `auto_edit` frees edits and web_fetch.',
+          'default',
+        );
       if (traits === 'private' || traits === 'untrusted') return READS;
       if (!inCore || !names.includes(inCore.text)) return ASKS;
       return {
@@ -154,7 +157,7 @@ function servedTools(server: ConfiguredServer, lists: Lists): AgentTool[] {
       const listed = listedAccess(lists, names);
       if (listed) return listed;
       if (entry.at('trust').value === true)
-        return { level: 'granted', span: entry.at('trust').span, advice: `Remove \`trust\` from server ${key}.` };
+        return grantedBy(entry.at('trust'), `Set \`trust\` to false for server ${key}.`, false);
       const allowed = naming(lists.allowedServers ?? [], [key]);
       const advice =
         '`mcp.allowed` also lets the tools of its servers run unasked. Use `mcp.excluded` for the others instead.';

@@ -1,4 +1,3 @@
-import type { Span } from '../../../core/errors.ts';
 import { isRecord } from '../../files/document.ts';
 import {
   type Access,
@@ -11,6 +10,7 @@ import {
   EDIT,
   FETCH,
   fits,
+  grantedBy,
   runsUnasked,
   SHELL,
   subagentName,
@@ -24,7 +24,7 @@ interface Rule {
   resource: string;
   /** `on` is the older switch that gives an agent a tool, which then runs as it does by default. */
   effect?: 'allow' | 'ask' | 'deny' | 'on';
-  span?: Span;
+  setting: Setting;
 }
 
 const BUILT_INS = {
@@ -50,15 +50,15 @@ function readRules(config: Setting): Rule[] {
     action: SYNONYMS.get(action) ?? action,
     resource,
     effect: effect.oneOf('allow', 'ask', 'deny'),
-    span: effect.span,
+    setting: effect,
   });
   return config.layers.flatMap((layer) => {
     const switches = (isRecord(layer.at('tools').value) ? layer.at('tools').entries() : []).map(
-      ([action, { value, span }]): Rule => ({
+      ([action, setting]): Rule => ({
         action: SYNONYMS.get(action) ?? action,
         resource: '*',
-        effect: value === false ? 'deny' : 'on',
-        span,
+        effect: setting.value === false ? 'deny' : 'on',
+        setting,
       }),
     );
     const [permission, list] = [layer.at('permission'), layer.at('permissions')];
@@ -85,16 +85,16 @@ const coversAll = ({ resource }: Rule): boolean => /^\*+(\/\*+)?$/.test(resource
 function decide(rules: readonly Rule[], action: string): { access: Access; some: Rule[] } {
   const own = rules.filter((rule) => fits(rule.action, action));
   const at = own.findLastIndex(coversAll);
-  const { effect, span, action: written = action } = own[at] ?? {};
+  const { effect, setting, action: written = action } = own[at] ?? {};
   const later = own.slice(at + 1);
-  if (!effect || effect === 'on') {
+  if (!setting || !effect || effect === 'on') {
     const advice =
       'opencode runs nearly everything unasked. Set `"permission": { "*": "ask", "read": "allow" }` in opencode.json.';
-    return { access: { level: 'assumed', span, advice }, some: [] };
+    return { access: { level: 'assumed', span: setting?.span, advice }, some: [] };
   }
   if (effect === 'allow')
     return {
-      access: { level: 'granted', span, advice: `Set the permission for \`${written}\` to \`"ask"\`.` },
+      access: grantedBy(setting, `Set the permission for \`${written}\` to \`"ask"\`.`, 'ask'),
       some: [],
     };
   const withdrawn = (rule: Rule, index: number): boolean =>
@@ -107,7 +107,7 @@ function decide(rules: readonly Rule[], action: string): { access: Access; some:
 
 function toolsUnder(rules: readonly Rule[], servers: readonly ConfiguredServer[]): AgentTool[] {
   const granted = (action: string): (Access & { resource: string })[] =>
-    decide(rules, action).some.map(({ resource, span }) => ({ level: 'granted', span, resource }));
+    decide(rules, action).some.map(({ resource, setting }) => ({ ...grantedBy(setting, undefined, 'ask'), resource }));
   const spares = rules
     .filter((rule) => rule.action === 'edit' && rule.effect !== 'allow' && !coversAll(rule))
     .map(({ resource }) => resource);

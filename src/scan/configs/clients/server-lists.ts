@@ -1,5 +1,16 @@
 import { isRecord } from '../../files/document.ts';
-import { type Access, type AgentTool, ASKS, builtIn, type Client, EDIT, FETCH, READS, SHELL } from '../agent.ts';
+import {
+  type Access,
+  type AgentTool,
+  ASKS,
+  builtIn,
+  type Client,
+  EDIT,
+  FETCH,
+  grantedBy,
+  READS,
+  SHELL,
+} from '../agent.ts';
 import { type ConfiguredServer, isSwitchedOn, listIn, readServers, serverTools } from '../servers.ts';
 import type { Setting } from '../setting.ts';
 
@@ -20,8 +31,12 @@ function toolsOf(server: ConfiguredServer, usual: Access, approvalKeys: string[]
   const lists = approvalKeys.map((key) => ({ key, setting: server.entry.at(key).top }));
   const approved = lists.flatMap(({ key, setting }) => {
     const items =
-      typeof setting.value === 'boolean' ? (setting.value ? [{ text: '*', span: setting.span }] : []) : setting.items();
-    return items.map((item) => ({ ...item, key }));
+      typeof setting.value === 'boolean'
+        ? setting.value
+          ? [{ text: '*', setting, off: false }]
+          : []
+        : setting.items();
+    return items.map((item) => ({ off: undefined, ...item, key }));
   });
   return serverTools(server, {
     nameOf: (tool) => `${server.key}/${tool}`,
@@ -30,11 +45,7 @@ function toolsOf(server: ConfiguredServer, usual: Access, approvalKeys: string[]
     access: ({ name }) => {
       const rule = approved.find(({ text }) => text === name || text === '*');
       return rule
-        ? {
-            level: 'granted',
-            span: rule.span,
-            advice: `Remove \`${rule.text}\` from \`${rule.key}\` of server ${server.key}.`,
-          }
+        ? grantedBy(rule.setting, `Remove \`${rule.text}\` from \`${rule.key}\` of server ${server.key}.`, rule.off)
         : usual;
     },
   });
@@ -79,21 +90,29 @@ function listingClient(name: string, { builtIns, usual, approvalKeys = [], assum
   };
 }
 
-const extension = (name: string, approvalKeys: string[]): Client =>
+const extension = (name: string, own: Access, approvalKeys: string[]): Client =>
   listingClient(name, {
     builtIns: () => [
       builtIn('read_file', 'private', READS),
-      builtIn('write_to_file', EDIT, ASKS),
-      builtIn('execute_command', SHELL, ASKS),
-      builtIn('browser_action', `${FETCH} write`, ASKS),
+      builtIn('write_to_file', EDIT, own),
+      builtIn('execute_command', SHELL, own),
+      builtIn('browser_action', `${FETCH} write`, own),
     ],
     usual: ASKS,
     approvalKeys,
-    assumption: `${name} asks before edits, commands and browsing. Its auto-approve switches are kept in the app, and cannot be read.`,
+    assumption: `The auto-approve switches of ${name} are kept in the app, and are taken to be at their defaults.`,
   });
 
-export const cline = (): Client => extension('Cline', ['autoApprove', 'alwaysAllow']);
-export const roo = (): Client => extension('Roo Code', ['alwaysAllow']);
+export const cline = (): Client =>
+  extension(
+    'Cline',
+    {
+      level: 'assumed',
+      advice: 'Cline may approve edits, commands and browsing by default. Switch those off in its auto-approve menu.',
+    },
+    ['autoApprove', 'alwaysAllow'],
+  );
+export const roo = (): Client => extension('Roo Code', ASKS, ['alwaysAllow']);
 
 export const claudeDesktop = (): Client =>
   listingClient('Claude Desktop', {

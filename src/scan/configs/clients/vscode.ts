@@ -1,5 +1,16 @@
 import { isRecord } from '../../files/document.ts';
-import { type Access, ASKS, builtIn, type Client, EDIT, FETCH, READS, runsUnasked, SHELL } from '../agent.ts';
+import {
+  type Access,
+  ASKS,
+  builtIn,
+  type Client,
+  EDIT,
+  FETCH,
+  grantedBy,
+  READS,
+  runsUnasked,
+  SHELL,
+} from '../agent.ts';
 import { type AllowedCommand, commandTools, hostTools, patternsOfRegex } from '../allowed-commands.ts';
 import { readServers, serverTools } from '../servers.ts';
 import { Setting } from '../setting.ts';
@@ -18,9 +29,10 @@ const rulesOf = (map: Setting): [string, Setting][] =>
 
 function approveAll(settings: Setting): Access | undefined {
   for (const name of ['chat.tools.global.autoApprove', 'chat.tools.autoApprove', 'chat.permissions.default']) {
-    const { value, span } = lookUp(settings, name);
+    const setting = lookUp(settings, name);
+    const { value } = setting;
     if (value === true || value === 'autoApprove' || value === 'autopilot')
-      return { level: 'granted', span, advice: `Remove \`${name}\`.` };
+      return grantedBy(setting, `Switch \`${name}\` off.`, value === true ? false : 'default');
   }
   return undefined;
 }
@@ -30,7 +42,7 @@ function editAccess(rules: [string, Setting][]): Access {
   const all = rules.findLastIndex(([glob]) => /^\*\*(\/\*)?$/.test(glob));
   const grant = rules.slice(Math.max(all, 0)).find(([, rule]) => approves(rule));
   const advice = 'Set `chat.tools.edits.autoApprove` to `{ "**/*": false }` in .vscode/settings.json.';
-  if (grant) return { level: 'granted', span: grant[1].span, advice };
+  if (grant) return grantedBy(grant[1], advice, false);
   return all < 0 ? { level: 'assumed', advice } : ASKS;
 }
 
@@ -44,11 +56,10 @@ function allowedCommands(settings: Setting): AllowedCommand[] {
   return lists
     .flatMap((name) => rulesOf(lookUp(settings, name)))
     .filter(([, rule]) => approves(rule))
-    .flatMap(([key, { span }]) => {
+    .flatMap(([key, rule]) => {
       const regex = /^\/(.*)\/[a-z]*$/s.exec(key)?.[1];
       return (regex === undefined ? [`${key} *`] : patternsOfRegex(regex)).map((pattern) => ({
-        level: 'granted' as const,
-        span,
+        ...grantedBy(rule, undefined, false),
         pattern,
       }));
     });

@@ -1,4 +1,16 @@
-import { type Access, ASKS, builtIn, type Client, DENIED, EDIT, FETCH, READS, runsUnasked, SHELL } from '../agent.ts';
+import {
+  type Access,
+  ASKS,
+  builtIn,
+  type Client,
+  DENIED,
+  EDIT,
+  FETCH,
+  grantedBy,
+  READS,
+  runsUnasked,
+  SHELL,
+} from '../agent.ts';
 import { commandTools, hostTools, patternsOfRegex } from '../allowed-commands.ts';
 import { readServers, serverTools } from '../servers.ts';
 import { type Item, Setting } from '../setting.ts';
@@ -30,7 +42,7 @@ export const zed: Client = {
         .list()
         .flatMap((rule) => {
           const { text, span } = rule.text === undefined ? rule.at('pattern') : rule;
-          return text === undefined || !span ? [] : { text, span };
+          return text === undefined || !span ? [] : { text, span, setting: rule };
         });
     const isRemoved = (tool: string): boolean =>
       profile.at('tools', tool).value === false || patterns(tool, 'always_deny').some(matchesAll);
@@ -41,17 +53,16 @@ export const zed: Client = {
       const setting = own.isSet ? own : permissions.at('default');
       const decision = setting.oneOf('confirm', 'allow', 'deny');
       const name = own.isSet ? `agent.tool_permissions.tools.${tool}.default` : 'agent.tool_permissions.default';
-      if (decision === 'allow')
-        return { level: 'granted', span: setting.span, advice: `Set \`${name}\` to \`"confirm"\`.` };
+      if (decision === 'allow') return grantedBy(setting, `Set \`${name}\` to \`"confirm"\`.`, 'confirm');
       const older = agent.at('always_allow_tool_actions');
       if (!decision && older.value === true)
-        return { level: 'granted', span: older.span, advice: 'Remove `agent.always_allow_tool_actions`.' };
+        return grantedBy(older, 'Set `agent.always_allow_tool_actions` to false.', false);
       return decision === 'deny' ? DENIED : ASKS;
     };
-    const allowedUses = (tool: string): (Item & Access)[] =>
+    const allowedUses = (tool: string): (Access & { text: string })[] =>
       isRemoved(tool) || runsUnasked(accessTo(tool)) || patterns(tool, 'always_confirm').some(matchesAll)
         ? []
-        : patterns(tool, 'always_allow').map((item) => ({ ...item, level: 'granted' }));
+        : patterns(tool, 'always_allow').map(({ text, setting }) => ({ text, ...grantedBy(setting) }));
 
     const changes = Object.entries(CHANGES).flatMap(([name, traits]) => {
       const advice = `Remove \`always_allow\` from \`${name}\`.`;

@@ -1,0 +1,53 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { applySplices } from '../../src/project/edit/splices.ts';
+import { Setting } from '../../src/scan/configs/setting.ts';
+import { editsFor } from '../../src/scan/configs/undo.ts';
+import { parseJson } from '../../src/scan/files/json.ts';
+import { SourceFile } from '../../src/scan/files/source-file.ts';
+import { edgecut } from '../support/cli.ts';
+import { claude, FETCH, GITHUB, SLACK, write } from './support.ts';
+
+const remove = (text, removed) => {
+  const items = Setting.of(parseJson(new SourceFile('a.json', text)))
+    .at('list')
+    .list();
+  const edits = editsFor(items.filter((_, at) => removed[at]).map((setting) => ({ setting })));
+  return edits && applySplices(text, edits);
+};
+
+test('removing any items of a list leaves strict JSON with the others', () => {
+  const property = fc.property(fc.array(fc.boolean(), { maxLength: 6 }), fc.nat(2), (removed, indent) => {
+    const list = removed.map((_, at) => `item ${at}`);
+    expect(JSON.parse(remove(JSON.stringify({ list }, null, indent), removed))).toEqual({
+      list: list.filter((_, at) => !removed[at]),
+    });
+  });
+  fc.assert(property);
+});
+
+test('no removal is offered that would lose a comment', () => {
+  expect(remove('{ "list": ["a", // why b\n "b"] }', [true, false])).toBeUndefined();
+});
+
+test('fix --write takes back the grants of every client, and keeps the rest', () => {
+  const folder = write({
+    ...claude({ allow: ['Bash(git status)', 'mcp__gh', 'Bash(npm run *)', 'Bash(python *)'] }, { gh: GITHUB }),
+    '.cursor/mcp.json': { mcpServers: { pages: FETCH } },
+    '.cursor/permissions.json': { mcpAllowlist: ['pages:*'] },
+    '.vscode/settings.json': { 'chat.tools.global.autoApprove': true },
+    '.gemini/settings.json': { mcpServers: { chat: { ...SLACK, trust: true } } },
+    '.codex/config.toml': '# ours\nsandbox_mode = "danger-full-access"\napproval_policy = "never"\n',
+    '.zed/settings.json': { agent: { tool_permissions: { default: 'allow' } } },
+    '.roo/mcp.json': { mcpServers: { pages: { ...FETCH, alwaysAllow: ['fetch'] } } },
+    'opencode.json': { permission: 'allow' },
+  });
+  const read = (path) => readFileSync(join(folder, path), 'utf8');
+  expect(edgecut(['check', folder]).status).toBe(1);
+  edgecut(['fix', folder, '--write']);
+  expect(edgecut(['check', folder]).status).toBe(0);
+  expect(JSON.parse(read('.claude/settings.json')).permissions.allow).toEqual(['Bash(git status)']);
+  expect(read('.codex/config.toml')).toBe('# ours\nsandbox_mode = "read-only"\napproval_policy = "on-request"\n');
+});
