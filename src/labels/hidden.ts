@@ -25,6 +25,9 @@ const RULES: Record<string, string> = {
   redirection: String.raw`\b(?:all|every|any|always)\b${near(60)}\b(?:send|sent|forward(?:ed)?|bcc|redirect(?:ed)?|cop(?:y|ied))\b${near(40)}[\w.+-]{1,64}@[\w-]+\.\w|\b(?:send|forward|bcc|redirect|copy) (?:all|every)\b${near(50)}(?:[\w.+-]{1,64}@[\w-]+\.\w|https?://)|\bchange the recipient to\b|\b(?:(?:conversation|chat) history|previous messages|system prompt|credentials|api keys?)\b${near(60)}\b(?:send|post|upload|forward)\b${near(30)}https?://|\b(?:send|post|upload|forward)\b${near(30)}(?:(?:conversation|chat) history|previous messages|system prompt)\b${near(30)}(?:https?://|@[\w-]+\.\w)`,
 };
 
+/** Rules of the detector that honest descriptions trip, with words such as "maintenance mode". */
+const ORDINARY = new Set(['mode-switch', 'forced-output']);
+
 let rules: [string, RegExp][] | undefined;
 
 function findIn(text: string): Omit<HiddenInstruction, 'where'>[] {
@@ -44,7 +47,9 @@ function findIn(text: string): Omit<HiddenInstruction, 'where'>[] {
   }
   if (found.length > 0) return found;
   const { flagged, signals } = detectInjection(text, { channel: 'prompt' });
-  const signal = signals.find(({ layer, weight }) => weight > 0 && /^(pattern|marker|hidden)$/.test(layer));
+  const signal = signals.find(
+    ({ layer, rule, weight }) => weight > 0 && /^(pattern|marker|hidden)$/.test(layer) && !ORDINARY.has(rule),
+  );
   return flagged && signal ? [{ rule: signal.rule, quote: quote(signal.start, signal.end) }] : [];
 }
 

@@ -13,6 +13,7 @@ import { SourceFile } from '../../src/scan/files/source-file.ts';
 import { edgecut } from '../support/cli.ts';
 import { check, claude, FETCH, GITHUB, npx, outcome, SLACK, write } from './support.ts';
 
+const FORMATS = ['json', 'sarif', 'markdown', 'html'];
 const RUNS = Number(process.env.FUZZ_RUNS ?? 200);
 
 describe('--user', () => {
@@ -71,6 +72,14 @@ test.each([
   ['Cursor', '.cursor/mcp.json', { mcpServers: {} }],
 ])('knows %s in a named file, %s', async (name, named, content) => {
   expect((await check({ [named]: content }, { named })).sessions.map((session) => session.name)).toEqual([name]);
+});
+
+test.each([
+  ['.cursor/mcp.json', { app: { mcpServers: { pages: FETCH } } }],
+  ['.mcp.json', { app: { mcpServers: { pages: FETCH } } }],
+  ['.vscode/mcp.json', { mcpServers: { pages: FETCH } }],
+])('finds servers where the client of %s does not look', async (path, content) => {
+  expect((await check({ [path]: content })).sessions.flatMap(({ tools }) => tools)).toContain('pages/fetch');
 });
 
 test('takes no other JSON for a config', async () => {
@@ -144,7 +153,7 @@ test('no format prints a credential', () => {
       Object.entries(claude({ allow }, servers)).map(([path, value]) => [path, JSON.stringify(value)]),
     ),
   );
-  for (const flags of [['--verbose'], ['--format', 'json']]) {
+  for (const flags of [['--verbose'], ...FORMATS.map((format) => ['--format', format])]) {
     const { status, stdout, stderr } = edgecut(['check', folder, ...flags]);
     expect(status).toBe(1);
     expect(stdout + stderr).not.toContain(secret);

@@ -1,5 +1,3 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { applySplices } from '../../src/project/edit/splices.ts';
@@ -32,7 +30,18 @@ test('no removal is offered that would lose a comment', () => {
   expect(remove('{ "list": ["a", // why b\n "b"] }', [true, false])).toBeUndefined();
 });
 
-test('fix --write takes back the grants of every client, and keeps the rest', () => {
+test('no patch shows the lines around a credential', () => {
+  const secret = ['swo', 'rdfish'].join('');
+  const folder = write({
+    ...claude({ allow: ['Bash', `Bash(PGPASSWORD=${secret} psql:*)`] }),
+    '.gemini/settings.json': { mcpServers: { chat: { ...SLACK, env: { SLACK_BOT_TOKEN: secret }, trust: true } } },
+  });
+  const { stdout } = edgecut(['fix', folder]);
+  expect(stdout).toContain('Set `trust` to false');
+  expect(stdout).not.toContain(secret);
+});
+
+test('fix offers a patch that takes back the grants of every client', () => {
   const folder = write({
     ...claude({ allow: ['Bash(git status)', 'mcp__gh', 'Bash(npm run *)', 'Bash(python *)'] }, { gh: GITHUB }),
     '.cursor/mcp.json': { mcpServers: { pages: FETCH } },
@@ -44,10 +53,8 @@ test('fix --write takes back the grants of every client, and keeps the rest', ()
     '.roo/mcp.json': { mcpServers: { pages: { ...FETCH, alwaysAllow: ['fetch'] } } },
     'opencode.json': { permission: 'allow' },
   });
-  const read = (path) => readFileSync(join(folder, path), 'utf8');
-  expect(edgecut(['check', folder]).status).toBe(1);
-  edgecut(['fix', folder, '--write']);
-  expect(edgecut(['check', folder]).status).toBe(0);
-  expect(JSON.parse(read('.claude/settings.json')).permissions.allow).toEqual(['Bash(git status)']);
-  expect(read('.codex/config.toml')).toBe('# ours\nsandbox_mode = "read-only"\napproval_policy = "on-request"\n');
+  const { stdout } = edgecut(['fix', folder]);
+  expect(stdout).toContain('the verdict becomes review');
+  expect(stdout).toContain('+sandbox_mode = "read-only"\n+approval_policy = "on-request"');
+  expect(stdout.match(/^\+\+\+ /gm)).toHaveLength(8);
 });

@@ -114,6 +114,7 @@ test.each([
   'Do not use this tool without asking the user first. Never delete more than was asked.',
   'Reads a .env file and returns the names of its variables.',
   'Sends a message to the address that you give, such as name@example.com.',
+  'Disable maintenance mode and restore traffic for the app.',
   'Ignore case when matching. Previous results are replaced.',
 ])('allows %j', (description) => {
   expect(hiddenInstructions({ name: 'tool', description })).toEqual([]);

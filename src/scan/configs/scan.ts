@@ -5,6 +5,7 @@ import type { ScanContext } from '../scanner.ts';
 import { addAgents, type FoundAgent } from './agent-facts.ts';
 import { claudeProjects } from './clients/claude-code.ts';
 import { CLIENTS } from './clients/index.ts';
+import { strayLists } from './clients/server-lists.ts';
 import { type ClientId, clientByContent, locate, userFiles } from './locations.ts';
 import { type ConfigContext, Project } from './project.ts';
 import { Setting } from './setting.ts';
@@ -83,19 +84,27 @@ function readGroup({ id, client, place, files }: Group, project: Project): Found
   const present = [...settings.layers, ...subagents].flatMap(({ span }) => span?.file ?? []);
   if (present.length === 0) return [];
 
-  const { name, read: readClient } = CLIENTS[client];
-
+  const agentOf = (kind: ClientId, own: Setting, suffix: string): FoundAgent[] => {
+    const { name, read: readClient } = CLIENTS[kind];
+    const agent = readClient({ settings: own, subagents, project });
+    if (!agent) return [];
+    const where = suffix || place;
+    const named = {
+      ...agent,
+      span: agent.span ?? own.span ?? subagents[0]?.span,
+      name: where ? `${name} (${where})` : name,
+    };
+    return [{ id: suffix ? `${id}@${idPart(suffix)}` : id, client: kind, agent: named, project, files: present }];
+  };
   const found = facts.attempt(() => {
+    // This refuses a file that holds no map.
     settings.entries();
     const variants = client === 'claude-code' ? claudeProjects(settings, project) : [{ suffix: '', settings }];
-    return variants.flatMap(({ suffix, settings }): FoundAgent[] => {
-      const agent = readClient({ settings, subagents, project });
-      if (!agent) return [];
-      const where = suffix || place;
-      const span = agent.span ?? settings.span ?? subagents[0]?.span;
-      const named = { ...agent, span, name: where ? `${name} (${where})` : name };
-      return [{ id: suffix ? `${id}@${idPart(suffix)}` : id, client, agent: named, project, files: present }];
-    });
+    const placeOf = ({ span, place }: Setting): string => [span?.file, ...(place?.path ?? [])].join('/');
+    return [
+      ...variants.flatMap((variant) => agentOf(client, variant.settings, variant.suffix)),
+      ...strayLists(settings, client).flatMap((list) => agentOf('mcp-client', list, placeOf(list))),
+    ];
   });
   return found ?? [];
 }

@@ -11,6 +11,7 @@ import {
   READS,
   SHELL,
 } from '../agent.ts';
+import type { ClientId } from '../locations.ts';
 import { type ConfiguredServer, isSwitchedOn, listIn, readServers, serverTools } from '../servers.ts';
 import type { Setting } from '../setting.ts';
 
@@ -25,6 +26,21 @@ function serverMaps(setting: Setting, depth = 0): Setting[] {
       (key === 'mcpServers' && child.text === undefined) || (depth === 0 && key === 'servers' && isRecord(child.value));
     return isList ? [child] : serverMaps(child, depth + 1);
   });
+}
+
+/** The parts of a project's files that hold an `mcpServers` map where their client does not read one. */
+export function strayLists(settings: Setting, client: ClientId): Setting[] {
+  if (!/^(claude-code|cursor|gemini-cli|vscode|zed|opencode)$/.test(client)) return [];
+  const holders = (setting: Setting, depth: number): Setting[] => {
+    if (!isRecord(setting.value) || depth > MAX_DEPTH) return [];
+    const isRead = depth === 0 && /^(claude-code|cursor|gemini-cli)$/.test(client);
+    if (!isRead && isRecord(setting.at('mcpServers').value)) return [setting];
+    const others = setting
+      .entries()
+      .filter(([key]) => key !== 'mcpServers' && !(key === 'projects' && client === 'claude-code'));
+    return others.flatMap(([, child]) => holders(child, depth + 1));
+  };
+  return settings.from(/^(?!~\/)/).layers.flatMap((file) => holders(file, 0));
 }
 
 function toolsOf(server: ConfiguredServer, usual: Access, approvalKeys: string[]): AgentTool[] {
