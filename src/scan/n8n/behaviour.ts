@@ -1,0 +1,148 @@
+import type { Consequence } from '../../core/model/vocabulary.ts';
+import { labelTool, NOTHING_KNOWN } from '../../labels/index.ts';
+import { type AppKind, fillsVectorStore, isReview, isVectorStore, kindOf, runsWorkflow } from './apps.ts';
+import { readsByDefault } from './default-operations.ts';
+import { codeOf, fieldsOf, isConstant, usesOfValue } from './expressions.ts';
+import { httpBehaviour } from './http.ts';
+import { type Node, textOf } from './workflow.ts';
+
+/** What a node reads and does, whether a model calls it as a tool or it runs as a step. */
+export interface Behaviour {
+  /** As `withTraits` takes them. */
+  traits: string;
+  consequence?: Consequence;
+  advice?: string;
+  /** The model writes the query, and so picks what is read. */
+  runsQuery?: boolean;
+}
+
+/** How much of a node the model controls. */
+export interface Control {
+  /** Whether the model's words can fill a parameter. */
+  picks(value: unknown): boolean;
+  /** Whether they are the input of the node's code. */
+  feedsCode: boolean;
+}
+
+export const NO_CONTROL: Control = { picks: () => false, feedsCode: false };
+
+const READ =
+  /^(get|list|read|search|lookup|select|find|download|query|retrieve|fetch|filter|aggregate|info|keys|history|replies|count|rowExists|rowNotExists|status|log$|members?$)/i;
+const MARKS = /^(addLabels?|removeLabels?|markAs(Read|Unread)|move)$/;
+const ADDS = /^(append|create|insert|upload|add|post|send|push|set$|incr)/i;
+const RECIPIENT =
+  /^(sendTo|to|toEmail|toRecipients|toAddresses|(cc|bcc)(List|Email|Recipients)?|chatId|channel(Id)?|user(Id)?|recipient\w*|attendees|roomId|spaceId|phone\w*|remoteJid)$/i;
+const MAIL_ADDRESS = /^(sendTo|to|cc|bcc)/i;
+
+const READS: Partial<Record<AppKind, string>> = {
+  mail: 'untrusted private',
+  chat: 'untrusted',
+  teamChat: 'untrusted private',
+  calendar: 'untrusted private',
+  forge: 'untrusted private',
+  tickets: 'untrusted private',
+  forms: 'untrusted private',
+  publisher: 'untrusted',
+};
+
+export const recipientsOf = ({ parameters }: Node): [string, unknown][] =>
+  fieldsOf(parameters).filter(([key]) => RECIPIENT.test(key));
+
+function codeBehaviour(node: Node, { picks, feedsCode }: Control): Behaviour {
+  const code = codeOf(node);
+  const { jsCode, pythonCode, functionCode } = node.parameters;
+  const evaluates = /(?<![.\w])(eval|exec|Function)\s*\(|child_process|subprocess|os\.system|\bvm\.run/.test(code);
+  if (picks([jsCode, pythonCode, functionCode]) || (evaluates && feedsCode))
+    return { traits: 'exec private', advice: "Do not run the model's text as code." };
+  const requests =
+    /helpers\.(http)?[rR]equest|(?<![.\w])fetch\s*\(|\baxios\b|\brequests\.(get|post)|urllib\.request/.test(code);
+  const readsSettings = node.app === 'toolCode' && /\$env\b|process\.env|os\.environ|readFile/.test(code);
+  return { traits: `${requests ? 'untrusted send' : 'none'} ${readsSettings ? 'private' : ''}` };
+}
+
+function sqlBehaviour({ parameters }: Node, { picks }: Control): Behaviour {
+  const query = textOf(parameters.query ?? parameters.sqlQuery);
+  if (picks(query)) {
+    const advice = "Write the query out, and pass the model's values as query parameters.";
+    return { traits: 'private write delete', runsQuery: true, advice };
+  }
+  const code = query.replace(/--.*|'[^']*'/g, '');
+  if (/\b(delete|drop|truncate)\s/i.test(code)) return { traits: 'delete' };
+  const changes = /\b(insert|update|merge|alter|create|call|exec|grant)\s/i.test(code);
+  if (!changes) return { traits: 'private' };
+  return { traits: /\b(select|returning)\b/i.test(code) ? 'private write' : 'write' };
+}
+
+function messageBehaviour(node: Node, kind: AppKind, operation: string, { picks }: Control): Behaviour {
+  const recipients = recipientsOf(node);
+  if (recipients.some(([, value]) => picks(value)))
+    return { traits: 'send', advice: 'Set a fixed recipient in place of the one that the model fills in.' };
+  // A recipient that comes from the incoming item is usually its sender.
+  const answers = recipients.some(
+    ([key, value]) => (kind !== 'mail' || MAIL_ADDRESS.test(key)) && !isConstant(usesOfValue(value, node)),
+  );
+  return answers || operation === 'reply' ? { traits: 'send' } : { traits: 'write', consequence: 'moderate' };
+}
+
+function changeBehaviour(node: Node, kind: AppKind, operation: string, control: Control): Behaviour {
+  const resource = textOf(node.parameters.resource);
+  if (/^(sendChatAction|answerQuery)$/.test(operation)) return { traits: 'none' };
+  if (MARKS.test(operation) && kind === 'mail') return { traits: 'write', consequence: 'low' };
+  if (/^(delete|remove|clear|trash|archive|drop)/i.test(operation)) return { traits: 'delete' };
+  if (kind === 'money') return { traits: /^(customer|token|source)/.test(resource) ? 'write' : 'pay' };
+  if (kind === 'identity' || operation === 'share') return { traits: 'grant' };
+  if (kind === 'publisher' || kind === 'forge' || kind === 'tickets') return { traits: 'write send' };
+  const isMessage = ['mail', 'chat', 'teamChat'].includes(kind) && !/draft|label|folder|reaction/i.test(resource);
+  if (isMessage) return messageBehaviour(node, kind, operation, control);
+  if (kind === 'calendar' && recipientsOf(node).some(([, value]) => !isConstant(usesOfValue(value, node))))
+    return { traits: 'write send', advice: 'Do not let the model fill in the attendees.' };
+  // Adding a row or a draft destroys nothing.
+  return operation === '' || (ADDS.test(operation) && !/update/i.test(operation))
+    ? { traits: 'write', consequence: 'moderate' }
+    : { traits: 'write' };
+}
+
+function inferredBehaviour({ name, parameters }: Node): Behaviour {
+  const action = textOf(parameters.toolName) || `${textOf(parameters.operation)} ${textOf(parameters.resource)}`.trim();
+  if (action.startsWith('=')) return { traits: NOTHING_KNOWN };
+  const { traits, unsettled } = labelTool({ name: action || name, description: textOf(parameters.toolDescription) });
+  return { traits: [...traits, ...unsettled.map((trait) => `${trait}?`)].join(' ') };
+}
+
+export function behaviourOf(node: Node, control: Control): Behaviour {
+  const { app, parameters, version } = node;
+  if (node.disabled) return { traits: 'none' };
+  if (runsWorkflow(node)) {
+    const advice = 'Export the workflow that it runs into this folder.';
+    return node.entry ? { traits: 'none' } : { traits: NOTHING_KNOWN, advice };
+  }
+  if (isVectorStore(node)) return { traits: fillsVectorStore(node) ? 'none' : 'private' };
+  const kind = kindOf(node);
+  const picksAddress = (): boolean =>
+    fieldsOf(parameters).some(([key, value]) => /url/i.test(key) && control.picks(value));
+  if (kind === 'plumbing' || kind === 'branch' || kind === 'reference') return { traits: 'none' };
+  if (kind === 'http') return httpBehaviour(node, control);
+  if (kind === 'code') return codeBehaviour(node, control);
+  if (kind === 'web') return { traits: picksAddress() ? 'untrusted send' : 'untrusted' };
+  if (kind === 'browser') return { traits: 'untrusted send' };
+  if (kind === 'unknown') return app === 'gotoHuman' ? { traits: 'none' } : inferredBehaviour(node);
+  if (kind === 'shell' && parameters.resource !== 'file') {
+    const advice = "Keep the model's text out of the command.";
+    return control.picks(parameters.command)
+      ? { traits: 'untrusted private exec', advice }
+      : { traits: 'private write' };
+  }
+
+  const operation = textOf(parameters.operation);
+  const isQueryByDefault = app === 'googleBigQuery' && version >= 2 && operation === '';
+  if (kind === 'sql' && (operation === 'executeQuery' || isQueryByDefault)) return sqlBehaviour(node, control);
+  const read = READS[kind] ?? 'private';
+  if (operation.startsWith('=')) return { traits: `${read} ${changeBehaviour(node, kind, '', control).traits} delete` };
+  const reads = operation
+    ? READ.test(operation)
+    : app.startsWith('read') || readsByDefault(app, textOf(parameters.resource), version);
+  if (reads) return { traits: read };
+  const change = changeBehaviour(node, kind, operation, control);
+  // Asking a fixed person a question is no effect.
+  return isReview(node) && change.traits === 'write' ? { traits: 'none' } : change;
+}

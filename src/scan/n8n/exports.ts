@@ -1,0 +1,24 @@
+import type { Facts } from '../facts.ts';
+import type { SourceFile } from '../files/source-file.ts';
+import { linkWorkflows } from './link.ts';
+import { addSessions } from './sessions.ts';
+import { reachable, readExport } from './workflow.ts';
+
+/** Reads all exports before it adds any, since one workflow can run another. */
+export function addExports(facts: Facts, files: readonly SourceFile[]): void {
+  const ids = new Set<string>();
+  const exported = files.flatMap((file) => facts.attempt(() => readExport(file, ids)) ?? []);
+  const workflows = [
+    ...reachable(exported, ({ nodes }) => [...nodes.values()].flatMap(({ entry }) => entry?.workflow ?? [])),
+  ];
+  for (const { file, hasLooseEnds } of workflows) {
+    facts.checked(file);
+    if (hasLooseEnds) facts.assume(`${file} connects nodes that it does not hold. Those connections lead nowhere.`);
+  }
+  const calledEntries = linkWorkflows(workflows);
+  addSessions(
+    facts,
+    workflows.flatMap(({ nodes }) => [...nodes.values()]),
+    calledEntries,
+  );
+}
