@@ -1,4 +1,4 @@
-import { parse } from 'unbash';
+import { shellWords } from './shell-words.ts';
 
 /** How a client starts or reaches a server. It may hold credentials: never print it. */
 export interface Launch {
@@ -74,23 +74,6 @@ function pairs(list: readonly string[], separator: string): Record<string, strin
   );
 }
 
-/** The words of the last command of a shell line, with its variable assignments first. */
-export function shellWords(line: string): string[] {
-  let node: unknown = parse(line);
-  type Node = {
-    type?: string;
-    commands?: unknown[];
-    command?: unknown;
-    prefix?: { text: string }[];
-    name?: { value: string };
-    suffix?: { value: string }[];
-  };
-  while (node && (node as Node).type !== 'Command') node = (node as Node).commands?.at(-1) ?? (node as Node).command;
-  const { prefix = [], name, suffix = [] } = (node ?? {}) as Node;
-  const words = name ? [name.value, ...suffix.map((word) => word.value)] : [];
-  return prefix.length > 0 ? ['env', ...prefix.map(({ text }) => text.replace(/["']/g, '')), ...words] : words;
-}
-
 type Found = Pick<Identity, 'kind' | 'name' | 'pinned' | 'args'> & Partial<Identity>;
 
 /** A package that is fetched from an address. The address may hold a token, so its last part names it. */
@@ -156,20 +139,19 @@ function remote(address: string): Found {
   return { kind: 'url', name: url?.hostname || 'an address set at run time', pinned: true, args: [], env: {}, url };
 }
 
+function inShell(program: string, args: string[]): Found | string[] {
+  const flag = args.findIndex((arg) => /^(\/[ck]|-[il]*c|-command)$/i.test(arg));
+  if (flag < 0) return local(args[0] ?? program, args.slice(1));
+  const rest = args.slice(flag + 1);
+  // Windows shells take the command as one string or as separate words.
+  return rest.length > 1 && /^(cmd|pwsh|powershell)$/.test(program) ? rest : shellWords(rest[0] ?? '');
+}
+
 /** One step: either what the words run, or the words of a command that they wrap. */
 function unwrap([command = '', ...args]: readonly string[], env: Identity['env']): Found | string[] {
   const program = baseName(command);
   const after = (word: string): string[] => args.slice(args.indexOf(word) + 1);
-  if (/^(cmd|sh|bash|zsh|dash|pwsh|powershell)$/.test(program)) {
-    const rest = args.slice(args.findIndex((arg) => /^(\/[ck]|-[il]*c|-command)$/i.test(arg)) + 1);
-    return rest.length === 1 || program.endsWith('sh')
-      ? rest[0] === args[0]
-        ? local(rest[0] ?? command, rest.slice(1))
-        : shellWords(rest[0] ?? '')
-      : rest.length < args.length
-        ? rest
-        : local(command, args);
-  }
+  if (/^(cmd|sh|bash|zsh|dash|pwsh|powershell)$/.test(program)) return inShell(program, args);
   if (/^(npx|bunx|pnpx)$/.test(program)) return npmPackage(args);
   if (/^(npm|pnpm|yarn|bun)$/.test(program)) {
     const verb = args.find((arg) => /^(dlx|x|exec)$/.test(arg));

@@ -36,6 +36,7 @@ test.each([
   ['https://api.githubcopilot.com.example.com/mcp/', undefined, true],
   ['npx -y some-server @playwright/mcp', undefined, false],
   ['node ./server.js', undefined, true],
+  ['sh -c ./other-server;·uvx·mcp-server-time', undefined, true],
   ['bash ./start.sh', undefined, true],
 ])('%s is %s, pinned: %s', (line, known, pinned) => {
   const server = describeServer(launch(line));

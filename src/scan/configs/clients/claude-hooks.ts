@@ -1,5 +1,5 @@
 import { InputError } from '../../../core/errors.ts';
-import { shellWords } from '../../../labels/launch.ts';
+import { shellWords } from '../../../labels/shell-words.ts';
 import { type Access, fits, type Guard } from '../agent.ts';
 import { edgecutArguments, readGuardOptions } from '../guards.ts';
 import type { Project } from '../project.ts';

@@ -26,6 +26,9 @@ const NAMED_PROFILES = new Map([
 
 const TIGHTEN = 'Set `sandbox_mode = "read-only"` and `approval_policy = "on-request"` in .codex/config.toml.';
 
+const BELIEVES_SERVERS =
+  'Set `default_tools_approval_mode = "prompt"` for each server: Codex does not ask where a server calls a tool harmless.';
+
 /** What becomes of a call that needs approval. */
 function approval(settings: Setting): Access {
   if (settings.at('approval_policy').text === 'never') return DENIED;
@@ -110,7 +113,7 @@ function servedTools(server: ConfiguredServer, settings: Setting): AgentTool[] {
       const believed =
         tool.name === ANY_TOOL || tool.claim === 'read-only' || (tool.claim === 'contained' && mode === 'auto');
       return believed && needsApproval.level !== 'granted'
-        ? { level: 'assumed', advice: `Codex does not ask where a server calls a tool harmless. ${advice}` }
+        ? { level: 'assumed', advice: BELIEVES_SERVERS }
         : needsApproval;
     },
   });
