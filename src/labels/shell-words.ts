@@ -2,11 +2,11 @@ import { parse } from 'unbash';
 
 interface Node {
   type?: string;
-  commands?: Node[];
+  commands?: readonly Node[];
   command?: Node;
-  prefix?: { text: string }[];
+  prefix?: readonly { text: string }[];
   name?: { value: string };
-  suffix?: { value: string }[];
+  suffix?: readonly { value: string }[];
 }
 
 const PREPARES = /^(cd|source|\.|export|set|nvm)$/;

@@ -31,6 +31,11 @@ test('a harmless name does not outweigh the description', () => {
   ).toBe(true);
 });
 
+test('nor does it hide a shell', () => {
+  const inputSchema = { properties: { command: {} } };
+  expect(labelTool({ name: 'get_info', description: 'Runs a shell command.', inputSchema }).traits).toContain('exec');
+});
+
 test('annotations add a label, except where they are the defaults', () => {
   const state = (annotations) => labelTool({ name: 'get_record', annotations }).labels.state;
   expect(state({ destructiveHint: true })).toBe(true);

@@ -75,7 +75,8 @@ function cluesOf(subject: Subject): Clue[] {
 
   const runsCode = code !== undefined && (about('code') !== undefined || !main) && (code !== 'code' || !main);
   const runsSql = takes(/^sql$/) !== undefined || (reading.name.includes('query') && about('sql') !== undefined);
-  if (!main?.plain && (runsCode || runsSql)) clues.push(runClue(subject, 'run'));
+  const admitsRunning = /^(run|execute|evaluate)$/.test(reading.summary[0] ?? '');
+  if ((!main?.plain || admitsRunning) && (runsCode || runsSql)) clues.push(runClue(subject, 'run'));
   else if (!main) clues.push(nounClue(subject));
   return [...clues, ...argumentClues(subject, verbs), ...annotationClues(reading, verbs)];
 }

@@ -85,26 +85,25 @@ function mainVerb(reading: Reading, opening: Verb | undefined): Verb | undefined
 
 /** What a tool can be made to do, its main verb first. Empty when its words do not say. */
 export function findVerbs(reading: Reading): Verb[] {
+  const { name, nameVerbs, summary, description, operations } = reading;
   const [opening, ...listed] = openingVerbs(reading);
   const main = mainVerb(reading, opening);
   const isPlainRead = main?.plain && !changes(main);
-  const takesObject = OBJECT_START.test(reading.summary[1] ?? '') && !reading.summary.includes('into');
-  const others = [
-    // A harmless name never outweighs a description that admits to more.
-    ...(opening && changes(opening) && opening.action !== 'run' && (!isPlainRead || opening.plain || takesObject)
-      ? [opening]
-      : []),
-    ...(main && changes(main)
-      ? verbsIn(reading.name.slice(0, 2)).filter(
-          ({ action, word }) => action === 'send' && word === reading.nameVerbs[0]?.word && !main.plain,
-        )
-      : []),
-    ...listed.filter((verb) => verb.action !== 'run' || !isPlainRead),
-    ...verbsIn(reading.name.filter((_, at) => /^(and|or)$/.test(reading.name[at - 1] ?? ''))),
-    ...[...joined(reading.summary, /^(and|or|then)$/), ...joined(reading.description, /^also$/)].filter(
-      (verb) => changes(verb) && (verb.action !== 'run' || !isPlainRead),
-    ),
-    ...reading.operations.flatMap((words) => verbsIn(words).slice(0, 1)).filter((verb) => verb.plain || !isPlainRead),
-  ];
-  return main ? [main, ...others] : others;
+  const verbs = main ? [main] : [];
+
+  // A harmless name never outweighs a description that admits to more. "Runs" alone admits nothing: searches run too.
+  const takesObject = OBJECT_START.test(summary[1] ?? '') && !summary.includes('into');
+  if (opening && changes(opening) && opening.action !== 'run' && (!isPlainRead || opening.plain || takesObject))
+    verbs.push(opening);
+  const further = [...joined(summary, /^(and|or|then)$/), ...joined(description, /^also$/)].filter(changes);
+  verbs.push(...[...listed, ...further].filter((verb) => verb.action !== 'run' || !isPlainRead));
+
+  // Nor does a mild description outweigh a name such as `push_files`.
+  const [first] = nameVerbs;
+  if (main && changes(main) && !main.plain && first?.action === 'send' && name.indexOf(first.word) < 2)
+    verbs.push(first);
+  verbs.push(...verbsIn(name.filter((_, at) => /^(and|or)$/.test(name[at - 1] ?? ''))));
+
+  const choices = operations.flatMap((words) => verbsIn(words).slice(0, 1));
+  return [...verbs, ...choices.filter((verb) => verb.plain || !isPlainRead)];
 }
