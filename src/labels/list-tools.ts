@@ -1,5 +1,6 @@
 import {
   Client,
+  type RequestOptions,
   SSEClientTransport,
   StreamableHTTPClientTransport,
   type Transport,
@@ -31,25 +32,46 @@ export function transportFor(
   return sse ? new SSEClientTransport(new URL(url), options) : new StreamableHTTPClientTransport(new URL(url), options);
 }
 
-async function readPages(client: Client, transport: Transport, timeout: number): Promise<ToolDefinition[]> {
-  await client.connect(transport, { timeout });
-  const tools = new Map<string, ToolDefinition>();
+/** Every page of a list, such as the `tools` of `tools/list`. */
+export async function readPages<T>(client: Client, method: string, key: string, options: RequestOptions): Promise<T[]> {
+  const pages: T[][] = [];
   const cursors = new Set<string | undefined>();
   let cursor: string | undefined;
-  while (client.getServerCapabilities()?.tools) {
-    if (cursors.has(cursor) || cursors.size >= MAX_PAGES) throw new ListError('its list of tools does not end');
+  do {
+    if (cursors.has(cursor) || cursors.size >= MAX_PAGES) throw new ListError(`its list of ${key} does not end`);
     cursors.add(cursor);
-    const page = await client.request(
-      { method: 'tools/list', params: cursor === undefined ? {} : { cursor } },
-      { timeout },
-    );
-    for (const { name, title, description, inputSchema, outputSchema, annotations } of page.tools)
-      tools.set(name, { name, title, description, inputSchema, outputSchema, annotations });
+    const params = cursor === undefined ? {} : { cursor };
+    const page = await client.request({ method: method as 'tools/list', params }, options);
+    const items = (page as Record<string, unknown>)[key] as T[];
+    // An empty cursor is a cursor, but a server that means "no more" by it starts again from the top.
+    if (cursor === '' && JSON.stringify(items) === JSON.stringify(pages[0])) break;
+    pages.push(items);
     cursor = page.nextCursor;
-    // An empty cursor is valid, though some servers end their list with one.
-    if (cursor === undefined || (cursor === '' && cursors.has(cursor))) break;
-  }
-  return [...tools.values()];
+  } while (cursor !== undefined);
+  return pages.flat();
+}
+
+async function readTools(client: Client, transport: Transport, timeout: number): Promise<ToolDefinition[]> {
+  await client.connect(transport, { timeout });
+  if (!client.getServerCapabilities()?.tools) return [];
+  const tools = await readPages<ToolDefinition>(client, 'tools/list', 'tools', { timeout });
+  return tools.map(({ name, title, description, inputSchema, outputSchema, annotations }) => ({
+    name,
+    title,
+    description,
+    inputSchema,
+    outputSchema,
+    annotations,
+  }));
+}
+
+/** Describes a failure by its code alone, since its message may repeat a credential. */
+export function failureOf(error: unknown): ListError {
+  if (error instanceof ListError) return error;
+  const { code, status, cause } = error as { code?: unknown; status?: unknown; cause?: { code?: unknown } };
+  if (code === 'ENOENT') return new ListError('its command is not installed');
+  const detail = [status, cause?.code, code].find((value) => /^(-?\d{3,5}|[A-Z_]{3,40})$/.test(String(value)));
+  return new ListError(`it did not answer as an MCP server${detail ? ` (${detail})` : ''}`);
 }
 
 /** Starts or reaches a server, lists its tools, calls none, and lets go of it. Throws `ListError`. */
@@ -62,13 +84,9 @@ export async function listTools(launch: Launch, connection: Connection): Promise
     timer = setTimeout(() => reject(new ListError(`it gave no list in ${timeoutMs / 1000} s`)), timeoutMs);
   });
   try {
-    return await Promise.race([readPages(client, transport, 2 * timeoutMs), late]);
+    return await Promise.race([readTools(client, transport, 2 * timeoutMs), late]);
   } catch (error) {
-    if (error instanceof ListError) throw error;
-    const { code, status, cause } = error as { code?: unknown; status?: unknown; cause?: { code?: unknown } };
-    if (code === 'ENOENT') throw new ListError('its command is not installed');
-    const detail = [status, cause?.code, code].find((value) => /^(-?\d{3,5}|[A-Z_]{3,40})$/.test(String(value)));
-    throw new ListError(`it did not answer as an MCP server${detail ? ` (${detail})` : ''}`);
+    throw failureOf(error);
   } finally {
     clearTimeout(timer);
     await transport.close();

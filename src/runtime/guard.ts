@@ -7,7 +7,7 @@ import { type Labels, mergeLabels, type Policy } from './decision/policy.ts';
 import { Prompt } from './decision/prompt.ts';
 import { settle } from './decision/settle.ts';
 import type { GuardState, PendingApproval } from './decision/state.ts';
-import type { Approval, Decision, ToolCall } from './decision/types.ts';
+import type { Approval, DecideOptions, Decision, ToolCall } from './decision/types.ts';
 import { LabelFlow } from './label-flow.ts';
 import { Scope } from './scope.ts';
 import type { StateStorage, StoreLabels } from './storage.ts';
@@ -72,12 +72,9 @@ export class Guard {
     this.#flow = new LabelFlow(policy, options, wiring.scope !== undefined);
   }
 
-  /**
-   * Never throws: whatever goes wrong gives `deny`. An allowed call counts as having run. With `canAsk: false`, for
-   * when nobody is there to answer, what would be asked is denied.
-   */
-  decide(call: ToolCall, { canAsk = true }: { canAsk?: boolean } = {}): Promise<Decision> {
-    const decide = (): Promise<Decision> => this.#failingClosed('call', () => this.#decide(call, canAsk));
+  /** Never throws: whatever goes wrong gives `deny`. An allowed call counts as having run. */
+  decide(call: ToolCall, options: DecideOptions = {}): Promise<Decision> {
+    const decide = (): Promise<Decision> => this.#failingClosed('call', () => this.#decide(call, options));
     return this.#wiring.trace ? this.#wiring.trace(call, this.#policy.session, decide) : decide();
   }
 
@@ -175,7 +172,7 @@ export class Guard {
     );
   }
 
-  async #decide(call: ToolCall, canAsk: boolean): Promise<Decision> {
+  async #decide(call: ToolCall, options: DecideOptions): Promise<Decision> {
     checkCall(call);
     const situation = {
       policy: this.#policy,
@@ -186,7 +183,7 @@ export class Guard {
     };
     const [decision, before, after] = await this.#change({}, (state): [Decision, Labels, Labels] => {
       const before = state.labels;
-      return [settle({ ...situation, state }, call, canAsk), before, state.labels];
+      return [settle({ ...situation, state }, call, options), before, state.labels];
     });
     if (decision.action === 'allow') await this.#flow.recordWrites(call.tool, after);
     if (this.#options.audit) {

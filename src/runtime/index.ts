@@ -8,7 +8,7 @@ export { type Verification, type VerifyOptions, verifyAuditLog } from './audit/v
 export { type CreateGuardOptions, createGuard } from './create-guard.ts';
 export type { Labels } from './decision/policy.ts';
 export type { GuardState } from './decision/state.ts';
-export type { Action, Approval, Decision, Rule, ToolCall } from './decision/types.ts';
+export type { Action, Approval, DecideOptions, Decision, Objection, Rule, ToolCall } from './decision/types.ts';
 export { fileStorage } from './files/file-storage.ts';
 export type { Guard } from './guard.ts';
 export { checkPins, type PinCheck, parsePins, pinTools, type ToolDefinition, type ToolPins } from './pins.ts';

@@ -1,5 +1,5 @@
 import { canonicalJson, destinationsIn, isPlainObject, quote, visible } from './arguments.ts';
-import { sha256 } from './digest.ts';
+import { nodeCrypto, sha256 } from './digest.ts';
 import { type Labels, own, type Policy } from './policy.ts';
 import type { GuardState, PendingApproval } from './state.ts';
 import type { Approval, ToolCall } from './types.ts';
@@ -54,7 +54,7 @@ export function openApproval(
   if (all.length > destinations.length) destinations.push(`and ${all.length - destinations.length} more`);
   const read = { ...(tool && brings.private !== undefined && { private: brings.private }), ...state.labels };
   const pending: PendingApproval = {
-    id: crypto.randomUUID(),
+    id: nodeCrypto().randomUUID(),
     tool: call.tool.slice(0, 200),
     question: questionFor(call, reason, read, destinations),
     read,

@@ -1,3 +1,4 @@
-/** Loads `node:crypto` on first use: most hook calls never need it, and would pay for it at start-up. */
-export const sha256 = (text: string): string =>
-  process.getBuiltinModule('node:crypto').createHash('sha256').update(text).digest('hex');
+/** An `import` would load all of Web Crypto too, which the hook would pay for on every call. */
+export const nodeCrypto = (): typeof import('node:crypto') => process.getBuiltinModule('node:crypto');
+
+export const sha256 = (text: string): string => nodeCrypto().createHash('sha256').update(text).digest('hex');

@@ -1,12 +1,22 @@
 import { closeApproval, digestOf, liveApprovals, openApproval, publicPart } from './approvals.ts';
 import { chargeCall } from './budgets.ts';
-import { judge, type Situation } from './judge.ts';
+import { judge, type Situation, type Verdict } from './judge.ts';
 import { mergeLabels } from './policy.ts';
-import type { Decision, ToolCall } from './types.ts';
+import type { DecideOptions, Decision, Objection, ToolCall } from './types.ts';
 
-function withApprovals(situation: Situation, call: ToolCall, canAsk: boolean): Decision {
+function withObjection(verdict: Verdict, objection: Objection | undefined): Verdict {
+  if (!objection || verdict.action === 'deny') return verdict;
+  const alsoAsked = verdict.action === 'ask' && objection.action === 'ask' ? ` ${verdict.reason}` : '';
+  return {
+    action: objection.action === 'ask' ? 'ask' : 'deny',
+    rule: 'objection',
+    reason: objection.reason + alsoAsked,
+  };
+}
+
+function withApprovals(situation: Situation, call: ToolCall, { canAsk = true, objection }: DecideOptions): Decision {
   const { policy, state, brings } = situation;
-  const { verbatim, ...decision } = judge(situation, call);
+  const { verbatim, ...decision } = withObjection(judge(situation, call), objection);
   if (verbatim !== undefined) state.verbatim.push(verbatim);
   if (decision.action !== 'ask') return decision;
 
@@ -24,9 +34,9 @@ function withApprovals(situation: Situation, call: ToolCall, canAsk: boolean): D
 }
 
 /** Decides a call and changes the state to match: it opens or uses an approval, charges budgets and sets labels. */
-export function settle(situation: Situation, call: ToolCall, canAsk: boolean): Decision {
+export function settle(situation: Situation, call: ToolCall, options: DecideOptions): Decision {
   const { policy, state, brings } = situation;
-  const decision = withApprovals(situation, call, canAsk);
+  const decision = withApprovals(situation, call, options);
   if (decision.action === 'allow') {
     chargeCall(policy.budgets, state.used, call.tool);
     // Set now, so that no call can be decided between this one's result and its observation.

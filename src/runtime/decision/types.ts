@@ -27,10 +27,23 @@ export type Rule =
   | 'uncleared-destination'
   | 'foreign-link'
   | 'untracked-store'
+  | 'objection'
   | 'locked'
   | 'withheld-tool'
   | 'budget'
   | 'guard-failure';
+
+/** What the host holds against one call, whatever the session has read. It can only make the decision stricter. */
+export interface Objection {
+  action: 'ask' | 'deny';
+  reason: string;
+}
+
+export interface DecideOptions {
+  /** False when nobody is there to answer: what would be asked is then denied. */
+  canAsk?: boolean;
+  objection?: Objection;
+}
 
 /** A question that waits for a person. */
 export interface Approval {

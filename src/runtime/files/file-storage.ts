@@ -21,13 +21,28 @@ function parse(path: string, text: string): unknown {
   }
 }
 
-/** Changes a JSON file that processes share. A kill at any moment leaves the old content or the new. */
-function updateJsonFile(path: string, change: (saved: unknown) => unknown): Promise<void> {
-  return withFileLock(path, () => {
+/** Undefined when there is no such file. */
+export function readJsonFile(path: string): unknown {
+  const text = readIfPresent(path);
+  return text === undefined ? undefined : parse(path, text);
+}
+
+/**
+ * Changes a JSON file that processes share. A kill at any moment leaves the old content or the new. `change` may run
+ * twice.
+ */
+export async function updateJsonFile(path: string, change: (saved: unknown) => unknown): Promise<void> {
+  const changedText = (): string | undefined => {
     const before = readIfPresent(path);
     const after = `${JSON.stringify(change(before === undefined ? undefined : parse(path, before)))}\n`;
-    if (after === before) return;
-    writeFileSync(`${path}.new`, after, { mode: 0o600, flush: true });
+    return after === before ? undefined : after;
+  };
+  // The file is only ever replaced whole, so an update that changes nothing needs no lock.
+  if (changedText() === undefined) return;
+  await withFileLock(path, () => {
+    const text = changedText();
+    if (text === undefined) return;
+    writeFileSync(`${path}.new`, text, { mode: 0o600, flush: true });
     renameSync(`${path}.new`, path);
   });
 }

@@ -1,4 +1,4 @@
-import { closeSync, mkdirSync, openSync, rmSync, statSync } from 'node:fs';
+import { closeSync, mkdirSync, openSync, rmSync, statSync, unlinkSync } from 'node:fs';
 import { dirname } from 'node:path';
 
 // The work under a lock is synchronous and takes milliseconds, so an older lock belongs to a killed process.
@@ -16,6 +16,15 @@ function tryCreate(path: string): boolean {
     if (!hasCode(error, 'ENOENT')) throw error;
     mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
     return false;
+  }
+}
+
+// `rmSync` would load a module and look at the file twice, on every guarded call.
+function release(lock: string): void {
+  try {
+    unlinkSync(lock);
+  } catch (error) {
+    if (!hasCode(error, 'ENOENT')) throw error;
   }
 }
 
@@ -46,6 +55,6 @@ export async function withFileLock<T>(path: string, work: () => T): Promise<T> {
   try {
     return work();
   } finally {
-    rmSync(lock, { force: true });
+    release(lock);
   }
 }

@@ -1,0 +1,44 @@
+import { readFileSync } from 'node:fs';
+import { visible } from '../../runtime/decision/arguments.ts';
+import { answer, type HookOptions } from './answer.ts';
+
+/** Claude Code lets a call go ahead on any other failing status. */
+const BLOCK = 2;
+
+const VALUE_FLAGS = new Map<string, 'model' | 'session' | 'project' | 'stateDir'>([
+  ['--model', 'model'],
+  ['--session', 'session'],
+  ['--project', 'project'],
+  ['--state-dir', 'stateDir'],
+]);
+
+/** The usual arguments, read without the cost of loading a parser. Undefined leaves them to the full command line. */
+export function plainOptions(args: readonly string[]): HookOptions | undefined {
+  const options: HookOptions = {};
+  for (let at = 0; at < args.length; at++) {
+    const key = VALUE_FLAGS.get(args[at] as string);
+    if (key && args[at + 1]) options[key] = args[++at];
+    else if (args[at] === '--audit-only') options.auditOnly = true;
+    else return undefined;
+  }
+  return options;
+}
+
+export async function runHook(options: HookOptions): Promise<void> {
+  const failed = options.auditOnly ? 0 : BLOCK;
+  // Set first, so that even an exit in the middle of the work blocks the call.
+  process.exitCode = failed;
+  const fail = (error: unknown): void => {
+    const lines = String(error instanceof Error ? error.message : error).split('\n');
+    process.stderr.write(lines.map((line) => `edgecut hook: ${visible(line)}\n`).join(''));
+    process.exit(failed);
+  };
+  process.on('uncaughtException', fail);
+  try {
+    const output = await answer(new TextDecoder().decode(readFileSync(0)), options);
+    if (output) process.stdout.write(output);
+    process.exitCode = 0;
+  } catch (error) {
+    fail(error);
+  }
+}

@@ -1,0 +1,76 @@
+import type { Model } from '../../core/model/schema.ts';
+import { SECTIONS } from '../../core/model/vocabulary.ts';
+import { type LabelledTool, toElements } from '../../labels/index.ts';
+import { PolicyCompiler } from '../../runtime/compile.ts';
+import { mergeLabels, own, type Policy } from '../../runtime/decision/policy.ts';
+import type { GuardedModel } from './model.ts';
+
+export interface OfferedTool {
+  /** The name that calls use. */
+  name: string;
+  /** The ids under which a model may describe it, the most exact first. */
+  ids: string[];
+  /** Its server. */
+  origin: string;
+  /** For when the model lacks it. With none, it stays unknown. */
+  labelled?: LabelledTool;
+}
+
+export interface Compiled {
+  /** Its tools go by the names that calls use. */
+  policy: Policy;
+  unmodelled: Record<string, string>;
+}
+
+const describe = ({ traits, unsettled }: LabelledTool): string =>
+  [...traits, ...unsettled.map((trait) => `${trait}?`)].join(' ') || 'harmless';
+
+function addTool(model: Model, { name, origin }: OfferedTool, labelled: LabelledTool): string {
+  const isTaken = (id: string): boolean => SECTIONS.some((section) => id in model[section]);
+  let id = name;
+  while (isTaken(id)) id = `${origin}/${id}`;
+  const { tool, sources } = toElements(labelled, origin);
+  model.tools[id] = tool;
+  for (const [source, value] of Object.entries(sources)) if (!isTaken(source)) model.sources[source] = value;
+  return id;
+}
+
+/** The policy for the tools that are really there: the model's word where it has one, and their labels elsewhere. */
+export function compilePolicy(guarded: GuardedModel, offered: readonly OfferedTool[]): Compiled {
+  const { kind, session, toolIds } = guarded;
+  const model = structuredClone(guarded.model);
+  const held = [...(model.sessions[session]?.tools ?? [])];
+  const unmodelled: [string, string][] = [];
+  const idOfName = new Map<string, string>();
+  for (const tool of offered) {
+    let id = tool.ids.map((candidate) => toolIds.get(candidate)).find(Boolean);
+    if (id === undefined) {
+      unmodelled.push([tool.name, tool.labelled ? describe(tool.labelled) : 'unknown']);
+      if (!tool.labelled) continue;
+      id = addTool(model, tool, tool.labelled);
+      held.push(id);
+    }
+    idOfName.set(tool.name, id);
+  }
+  model.sessions[session] = { ...model.sessions[session], tools: held };
+
+  const policy = new PolicyCompiler(model).policyOf(session);
+  const byName = <T>(byId: Record<string, T> | undefined): Record<string, T> =>
+    Object.fromEntries(
+      [...idOfName].flatMap(([name, id]) => {
+        const value = own(byId, id);
+        return value === undefined ? [] : [[name, value]];
+      }),
+    );
+  const unseen = `whatever the ${kind} cannot see, since the model does not set runtime.mediated`;
+  return {
+    policy: {
+      ...policy,
+      start: mergeLabels(policy.start, model.runtime?.mediated ? {} : { untrusted: unseen, private: unseen }),
+      tools: byName(policy.tools),
+      withheld: byName(policy.withheld),
+      budgets: { ...policy.budgets, tools: byName(policy.budgets.tools) },
+    },
+    unmodelled: Object.fromEntries(unmodelled),
+  };
+}

@@ -1,0 +1,86 @@
+import type { AuditEvent } from '../../runtime/audit/event.ts';
+import { auditLog } from '../../runtime/audit/log.ts';
+import { own, type Policy } from '../../runtime/decision/policy.ts';
+import type { Approval, Decision, ToolCall } from '../../runtime/decision/types.ts';
+import { fileStorage } from '../../runtime/files/file-storage.ts';
+import { Guard } from '../../runtime/guard.ts';
+import type { Places } from '../state/places.ts';
+import { Protection } from './protection.ts';
+
+/** One set of labels: a project's for the gateway, a conversation's for the hook. */
+export type Scope = { places: Places } & ({ kind: 'gateway' } | { kind: 'hook'; sessionId: string });
+
+export const scopeFile = (scope: Scope): string =>
+  scope.kind === 'hook' ? scope.places.sessionFile(scope.sessionId) : scope.places.file('scope.json');
+
+export const resetCommand = (scope: Scope): string =>
+  scope.places.command(scope.kind, 'reset', ...(scope.kind === 'hook' ? [scope.sessionId] : []));
+
+export const correlationIdOf = (scope: Scope): string => (scope.kind === 'hook' ? scope.sessionId : 'gateway');
+
+export const projectLog = (places: Places): ((event: object) => Promise<void>) =>
+  auditLog(places.file('audit.jsonl'), { key: process.env.EDGECUT_AUDIT_KEY });
+
+/** A guard whose state and log are the scope's files. */
+export function guardOf(scope: Scope, policy: Policy, auditOnly = false): Guard {
+  const log = projectLog(scope.places);
+  const audit = async ({ args, ...event }: AuditEvent): Promise<void> => {
+    // A routine call is logged without its arguments, which spares it the search for secrets and the log the user's data.
+    const isRoutine = event.severity === 'note' && (event.type === 'label' || own(policy.tools, event.tool ?? ''));
+    const record = isRoutine ? event : (await import('../../runtime/audit/redact.ts')).redactEvent({ ...event, args });
+    await log({ ...record, via: scope.kind, ...(auditOnly && { enforced: false }) });
+  };
+  return new Guard(policy, { storage: fileStorage(scopeFile(scope)), correlationId: correlationIdOf(scope), audit });
+}
+
+export interface EnforcerOptions {
+  auditOnly?: boolean;
+  /** The model and the other files that set this guard up. */
+  settings: readonly string[];
+}
+
+/** What the gateway and the hook share: the guard, its self-protection, and the words for a person. */
+export class Enforcer {
+  readonly guard: Guard;
+  readonly policy: Policy;
+  readonly #scope: Scope;
+  readonly #auditOnly: boolean;
+  readonly #protection: Protection;
+
+  constructor(scope: Scope, policy: Policy, { auditOnly = false, settings }: EnforcerOptions) {
+    this.guard = guardOf(scope, policy, auditOnly);
+    this.policy = policy;
+    this.#scope = scope;
+    this.#auditOnly = auditOnly;
+    this.#protection = new Protection(scope.places.state, settings);
+  }
+
+  /** In audit-only mode nobody is asked, so what would be asked comes back as `deny`. */
+  decide(call: ToolCall, base: string): Promise<Decision> {
+    const objection = this.#protection.objectionTo(own(this.policy.tools, call.tool), call.args, base);
+    return this.guard.decide(call, { objection, canAsk: !this.#auditOnly });
+  }
+
+  /** For the person. */
+  question({ question, read }: Approval): string {
+    const reset =
+      read.untrusted === undefined
+        ? ''
+        : `\nTo forget what was read, start a new conversation and run: ${resetCommand(this.#scope)}`;
+    return `edgecut: ${question}${reset}`;
+  }
+
+  /** For the model, which passes it on. */
+  refusal({ reason, rule, approval }: Decision): string {
+    const { places, kind } = this.#scope;
+    const lines = [`edgecut did not run this call. ${reason}`];
+    if (approval)
+      lines.push(
+        `The user can allow exactly this call once, by running this in a terminal of their own: ${places.command(kind, 'approve', approval.id)}`,
+        'Ask them, and then repeat the call with the same arguments.',
+      );
+    if (rule !== 'withheld-tool' && (approval || rule !== 'objection'))
+      lines.push(`Only the user can reset what edgecut has recorded, with: ${resetCommand(this.#scope)}`);
+    return lines.join('\n');
+  }
+}

@@ -1,0 +1,105 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import { InputError } from '../../core/errors.ts';
+import type { System } from '../../core/model/details.ts';
+import { emptyModel } from '../../core/model/references.ts';
+import type { Model } from '../../core/model/schema.ts';
+import { didYouMean } from '../../core/spelling.ts';
+import { joinDeclared } from '../../project/check/join.ts';
+import { Facts } from '../../scan/facts.ts';
+import { DiskFolder } from '../../scan/files/disk-folder.ts';
+import { MODEL_FILE_NAMES } from '../../scan/model-file/names.ts';
+import { DeclaredModel } from '../../scan/model-file/read.ts';
+
+export interface ModelOptions {
+  model?: string;
+  session?: string;
+}
+
+/** A model, and the one session of it that is enforced. */
+export interface GuardedModel {
+  kind: 'gateway' | 'hook';
+  model: Model;
+  session: string;
+  /** The id of the tool that each name stands for. */
+  toolIds: Map<string, string>;
+  /** The main file first. Empty when there is no model file. */
+  files: string[];
+}
+
+const usage = (message: string): InputError => new InputError({ code: 'ERR_USAGE', message });
+
+function findModelFile(project: string, named: string | undefined): string | undefined {
+  if (named !== undefined && !existsSync(named)) throw usage(`There is no model file \`${resolve(named)}\`.`);
+  const found = named ? [named] : MODEL_FILE_NAMES.map((name) => join(project, name)).filter(existsSync);
+  if (found.length > 1) throw usage(`${found.join(' and ')} are both model files. Name one with --model.`);
+  return found[0] && realpathSync(found[0]);
+}
+
+/** A model that stands alone is read alone. One that `init` wrote speaks of discovered elements, and needs a scan. */
+async function readSystem(folder: DiskFolder, declared: DeclaredModel, name: string): Promise<System> {
+  try {
+    return joinDeclared(declared, new Facts());
+  } catch (error) {
+    if (declared.problems.length > 0 || !MODEL_FILE_NAMES.includes(name)) throw error;
+    const project = await (await import('../../project/check/load.ts')).loadProject({ folder });
+    const own = new Set(declared.documents.map(({ file }) => file.path));
+    const problems = project.problems.filter(({ span }) => !span || own.has(span.file));
+    if (problems.length > 0) throw new InputError(problems);
+    return project;
+  }
+}
+
+function chooseSession({ model, details }: System, kind: GuardedModel['kind'], named?: string): string | undefined {
+  const all = Object.keys(model.sessions).filter((id) => !details.get(id)?.scope);
+  if (named !== undefined && !all.includes(named))
+    throw usage(`The model has no session \`${named}\`.${didYouMean(named, all)}`);
+  const usual = kind === 'hook' ? 'claude-code' : 'gateway';
+  const written = all.filter((id) => !details.get(id)?.discoveredBy);
+  const chosen = named ?? all.find((id) => id === usual) ?? all.find((id) => `${id}/${kind}-guard` in model.controls);
+  if (chosen !== undefined || written.length <= 1) return chosen ?? written[0];
+  throw usage(
+    `The model has several sessions: ${written.join(', ')}. Name one with --session, or call it \`${usual}\`.`,
+  );
+}
+
+/** A discovered tool counts only where the model file speaks of it, since labels made at run time are fresher. */
+function toolIdsOf({ model, details }: System, kind: GuardedModel['kind'], session: string): Map<string, string> {
+  const controlled = new Set(Object.values(model.controls).flatMap(({ on }) => on));
+  const ids = new Map<string, string>();
+  for (const id of model.sessions[session]?.tools ?? []) {
+    const { discoveredBy, corrected, name = id } = details.get(id) ?? {};
+    if (discoveredBy && (corrected || controlled.has(id) || model.runtime?.budgets?.tools?.[id]))
+      ids.set(kind === 'gateway' ? name.replace(/^mcp__.+?__/, '') : name, id);
+  }
+  for (const id of Object.keys(model.tools)) if (!details.get(id)?.discoveredBy) ids.set(id, id);
+  return ids;
+}
+
+/** Throws `InputError`. With no model file, every tool gets its labels from the catalogue or by inference. */
+export async function loadModel(
+  kind: GuardedModel['kind'],
+  project: string,
+  options: ModelOptions,
+): Promise<GuardedModel> {
+  const path = findModelFile(project, options.model);
+  let system: System = { model: emptyModel(), details: new Map() };
+  let files: string[] = [];
+  if (path) {
+    const folder = new DiskFolder(dirname(path));
+    const declared = new DeclaredModel(folder, basename(path));
+    system = await readSystem(folder, declared, basename(path));
+    files = declared.documents.map(({ file }) => join(dirname(path), file.path));
+  }
+  const { details } = system;
+  const isWritten = (id: string): boolean => !details.get(id)?.discoveredBy;
+  const chosen = chooseSession(system, kind, options.session);
+  const session = chosen ?? `edgecut-${kind}`;
+  const model: Model = {
+    ...system.model,
+    // Discovered controls are the client's own prompts, and this guard itself.
+    controls: Object.fromEntries(Object.entries(system.model.controls).filter(([id]) => isWritten(id))),
+    sessions: { [session]: { tools: Object.keys(system.model.tools).filter(isWritten) }, ...system.model.sessions },
+  };
+  return { kind, model, session, files, toolIds: toolIdsOf({ model, details }, kind, session) };
+}

@@ -1,0 +1,116 @@
+import type { ChildProcess } from 'node:child_process';
+import { once } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type JSONRPCMessage, ReadBuffer, serializeMessage, type Transport } from '@modelcontextprotocol/client';
+import { getDefaultEnvironment } from '@modelcontextprotocol/client/stdio';
+import spawn from 'cross-spawn';
+import type { Launch } from '../../labels/index.ts';
+
+export const MAX_MESSAGE_BYTES = 64 * 1024 * 1024;
+/** Twice this is less than the two seconds that the SDK's client gives the gateway to end. */
+const GRACE_MS = 700;
+const IS_WINDOWS = process.platform === 'win32';
+
+function signalGroup(pid: number, signal: NodeJS.Signals): void {
+  try {
+    if (IS_WINDOWS) spawn.sync('taskkill', ['/pid', String(pid), '/t', '/f'], { stdio: 'ignore' });
+    else process.kill(-pid, signal);
+  } catch {
+    // The group has ended already.
+  }
+}
+
+/** Ends the group when its input closes, which happens even if the gateway is killed outright. */
+function startWatchdog(pid: number): ChildProcess | undefined {
+  if (IS_WINDOWS) return undefined;
+  const script = 'read _; kill -s TERM -- "-$0" && sleep 1 && kill -s KILL -- "-$0"';
+  const watchdog = spawn('/bin/sh', ['-c', script, String(pid)], {
+    stdio: ['pipe', 'ignore', 'ignore'],
+    detached: true,
+  });
+  return watchdog.on('error', () => undefined);
+}
+
+/** The SDK's stdio transport ends one process. This one ends a whole group, as `npx` and shells leave children. */
+export class ChildTransport implements Transport {
+  onclose?: () => void;
+  onerror?: (error: Error) => void;
+  onmessage?: (message: JSONRPCMessage) => void;
+  readonly stderr = null;
+  readonly #launch: Launch;
+  readonly #cwd: string;
+  readonly #buffer = new ReadBuffer({ maxBufferSize: MAX_MESSAGE_BYTES });
+  #child: ChildProcess | undefined;
+  #ended: Promise<unknown> = Promise.resolve();
+
+  constructor(launch: Launch, cwd: string) {
+    this.#launch = launch;
+    this.#cwd = cwd;
+  }
+
+  /** With `stderr`, it is how the SDK knows a stdio transport. */
+  get pid(): number | undefined {
+    return this.#child?.pid;
+  }
+
+  async start(): Promise<void> {
+    const { command = '', args = [], env } = this.#launch;
+    const child = spawn(command, args, {
+      cwd: this.#cwd,
+      env: { ...getDefaultEnvironment(), ...env },
+      stdio: ['pipe', 'pipe', 'inherit'],
+      detached: !IS_WINDOWS,
+      windowsHide: true,
+    });
+    child.on('error', (error) => this.onerror?.(error));
+    child.stdin?.on('error', (error) => this.onerror?.(error));
+    child.stdout?.on('data', (chunk: Buffer) => this.#read(chunk));
+    const { pid } = child;
+    if (pid !== undefined) {
+      this.#child = child;
+      const watchdog = startWatchdog(pid);
+      this.#ended = new Promise((resolve) => child.once('exit', resolve)).then(async () => {
+        this.#child = undefined;
+        if (!IS_WINDOWS) signalGroup(pid, 'SIGKILL');
+        watchdog?.kill('SIGKILL');
+        // Its last answer may still be in the pipe, which a process outside the group could hold open for ever.
+        if (child.stdout?.readable) await Promise.race([once(child, 'close'), sleep(200)]).catch(() => undefined);
+        child.stdout?.destroy();
+        this.onclose?.();
+      });
+    }
+    await once(child, 'spawn');
+  }
+
+  #read(chunk: Buffer): void {
+    try {
+      this.#buffer.append(chunk);
+    } catch (error) {
+      this.onerror?.(error as Error);
+      void this.close();
+    }
+    for (;;) {
+      try {
+        const message = this.#buffer.readMessage();
+        if (!message) return;
+        this.onmessage?.(message);
+      } catch (error) {
+        this.onerror?.(error as Error);
+      }
+    }
+  }
+
+  async send(message: JSONRPCMessage): Promise<void> {
+    if (!this.#child?.stdin?.writable) throw new Error('The server has ended.');
+    this.#child.stdin.write(serializeMessage(message));
+  }
+
+  async close(): Promise<void> {
+    this.#child?.stdin?.end();
+    for (const signal of ['SIGTERM', 'SIGKILL'] as const) {
+      await Promise.race([this.#ended, sleep(GRACE_MS, undefined, { ref: false })]);
+      if (this.pid !== undefined) signalGroup(this.pid, signal);
+    }
+    await this.#ended;
+  }
+}

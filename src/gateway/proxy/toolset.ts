@@ -1,0 +1,137 @@
+import type { Tool } from '@modelcontextprotocol/client';
+import { hiddenInstructions } from '../../labels/hidden.ts';
+import { labelTools, withTraits } from '../../labels/index.ts';
+import { canonicalJson, quote } from '../../runtime/decision/arguments.ts';
+import { type Labels, mergeLabels, own } from '../../runtime/decision/policy.ts';
+import { compilePolicy, type OfferedTool } from '../policy/compile.ts';
+import { Enforcer, type EnforcerOptions } from '../policy/enforcer.ts';
+import type { GuardedModel } from '../policy/model.ts';
+import { type Inspect, type Review, reviewTools } from '../state/pins.ts';
+import type { Places } from '../state/places.ts';
+import { recordSeen } from '../state/seen.ts';
+import { log, messageOf } from './log.ts';
+import { publicNames } from './names.ts';
+import type { Upstream } from './upstream.ts';
+
+export interface Route {
+  upstream: Upstream;
+  /** As its server lists it. */
+  tool: Tool;
+  /** Set while it is held back. */
+  held?: Review;
+}
+
+/** What the servers offer at one moment, checked against the pins, and the policy for it. */
+export interface Toolset {
+  routes: Map<string, Route>;
+  instructions: string | undefined;
+  reviews: Review[];
+  enforcer: Enforcer;
+  /** All that a server's tools can bring, for text that it sends outside a call. */
+  labelsOf(upstream: Upstream): Labels;
+}
+
+export interface Setup extends EnforcerOptions {
+  places: Places;
+  model: GuardedModel;
+  upstreams: readonly Upstream[];
+}
+
+/** A server's instructions reach the model as a description does, so they are pinned like one. */
+const INSTRUCTIONS = '(instructions)';
+
+const NEVER_HONEST = /^(concealment|secret-request|redirection|hidden-)/;
+
+/** Instructions are orders by nature, so only an order that no honest server needs holds them back. */
+const inspect: Inspect = (definition) => {
+  const found = hiddenInstructions(definition as Tool).map(({ rule, ...text }) => ({
+    ...text,
+    holds: definition.name.slice(definition.name.indexOf('/') + 1) !== INSTRUCTIONS || NEVER_HONEST.test(rule),
+  }));
+  return found.find(({ holds }) => holds) ?? found[0];
+};
+
+/** The names under which the guard decides requests that are no tool calls. A model can describe them as tools. */
+export const readerName = ({ name }: Upstream, kind: 'prompts' | 'resources' | 'addresses'): string =>
+  `${name}/${kind}`;
+
+function readersOf(upstream: Upstream): OfferedTool[] {
+  const reader = (kind: Parameters<typeof readerName>[1], traits: string): OfferedTool => {
+    const name = readerName(upstream, kind);
+    const destinations = kind === 'addresses' ? ['uri'] : [];
+    return { name, ids: [name], origin: upstream.name, labelled: withTraits(name, traits, { destinations }) };
+  };
+  const { prompts, resources } = upstream.capabilities;
+  return [
+    ...(prompts ? [reader('prompts', 'untrusted private')] : []),
+    ...(resources ? [reader('resources', 'untrusted private'), reader('addresses', 'untrusted private send')] : []),
+  ];
+}
+
+/** A call names its tool, so of two with one name only the first can be offered. */
+function usableTools(upstream: Upstream, tools: readonly Tool[]): Tool[] {
+  const names = new Set([INSTRUCTIONS]);
+  return tools.filter((tool) => {
+    if (!upstream.config.admits(tool.name)) return false;
+    const isUsable = !names.has(tool.name) && canonicalJson(tool) !== undefined;
+    if (!isUsable) log(`Left out ${quote(tool.name)} of ${upstream.name}: it is listed twice, or nests too deep.`);
+    names.add(tool.name);
+    return isUsable;
+  });
+}
+
+export async function buildToolset(setup: Setup, listed: readonly [Upstream, Tool[]][]): Promise<Toolset> {
+  const { places, model, upstreams, auditOnly } = setup;
+  const lists = listed.map(([upstream, tools]): [Upstream, Tool[]] => [upstream, usableTools(upstream, tools)]);
+  const definitions = new Map(
+    lists.map(([{ name, instructions: description }, tools]) => [
+      name,
+      description ? [{ name: INSTRUCTIONS, description }, ...tools] : tools,
+    ]),
+  );
+  const file = await reviewTools(places, definitions, inspect);
+  const keys = [...definitions].flatMap(([server, tools]) => tools.map(({ name }) => `${server}/${name}`));
+  const names = publicNames(
+    [...Object.keys(file.pins.tools), ...keys],
+    upstreams.map(({ name }) => name),
+  );
+  const reviews = keys.flatMap((key) => own(file.reviews, key) ?? []);
+  const heldAt = (key: string): Review | undefined => {
+    const review = own(file.reviews, key);
+    return review?.held && !auditOnly ? review : undefined;
+  };
+
+  const routes = new Map<string, Route>();
+  const offered = lists.flatMap(([upstream, tools]) => {
+    const labelled = labelTools(tools, upstream.config.server.launch);
+    const own = tools.map((tool, at): OfferedTool => {
+      const key = `${upstream.name}/${tool.name}`;
+      const name = names.get(key) as string;
+      routes.set(name, { upstream, tool, held: heldAt(key) });
+      return { name, ids: [`${upstream.name}__${tool.name}`, name], origin: upstream.name, labelled: labelled[at] };
+    });
+    return [...own, ...readersOf(upstream)];
+  });
+  const { policy, unmodelled } = compilePolicy(model, offered);
+  const unread = reviews.find(({ held }) => !held);
+  if (unread)
+    policy.start = mergeLabels(policy.start, {
+      untrusted: `the definition of ${quote(unread.definition.name)}, which nobody has accepted`,
+    });
+  await recordSeen(places, 'gateway', { model: model.files[0], unmodelled }).catch((error) => log(messageOf(error)));
+
+  const instructions = lists.flatMap(([{ name, instructions }]) => {
+    if (!instructions || heldAt(`${name}/${INSTRUCTIONS}`)) return [];
+    return upstreams.length === 1 ? instructions : `From the server ${name}:\n\n${instructions}`;
+  });
+  return {
+    routes,
+    reviews,
+    instructions: instructions.join('\n\n') || undefined,
+    enforcer: new Enforcer({ kind: 'gateway', places }, policy, setup),
+    labelsOf: (upstream) =>
+      mergeLabels(
+        ...offered.filter(({ origin }) => origin === upstream.name).map(({ name }) => own(policy.tools, name)?.brings),
+      ),
+  };
+}
