@@ -198,6 +198,7 @@ describe('credit for a guard', () => {
     ['a built-in tool passes the gateway by', gateway(['--config', 'servers.json'], { allow: ['WebFetch'] }), 'open'],
     ["a gateway's config is missing", gateway(['--config', '/etc/servers.json']), 'possible'],
     ['a hook covers every tool', hooked(before), 'supervised'],
+    ['a hook blocks when it fails', hooked(hook('edgecut hook || exit 2', '*')), 'supervised'],
     ['a hook covers the shell alone', hooked(hook('edgecut hook')), 'open'],
     ["a hook's answer is thrown away", hooked(hook('edgecut hook > /dev/null', '*')), 'open'],
     ['a hook starts clean and sees no results', hooked(before, MEDIATED), 'open'],
