@@ -1,5 +1,5 @@
 import { actOf, isChosen } from './behaviour/acts.ts';
-import { PLAIN_METHOD, UNDERSTOOD } from './behaviour/apis.ts';
+import { PLAIN_METHOD, QUERY_STEP, UNDERSTOOD } from './behaviour/apis.ts';
 import { registersHandlers } from './behaviour/handlers.ts';
 import { BUILTINS } from './evaluate/builtins.ts';
 import { itemsOf, runnablesOf } from './evaluate/inspect.ts';
@@ -76,7 +76,12 @@ function record(call: Call, callee: Opaque): Act | undefined {
     const isPlain =
       (PLAIN_METHOD.test(name) && (library === '' || isOnResult || /log/i.test(callee.path))) ||
       REPORTER.test(callee.path);
-    if (!isPlain && !UNDERSTOOD.test(library) && !isFramework(library) && !/(?:Error|Exception)$/.test(name)) {
+    // What a library's class does shows in the methods that are called on it.
+    const isConstructor = /^[A-Z][a-z]/.test(name) && !callee.call;
+    const isQueryStep =
+      (QUERY_STEP.test(name) && /\(\)\.\w+$|supabase|db\./.test(callee.path) && name !== 'execute') ||
+      /(?:select|insert|update|upsert|delete|rpc|list|get|send)\(\).*\.execute$/.test(callee.path);
+    if (!isPlain && !isConstructor && !isQueryStep && !UNDERSTOOD.test(library) && !isFramework(library)) {
       machine.events++;
       trace?.acts.push({ at, open: library === 'missing' ? 'unread' : 'library' });
     }

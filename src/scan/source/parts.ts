@@ -85,7 +85,7 @@ export interface Agent {
 }
 
 /** `sometimes` is a predicate, which a steered model may be able to avoid. */
-export type Approval = 'always' | 'sometimes' | 'never';
+export type Approval = 'always' | 'sometimes';
 
 export interface Tool {
   /** As the model sees it. */

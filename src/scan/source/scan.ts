@@ -3,8 +3,9 @@ import { idPart } from '../configs/tool-facts.ts';
 import type { Facts } from '../facts.ts';
 import type { SourceFile } from '../files/source-file.ts';
 import type { ScanContext } from '../scanner.ts';
+import { Equipper } from './emit/equip.ts';
 import { ModelWriter } from './emit/model.ts';
-import { Sessions } from './emit/sessions.ts';
+import { joinCopies } from './emit/sessions.ts';
 import { Machine } from './evaluate/machine.ts';
 import { Modules } from './evaluate/modules.ts';
 import { Explorer } from './explore.ts';
@@ -66,7 +67,10 @@ export async function scan(context: ScanContext): Promise<void> {
   const machine = new Machine((self) => new Modules(self, repository, parse), callOutside);
   const explorer = new Explorer(machine);
   explorer.explore(files, index, progress);
-  const sessions = new Sessions(machine, () => explorer.settle());
+  const sessions = joinCopies(
+    machine,
+    new Equipper(machine).equipAll(() => explorer.settle()),
+  );
   new ModelWriter(facts, machine, sessions).write(doubtsOf(machine, facts));
   if (sessions.all.length > 0)
     facts.assume(

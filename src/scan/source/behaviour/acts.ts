@@ -7,6 +7,7 @@ import {
   optionsOf,
   originsOf,
   originsOfCall,
+  union,
   type Value,
 } from '../evaluate/values.ts';
 import type { Act } from '../parts.ts';
@@ -71,7 +72,7 @@ function request(call: Call, callee: Opaque): Deed {
   return { open: 'service', changes, anonymous };
 }
 
-function process(call: Call, callee: Opaque): Deed {
+function subprocess(call: Call, callee: Opaque): Deed {
   const words = call.args.filter((value) => value.kind !== 'struct' && value.kind !== 'closure');
   const command = fieldOf(call.named, 'args') ?? words[0];
   const given = originsOf(command, ...words, fieldOf(call.named, 'input'));
@@ -116,7 +117,7 @@ function code(call: Call): Deed {
   return isChosen(given) ? { ...RUNS_ANYTHING, given } : {};
 }
 
-const JUDGES = { request, process, sql, open, code };
+const JUDGES = { request, process: subprocess, sql, open, code };
 
 let table: [RegExp, Behaviour][] | undefined;
 const matches = new Map<string, Behaviour[]>();
@@ -153,7 +154,7 @@ export function actOf(call: Call, callee: Opaque): Act | undefined {
     ? ['request' as const]
     : behaviours) {
     const deed = typeof behaviour === 'string' ? JUDGES[behaviour](call, callee) : behaviour;
-    if (deed) return { at: call.at, given: deed.sink && originsOfCall(call), ...deed };
+    if (deed) return { at: call.at, given: union(originsOfCall(call), callee.origins), ...deed };
   }
   const traits = readyMadeTool(callee);
   return traits ? { at: call.at, traits } : undefined;

@@ -98,6 +98,7 @@ export const APIS: [pattern: string, behaviour: Behaviour][] = [
   ],
   [SANDBOX, { contained: true }],
 
+  ['(?:global|io|aiofiles):open\\(\\)\\.write\\w*|(?:json|pickle|yaml):dump', WRITE],
   ['global:open|(?:io|codecs|aiofiles):open|pathlib:.*\\.open', 'open'],
   [
     `${FS}:.*(?:readFile|readdir|createReadStream|readJson|opendir)(?:Sync)?|(?:glob|fast-glob):.*|os:(?:listdir|walk|scandir)`,
@@ -151,11 +152,11 @@ export const APIS: [pattern: string, behaviour: Behaviour][] = [
   ['(?:postgres|@vercel/postgres|@neondatabase/serverless):(?:sql|\\(\\)|neon\\(\\))', 'sql'],
   [`${STORE}(?:(?<=\\.)(?:delete|remove|destroy|drop|del)\\w*|DeleteObjectCommand)`, DELETE],
   [
-    `${STORE}(?:(?<=\\.)(?:insert|update|upsert|create(?!_engine|_client|Client|_async|_all)|save|add|put|h?set$|replace_one|upload|append_row)\\w*|PutObjectCommand)`,
+    `${STORE}(?:(?<=\\.)(?:insert|update|upsert|create(?!_engine|_collection|_pool|_client|Client|_async|_all)|save|add|put|h?set$|replace_one|upload|append_row)\\w*|PutObjectCommand)`,
     WRITE,
   ],
   [
-    `${STORE}(?:(?<=\\.)(?:find|select|h?get(?!_or_create|_collection|_database)|search|scan|aggregate|filter|count|list|rpc|retrieve|scalars)\\w*|GetObjectCommand)`,
+    `${STORE}(?:(?<=\\.)(?:find|select|query|h?get(?!_or_create|_collection|_database)|search|scan|aggregate|filter|count|list|rpc|retrieve|scalars)\\w*|GetObjectCommand)`,
     ROWS,
   ],
   [
@@ -166,8 +167,12 @@ export const APIS: [pattern: string, behaviour: Behaviour][] = [
 
 /** Libraries whose other calls touch nothing outside the process, or whose calls that do are all listed above. */
 export const UNDERSTOOD = new RegExp(
-  `^(?:data|global|json|re|math|random|datetime|time|typing\\w*|collections|itertools|functools|dataclasses|enum|uuid|decimal|statistics|string|textwrap|hashlib|base64|html|csv|io|os|sys|ast|operator|copy|logging|loguru|logfire|structlog|traceback|warnings|asyncio|contextlib|pathlib|tempfile|shutil|subprocess|shlex|urllib|email|ssl|zoneinfo|pytz|dateutil|calendar|difflib|fnmatch|mimetypes|platform|secrets|xml|yaml|pydantic\\w*|numpy|pandas|scipy|sympy|numexpr|yfinance|geopy|pyowm|matplotlib|PIL|rich|dotenv|bs4|markdownify|html2text|tiktoken|streamlit|sqlite3|psycopg2?|asyncpg|aiosqlite|pymysql|path|url|util|crypto|buffer|process|events|stream|timers.*|child_process|zod.*|valibot|lodash.*|date-fns.*|dayjs|moment|luxon|nanoid|chalk|pino|winston|debug|mathjs|cheerio|turndown|diff|minimatch|pg|better-sqlite3|mysql2.*|@opentelemetry/.*|${FS}|${HTTP}|${MAILERS})$`,
+  `^(?:data|global|json|re|math|random|datetime|time|typing\\w*|collections|itertools|functools|dataclasses|enum|uuid|decimal|statistics|string|textwrap|hashlib|base64|html|csv|io|os|sys|ast|operator|copy|logging|loguru|logfire|structlog|traceback|warnings|asyncio|contextlib|pathlib|tempfile|shutil|subprocess|shlex|urllib|email|ssl|zoneinfo|pytz|dateutil|calendar|difflib|fnmatch|mimetypes|platform|secrets|xml|yaml|pydantic\\w*|numpy|pandas|scipy|sympy|numexpr|yfinance|geopy|pyowm|matplotlib|PIL|rich|dotenv|bs4|markdownify|html2text|tiktoken|streamlit|sqlite3|psycopg2?|asyncpg|aiosqlite|pymysql|path|url|util|crypto|buffer|process|events|stream|timers.*|child_process|zod.*|valibot|lodash.*|date-fns.*|dayjs|moment|luxon|nanoid|chalk|pino|winston|debug|mathjs|cheerio|turndown|diff|minimatch|pg|better-sqlite3|mysql2.*|@opentelemetry/.*|ag_ui|pypdf|PyPDF2|${FS}|${HTTP}|${MAILERS})$`,
 );
+
+/** The steps of a query that is built as a chain. The one that says what it does is listed above. */
+export const QUERY_STEP =
+  /^(?:execute|exec|from_?|table|eq|neq|gte?|lte?|in_?|i?like|where|order\w*|limit|offset|single|range|returning|first|all|lean)$/;
 
 /** Methods that do no more than shape a value, whatever they are called on. */
 export const PLAIN_METHOD =

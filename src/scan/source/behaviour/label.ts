@@ -1,5 +1,6 @@
 import { builtInTool, type LabelledTool, labelTool, NOTHING_KNOWN, withTraits } from '../../../labels/index.ts';
 import type { Act, DataKind, Tool, Trace } from '../parts.ts';
+import { isChosen } from './acts.ts';
 import { modelParameters } from './tool-body.ts';
 
 const DATA_TRAITS: Record<DataKind, string> = {
@@ -21,14 +22,27 @@ function fromDefinition({ name, description, parameters, body }: Tool): Labelled
   return labelTool({ name, description, inputSchema: { type: 'object', properties } });
 }
 
-/** What the tool's own words add to a call that its code does not explain. */
-function traitsOfOpen(act: Act, said: LabelledTool, isAlone: boolean): string[] {
+const EFFECT = /^(?:send|write|delete|pay|grant|exec)$/;
+
+/** What the tool's own words add to a call that its code does not explain. `known` is what the code does explain. */
+function traitsOfOpen(act: Act, tool: Tool, said: LabelledTool, known: string[]): string[] {
   if (act.open === 'unread') return [NOTHING_KNOWN];
-  if (act.open === 'library') return [...said.traits, ...(isAlone ? said.unsettled.map((trait) => `${trait}?`) : [])];
   const reads = said.traits.filter((trait) => trait === 'untrusted' || (trait === 'private' && !act.anonymous));
-  const effects = said.traits.filter((trait) => /^(?:send|write|delete|pay|grant|exec)$/.test(trait));
-  if (!act.changes) return reads;
-  return [...reads, ...effects, ...(said.unsettled.includes('write') ? ['write?'] : [])];
+  const effects = said.traits.filter((trait) => EFFECT.test(trait));
+  const isMystery = said.traits.length === 0 && said.unsettled.includes('write');
+  if (act.open === 'service') return act.changes ? [...reads, ...effects, ...(isMystery ? ['write?'] : [])] : reads;
+  if (known.length === 0 && isMystery) return [NOTHING_KNOWN];
+  // A description mentions much that the tool does not do. Its name seldom does.
+  const named = labelTool({ name: tool.name }).traits.filter((trait) => EFFECT.test(trait));
+  if (known.length > 0) return named;
+  return [...reads, ...effects.map((effect) => (named.includes(effect) || effect === 'send' ? effect : `${effect}?`))];
+}
+
+/** A tool that by its name only reads may keep a cache or a log, which the model has no say in. */
+function traitsOfKnown({ reads = [], effects = [], traits, given }: Act, said: LabelledTool): string[] {
+  const isIncidental = said.labels.state === false && given !== undefined && !isChosen(given);
+  const stated = effects.map((effect) => (isIncidental && effect === 'write' ? 'write?' : effect));
+  return [...(traits ? [traits] : []), ...reads.map((kind) => DATA_TRAITS[kind]), ...stated];
 }
 
 /** Labels a tool by what its body does. Its name and description count where there is no body, or the body is silent. */
@@ -46,16 +60,12 @@ export function labelOf(tool: Tool, trace: Trace | undefined): LabelledTool {
   if (!trace && tool.declaredOnly)
     return withTraits(name, said.traits.filter((trait) => trait !== 'private').join(' '));
   if (!trace) return said;
-  const known = trace.acts.flatMap(({ reads = [], effects = [], traits }) => [
-    ...(traits ? [traits] : []),
-    ...reads.map((kind) => DATA_TRAITS[kind]),
-    ...effects,
-  ]);
-  const isAlone = known.length === 0 && trace.runs.size === 0 && !trace.acts.some(({ open }) => open === 'service');
+  const known = trace.acts.flatMap((act) => traitsOfKnown(act, said));
+  if (trace.runs.size > 0 || trace.acts.some(({ open }) => open === 'service')) known.push('none');
   const isContained = trace.acts.some(({ contained }) => contained);
-  const open = trace.acts.flatMap((act) =>
-    act.open && !(isContained && act.open === 'library') ? traitsOfOpen(act, said, isAlone) : [],
-  );
+  const unexplained = trace.acts.filter(({ open }) => open && !(isContained && open === 'library'));
+  const kinds = new Map(unexplained.map((act) => [`${act.open} ${act.changes} ${act.anonymous}`, act]));
+  const open = [...kinds.values()].flatMap((act) => traitsOfOpen(act, tool, said, known));
   const labelled = withTraits(name, [...known, ...open].join(' '));
   return { ...labelled, destinations: labelled.labels.egress ? said.destinations : [] };
 }

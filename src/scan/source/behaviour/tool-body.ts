@@ -95,7 +95,9 @@ export function findBody(machine: Machine, tool: Tool, user: Module): Value | un
   const beside = (): Module[] =>
     [...machine.modules.loaded.values()].filter(
       ({ file, dispatch }) =>
-        dispatch.has(tool.name) && folders.includes(parentOf(file.path)) && !file.text.includes('.create('),
+        (dispatch.has(tool.name) || file.text.includes(` ${tool.name}(`)) &&
+        folders.includes(parentOf(file.path)) &&
+        !file.text.includes('.create('),
     );
   return bodyIn(near, tool) ?? (tool.declaredOnly ? undefined : bodyIn(beside(), tool));
 }

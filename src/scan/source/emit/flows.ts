@@ -1,6 +1,7 @@
 import type { Machine } from '../evaluate/machine.ts';
 import type { Channel, Data, Origin, Runnable } from '../parts.ts';
-import { nearest, type Session, type Sessions } from './sessions.ts';
+import { nearest } from './places.ts';
+import type { Session, Sessions } from './sessions.ts';
 
 const plain = (name: string): string => name.replace(/[\s_-]/g, '').toLowerCase();
 

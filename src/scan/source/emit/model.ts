@@ -6,8 +6,9 @@ import type { Place, Value } from '../evaluate/values.ts';
 import type { Act, Data, DataKind } from '../parts.ts';
 import { Flows } from './flows.ts';
 import { schemaOf } from './output-schema.ts';
+import { spanOf } from './places.ts';
 import type { Session, Sessions } from './sessions.ts';
-import { addTools, spanOf } from './tools.ts';
+import { addTools } from './tools.ts';
 
 const OPEN: Source = { trust: 'untrusted' };
 const PRIVATE: Source = { trust: 'untrusted', private: true };

@@ -1,13 +1,12 @@
-import type { Span } from '../../../core/errors.ts';
 import { acts, type LabelledTool, toElements } from '../../../labels/index.ts';
 import { addServer, idPart } from '../../configs/tool-facts.ts';
 import type { Facts } from '../../facts.ts';
 import { asksFirst, labelOf } from '../behaviour/label.ts';
 import type { Place } from '../evaluate/values.ts';
 import type { Approval, DataKind } from '../parts.ts';
-import type { HeldTool, Session } from './sessions.ts';
-
-export const spanOf = ({ module, offset }: Place): Span => module.file.span(offset);
+import type { HeldTool } from './equip.ts';
+import { spanOf } from './places.ts';
+import type { Session } from './sessions.ts';
 
 const DATA_NAMES: Partial<Record<DataKind, string>> = {
   web: 'the web',
@@ -18,15 +17,10 @@ const DATA_NAMES: Partial<Record<DataKind, string>> = {
 };
 const CAUTION = ['always', 'sometimes', undefined];
 
-function approvalOf(tool: HeldTool, { equipment, copies }: Session): Approval | undefined {
+function approvalOf(tool: HeldTool, { copies }: Session): Approval | undefined {
   if (asksFirst(tool.trace)) return 'always';
   if (copies.some(({ approvesItself }) => approvesItself)) return undefined;
-  const answers = [
-    tool.approval,
-    equipment.approves?.(tool),
-    copies.every(({ interrupted }) => interrupted) ? 'always' : undefined,
-  ];
-  return answers.includes('always') ? 'always' : answers.includes('sometimes') ? 'sometimes' : undefined;
+  return copies.every(({ interrupted }) => interrupted) ? 'always' : tool.approval;
 }
 
 function addSources(facts: Facts, tool: HeldTool, sources: ReturnType<typeof toElements>['sources']): void {

@@ -1,3 +1,4 @@
+import type { Agent } from '../parts.ts';
 import type { Binding, Node } from '../syntax/ir.ts';
 import { elementsOf } from './collections.ts';
 import { stringOf } from './inspect.ts';
@@ -5,15 +6,15 @@ import type { Machine } from './machine.ts';
 import type { Scope } from './scope.ts';
 import { either, list, optionsOf, originsOf, type Place, struct, union, type Value } from './values.ts';
 
-/** Gives an agent or a function the name of the first variable or key that holds it. */
-export function nameAfter(value: Value, name: string): void {
+/** Names an agent or a function after the first variable or key that holds it. `fresh` are the agents just made. */
+export function nameAfter(value: Value, name: string, fresh?: Agent[]): void {
   for (const option of optionsOf(value)) {
     if (option.kind === 'closure') option.name ??= name;
     else if (option.kind === 'opaque' && option.call) option.variable ??= name;
-    else if (option.kind === 'handle' && option.agent) {
+    else if (option.kind === 'handle' && option.agent && (fresh?.includes(option.agent) ?? true)) {
       option.agent.variable ??= name;
       if (name !== option.agent.variable) option.agent.laterVariable ??= name;
-    } else if (option.kind === 'struct' && option.base) nameAfter(option.base, name);
+    } else if (option.kind === 'struct' && option.base) nameAfter(option.base, name, fresh);
   }
 }
 

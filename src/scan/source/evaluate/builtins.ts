@@ -43,7 +43,7 @@ export function listMethod(self: List, key: string): Value | undefined {
     return changing((args) => extended(self.items, [list(key === 'insert' ? args.slice(1) : args)]));
   }
   if (/^(?:extend|update)$/.test(key)) return changing((args) => extended(self.items, args));
-  if (key === 'concat') return callable(({ args }) => list(extended([...self.items], args)));
+  if (key === 'concat' || key === 'pipe') return callable(({ args }) => list(extended([...self.items], args)));
   if (key === 'flat') return callable(() => list(extended([], self.items)));
   if (/^(?:map|forEach)$/.test(key)) return callable((call) => mapped(call, self.items, call.args[0]));
   if (key === 'flatMap') return callable((call) => list(extended([], mapped(call, self.items, call.args[0]).items)));
@@ -89,7 +89,9 @@ export function structMethod(self: Struct, key: string): Value | undefined {
   if (key === 'keys') return callable(({ at }) => list(elementsOf(self, at)));
   if (key === 'items' || key === 'entries') return callable(() => pairsOf(self));
   if (key === 'update') return callable((call) => merged(self, call));
-  if (key === 'copy') return callable(({ named }) => merged(struct(self.at), { args: [self], named }));
+  // Python's `|` is lowered to `pipe`.
+  if (key === 'copy' || key === 'pipe')
+    return callable(({ args, named }) => merged(struct(self.at), { args: [self, ...args], named }));
   if (key === 'set' || key === 'setdefault') return callable(({ args }) => put(self, args[0], args[1]));
   if (key !== 'get' && key !== 'pop') return undefined;
   return callable(({ args: [name, fallback] }) => {

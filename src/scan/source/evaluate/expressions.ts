@@ -125,18 +125,21 @@ function assign(machine: Machine, node: Extract<Node, { op: 'assign' }>, scope: 
     scope.variables.set(target.name, () => machine.modules.import({ ...source, alias: target.name }, scope.module));
     return NOTHING;
   }
+  const made = machine.agents.length;
   const value = machine.evaluate(source, scope);
   const key = target.op === 'member' && target.key.op === 'literal' ? String(target.key.value) : undefined;
   const label = target.op === 'name' ? target.name : key;
-  if (label && !label.includes(' ')) nameAfter(value, label);
+  if (label && !label.includes(' ')) nameAfter(value, label, machine.agents.slice(made));
   bind(machine, target, value, scope, node.binding);
   return value;
 }
 
 function record(machine: Machine, items: Item[], scope: Scope, at: Place): Value {
+  const made = machine.agents.length;
   const { named } = gather(machine, items, scope, at);
+  const agents = machine.agents.slice(made);
   for (const [key, value] of named.fields) {
-    nameAfter(value, key);
+    nameAfter(value, key, agents);
     if (value.kind === 'closure') scope.module.dispatch.set(key, value);
   }
   return named;

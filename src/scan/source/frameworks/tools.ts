@@ -78,7 +78,13 @@ function outsideTool(value: Opaque, isWhole: boolean): Tool {
   const name =
     MODEL_NAMES[value.name.toLowerCase()] ?? ((isClass ? value.name : value.variable) || value.name || 'tools');
   const unlisted =
-    isWhole || value.many || COLLECTION.test(name) || COLLECTION.test(value.name) || value.library === 'data';
+    isWhole ||
+    value.many ||
+    COLLECTION.test(name) ||
+    COLLECTION.test(value.name) ||
+    value.library === 'data' ||
+    (value.library === 'global' && value.call !== undefined) ||
+    value.name === 'pipe';
   // A library's class says by its name what it is for.
   const isProvided = isClass ? TOOL_LIBRARY.test(value.library) : /^(?:@ai-sdk|@openai|ai$)/.test(value.library);
   if (isProvided && value.call && !isWhole)
