@@ -147,3 +147,44 @@ test.each([
   expect(verdict).toBe('review');
   expect(findings.map(({ rule }) => rule)).toContain('unknown-edge');
 });
+
+test.each([
+  ['gated', 'v1'],
+  ['gated', 'v1.0.185'],
+  ['blocker', 'v1.0.184'],
+])('under workflow_run, the Claude action is %s at %s', async (expected, version) => {
+  const step = {
+    ...claude({ ...BASH, prompt: `Fix run ${expr('github.event.workflow_run.id')}` }),
+    uses: `anthropics/claude-code-action@${version}`,
+  };
+  expect(await label(workflow({ workflow_run: { workflows: ['CI'] } }, [step]))).toBe(expected);
+});
+
+test.each([
+  ['blocker', 'issue_comment', 'write'],
+  ['bounded', 'issue_comment', 'read'],
+  ['bounded', 'pull_request_target', 'write'],
+])('PR-Agent is %s on %s with contents: %s', async (expected, on, contents) => {
+  const step = { uses: 'qodo-ai/pr-agent@main', env: { OPENAI_KEY: KEY } };
+  expect(await label(workflow(on, [step], { permissions: { contents } }))).toBe(expected);
+});
+
+test.each([
+  ['bounded', 'all', '--exclude-env COPILOT_GITHUB_TOKEN', 'add_comment'],
+  ['gated', 'all', '--exclude-env COPILOT_GITHUB_TOKEN', 'create_pull_request'],
+  ['blocker', 'all', '', 'add_comment'],
+  ['gated', 'admin,write', '', 'add_comment'],
+])('a gh-aw lock file is %s for the roles %s, with "%s" and %s', async (expected, roles, flag, output) => {
+  const check = { id: 'check', uses: 'actions/github-script@v8', env: { GH_AW_REQUIRED_ROLES: roles } };
+  const agent = {
+    id: 'agentic_execution',
+    run: `awf ${flag} -- copilot --allow-all-tools`,
+    env: { COPILOT_GITHUB_TOKEN: KEY },
+  };
+  const lock = workflow('issues', {
+    pre_activation: { steps: [check], outputs: { activated: expr("steps.check.outputs.is_team_member == 'true'") } },
+    agent: { needs: 'pre_activation', if: "needs.pre_activation.outputs.activated == 'true'", steps: [agent] },
+    safe_outputs: { needs: 'agent', steps: [{ run: 'true', env: { CONFIG: JSON.stringify({ [output]: {} }) } }] },
+  });
+  expect(await label(`# gh-aw-metadata: {}\n${JSON.stringify(lock, null, 2)}`)).toBe(expected);
+});

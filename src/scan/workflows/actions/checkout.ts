@@ -8,7 +8,7 @@ import { fieldOf, marksOf, unknown } from '../values/value.ts';
 function refusesFork(step: Step): boolean {
   const { event, by, upstream } = step.scenario;
   const isFork = event === 'pull_request_target' || upstream?.some((name) => name.startsWith('pull_request'));
-  const isGuarded = (step.version ?? 0) >= 7 || /@(?:v[2-6]|main)$/.test(String(step.node.uses));
+  const isGuarded = (step.version[0] ?? 0) >= 7 || /@(?:v[2-6]|main)$/.test(String(step.node.uses));
   return by === 'outsider' && !!isFork && isGuarded && !step.isOn('allow-unsafe-pr-checkout');
 }
 
@@ -27,7 +27,7 @@ function leaveCredential(step: Step, folder: string): void {
     }),
   );
   job.pushesWith ??= left.find(({ isJobToken }) => !isJobToken);
-  const isOutside = (step.version ?? 0) >= 6 || step.inputs.has('ssh-key');
+  const isOutside = (step.version[0] ?? 0) >= 6 || step.inputs.has('ssh-key');
   if (left.length > 0)
     job.files.write(isOutside ? `${TEMP}/git-credentials.config` : `${folder}/.git/config`, unknown(left));
 }

@@ -15,6 +15,7 @@ const ALWAYS_FAIL = /^(?:lannonbr|sushichop|prince-chrismc|xt0rted)\//;
 export function runGate(step: Step): boolean {
   if (!GATES.test(step.action)) return false;
   step.passOn([]);
+  step.scenario.isToldApart = true;
   const person = ['username', 'user', 'actor'].map((name) => step.inputs.get(name)).find(Boolean);
   const admitsAll = ['require', 'permission', 'required-permission', 'permission-level'].some((name) =>
     /^(?:read|none)$/.test(step.input(name).text),

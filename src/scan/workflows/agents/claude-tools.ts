@@ -16,6 +16,8 @@ interface PlacedRule extends ClaudeRule {
 }
 
 const BUILT_IN_COMMAND = /^(?:review|security-review|init|pr-comments|compact|simplify)$/;
+/** What the command of the vendor's own review plugin allows, as far as it matters here. */
+const REVIEW_PLUGIN_TOOLS = 'Bash(gh pr view:*),Bash(gh pr diff:*),Bash(gh pr comment:*)';
 const TOOLS: [string, Ability[]][] = [
   ['Bash', ['run']],
   ['Edit', ['edit']],
@@ -98,6 +100,8 @@ export class ClaudeTools {
       this.instructions.push(literal(file.text));
       const allowed = repository.facts.attempt(() => frontMatter(file, 'allowed-tools'));
       if (allowed) this.allow(strings(allowed.value).join(), allowed.place);
+    } else if (name === 'code-review:code-review') {
+      this.allow(REVIEW_PLUGIN_TOOLS, place.at(`/${name}`));
     } else if (!BUILT_IN_COMMAND.test(name)) {
       const advice = `The file of \`/${name}\` is not here, and it can allow tools. Check the whole repository, or state this tool's \`effects\` in the model file.`;
       this.#unseen.push({ name: `/${name}`, abilities: ['unknown', 'fetch'], place: place.at(`/${name}`), advice });
@@ -107,7 +111,11 @@ export class ClaudeTools {
   #scoped(tool: string, { text, scope = '', place }: PlacedRule): Grant {
     if (tool === 'Bash' && /^gh \w+ (?:view|list|diff).*\*/.test(scope))
       this.#step.assume('The `gh` view, list and diff rules leak no secret through their arguments.');
-    if (tool === 'Bash') return listed(text, patternPowers(scope), place);
+    // A wrapper script reads no secret, but it can publish one that another tool has read.
+    const posts: Ability[] = /^(?:\w+ )?\S*\/\S*(?:comment|post|reply|edit|label)\S*.*\*$/.test(scope)
+      ? ['comment']
+      : [];
+    if (tool === 'Bash') return listed(text, [...patternPowers(scope), ...posts], place);
     if (tool === 'WebFetch') return listed(text, scope.includes('github') ? ['fetch'] : [], place);
     const path = locate(scope.replace(/^\/\//, '/').replace(/\/?\*\*.*$/, '') || '.');
     return { ...listed(text, ['edit'], place), editsOnly: path === WORKSPACE ? undefined : path };

@@ -37,6 +37,12 @@ function hooksOfFork(step: Step): Grant[] {
   return isFork ? [{ name: "the pull request's hooks", abilities: ['unknown'], advice }] : [];
 }
 
+/** Under `workflow_run` the action has checked the actor since 1.0.185. */
+function checksActor(step: Step): boolean {
+  const [major, minor, patch = Number.POSITIVE_INFINITY] = step.scenario.event === 'workflow_run' ? step.version : [];
+  return !(major === 1 && minor === 0 && patch < 185);
+}
+
 /** The inputs by which an outsider gets past the action's check of the actor. */
 function openings(step: Step): Change[] {
   const inputs = [...(step.isOn('github_token') ? ['allowed_non_write_users'] : []), 'allowed_bots'];
@@ -84,7 +90,11 @@ function runAction(step: Step): void {
   const isBase = step.action.endsWith('base-action');
   const { job, scenario } = step;
   const changes = isBase ? [] : openings(step);
-  step.fails = !isBase && scenario.by === 'outsider' && (changes.length === 0 || !HANDLED_EVENT.test(scenario.event));
+  step.fails =
+    !isBase &&
+    scenario.by === 'outsider' &&
+    checksActor(step) &&
+    (changes.length === 0 || !HANDLED_EVENT.test(scenario.event));
   if (step.fails) return;
   const promptFile = step.inputFile('prompt_file');
   const args = Arguments.parse(step.input('claude_args'));
@@ -119,6 +129,13 @@ function runAction(step: Step): void {
   step.otherOutputs = (name) => (/^(?:result|response|output)$/.test(name) ? reply : UNKNOWN);
 }
 
+/** Before 2.1.128, `Read` could open the process's environment. */
+function oldRead(step: Step, grants: Grant[]): Grant[] {
+  const version = /claude-code@(\d+\.\d+\.\d+)/.exec(step.place.document.file.text)?.[1];
+  if (!version || version.localeCompare('2.1.128', 'en', { numeric: true }) >= 0) return grants;
+  return grants.map((grant) => (grant.name === 'Read' ? { ...grant, abilities: ['print'] } : grant));
+}
+
 function runCommand(command: Command): Value | undefined {
   const { step, args, input } = command;
   if (doesNoTask(command, SUBCOMMANDS)) return undefined;
@@ -132,7 +149,7 @@ function runCommand(command: Command): Value | undefined {
       ...tools.instructions,
       ...args.values(['--system-prompt-file', '--append-system-prompt-file']).map(command.read),
     ],
-    grants: [...tools.grants(), ...(args.flag('--bare', '--setting-sources') ? [] : hooksOfFork(step))],
+    grants: [...oldRead(step, tools.grants()), ...(args.flag('--bare', '--setting-sources') ? [] : hooksOfFork(step))],
     unreadPrompt: tools.isPromptUnread,
   });
 }

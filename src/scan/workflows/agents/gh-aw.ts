@@ -22,7 +22,8 @@ function taskOf({ job }: Step): Value {
 /** A later job performs the kinds of output that the lock file declares, and no others. */
 function addSafeOutputs(step: Step, reply: readonly Mark[]): void {
   const { workflow } = step.job;
-  const config = workflow.file.text.match(/SAFE_OUTPUTS(?:_HANDLER)?_CONFIG: .*|^ {2}\w+:$/gm)?.join('\n') ?? '';
+  const config =
+    workflow.file.text.match(/SAFE_OUTPUTS\w*: .*|[{,]\\?"[\w-]+\\?": ?\{|^ {2}\w+:\r?$/gm)?.join('\n') ?? '';
   const at = (kind: string): Place => workflow.place.child('jobs').at(kind);
   if (/\bcreate[_-]pull[_-]request\b/.test(config)) {
     const approval = { name: 'the person who merges', place: at('create_pull_request') };
@@ -95,8 +96,9 @@ export function runGeneratedStep(step: Step): boolean {
     name === 'Configure Git credentials';
   if (!roles && !isDetection && !isAgent && !isOwn) return false;
   step.passOn([]);
+  if (roles) step.scenario.isToldApart = true;
   if (roles && step.scenario.by === 'outsider' && !/\b(?:all|read)\b/.test(roles.text))
-    step.outputs.set('is_team_member', literal('false'));
+    step.otherOutputs = () => literal('false');
   if (isAgent && !isDetection) runAgent(step);
   return true;
 }

@@ -6,7 +6,7 @@ import { type Agent, secretInputs, startAction } from './agent.ts';
 import { copilotTools } from './copilot.ts';
 
 function toolsOf(step: Step): Grant[] {
-  if ((step.version ?? 0) >= 3 || step.input('provider').text === 'copilot' || step.isOn('copilot-allow-tools'))
+  if ((step.version[0] ?? 0) >= 3 || step.input('provider').text === 'copilot' || step.isOn('copilot-allow-tools'))
     return copilotTools(step.input('copilot-allow-tools').text, step.inputPlace('copilot-allow-tools'));
   if (!step.isOn('enable-github-mcp')) return [];
   step.assume('The `github-mcp-token` of actions/ai-inference can read no private repository.');

@@ -75,8 +75,10 @@ function runCommand(command: Command): Value | undefined {
   const { step, args } = command;
   const [first, second] = args.operands(['--model', '-m', '--agent', '--log-level']).map(({ text }) => text);
   if (doesNoTask(command)) return undefined;
-  if (first === 'github' && second === 'run')
+  if (first === 'github' && second === 'run') {
+    step.scenario.isToldApart = true;
     return step.scenario.by === 'outsider' ? undefined : startCommand(command, githubMode(step, command.env()));
+  }
   if (first !== 'run' && !args.flag('-p', '--prompt')) return undefined;
   const prompt = args.values(['--file', '-f']).map(command.read);
   return startCommand(command, {

@@ -103,10 +103,12 @@ export function payload(scenario: Scenario, inputs: Value, isPrivate: boolean, p
   const { event, by, actions } = scenario;
   const objects = OBJECTS[event] ?? [];
   if (path === 'inputs') return event === 'workflow_dispatch' ? inputs : by === 'caller' ? UNKNOWN : NULL;
+  if (path === 'action') scenario.isToldApart = true;
   if (path === 'action' && actions?.length) return oneOf(actions);
   if (path === 'repository.private' && by === 'outsider') return literal(isPrivate);
   if (EVERY_OBJECT.has(path) && !objects.includes(path) && event !== 'workflow_call') return NULL;
   const known = by === 'outsider' ? outsiderField(path, scenario) : undefined;
+  if (known) scenario.isToldApart = true;
   return (
     known ?? {
       text: HOLE,

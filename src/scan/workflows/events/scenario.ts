@@ -16,6 +16,8 @@ export interface Scenario {
   bot?: string;
   /** For `workflow_run`: the events that may have started the earlier run. */
   upstream?: readonly string[];
+  /** Set during the run, once anything has looked at who started it or has stopped it. */
+  isToldApart?: boolean;
 }
 
 const COMMENT = ['created', 'edited', 'deleted'];

@@ -75,12 +75,12 @@ export function replaceWords(place: Place, replacement: string): TextEdit[] {
         `\\s*"${whole}",`,
         `(?:,\\s*)?"${whole}"(?=\\s*[\\]])`,
         `${whole}, *`,
-        `(?:, *| +)?${whole}`,
+        `(?:, *| *\\\\\\r?\\n *| +)?${whole}`,
       ].join('|');
   const { start, end } = place.range();
   const found = words ? [...text.slice(start, end).matchAll(new RegExp(pattern, 'gm'))] : [];
   return found
-    .slice(0, 1)
+    .slice(-1)
     .map(({ index, 0: match }) => editAt(place, start + index, start + index + match.length, replacement));
 }
 

@@ -48,8 +48,9 @@ export function githubContext(run: Run, token: Value, actionPath?: string): Valu
     if (key === 'token') return token;
     if (key === 'event_name') return event === 'workflow_call' ? UNKNOWN : literal(event);
     if (key === 'head_ref') return fieldOf(fieldOf(fieldOf(run.event, 'pull_request'), 'head'), 'ref');
-    if (/^(?:triggering_)?actor(?:_id)?$/.test(key) && by === 'outsider') return literal(bot ?? STRANGER);
-    return UNKNOWN;
+    if (by !== 'outsider' || !/^(?:triggering_)?actor(?:_id)?$/.test(key)) return UNKNOWN;
+    run.scenario.isToldApart = true;
+    return literal(bot ?? STRANGER);
   };
   return objectWith(field, [...token.marks, ...(run.event.marks.length > 0 ? [eventMark(run.scenario)] : [])]);
 }

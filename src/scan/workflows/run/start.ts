@@ -44,6 +44,14 @@ function start(repository: Repository, workflow: Workflow, scenario: Scenario, c
         );
     },
   };
+  if (
+    scenario.event === 'pull_request_target' &&
+    scenario.actions?.includes('synchronize') &&
+    workflow.file.text.includes('labels.*.name')
+  )
+    run.notes.add(
+      'A label on a pull request stands for its later commits too, though staff saw only the earlier ones.',
+    );
   runJobs(run, workflow, { inputs });
   // A reply that leaves in an artifact is followed into the workflows that run afterwards.
   if (run.artifacts.size > 0 && chain.length < MAX_CHAIN && [run, ...chain].some(({ calls }) => calls.length > 0)) {
@@ -56,7 +64,12 @@ function start(repository: Repository, workflow: Workflow, scenario: Scenario, c
 
 /** Runs a workflow in every way that it can start, and gives each call to a model that may happen. */
 export function modelCallsOf(repository: Repository, workflow: Workflow, isCalledHere: boolean): ModelCall[] {
-  return scenariosOf(workflow, repository, isCalledHere).flatMap(
-    (scenario) => start(repository, workflow, scenario, []).calls,
-  );
+  const scenarios = scenariosOf(workflow, repository, isCalledHere);
+  return scenarios.flatMap((scenario) => {
+    // Staff run just the same steps as an outsider, unless something told the two apart.
+    const outsiders = scenarios.filter(({ event, by }) => event === scenario.event && by === 'outsider');
+    const isCovered =
+      scenario.by === 'staff' && outsiders.length > 0 && !outsiders.some(({ isToldApart }) => isToldApart);
+    return isCovered ? [] : start(repository, workflow, scenario, []).calls;
+  });
 }

@@ -134,13 +134,14 @@ export class Step {
     return files.read(locate(exact(path) ?? path.text, WORKSPACE));
   }
 
-  /** The action's major version, from its tag or from the comment after a commit hash. */
-  get version(): number | undefined {
-    const ref = /@(\S+)/.exec(String(this.node.uses))?.[1] ?? '';
-    const { end } = this.place.child('uses').range();
-    const comment = /^['"]?\s*#.*?\bv(\d+)/.exec(this.place.document.file.text.slice(end, end + 120))?.[1];
-    const major = /^v?(\d+)(?:\.|$)/.exec(ref)?.[1] ?? comment;
-    return major === undefined ? undefined : Number(major);
+  /** The numbers of the action's version, from its tag or from the comment after a commit hash. */
+  get version(): number[] {
+    const tag = /@v?(\d+(?:\.\d+)*)$/.exec(String(this.node.uses))?.[1];
+    const comment = (): string | undefined => {
+      const { end } = this.place.child('uses').range();
+      return /^['"]? *#.*?\bv(\d+(?:\.\d+)*)/.exec(this.place.document.file.text.slice(end, end + 120))?.[1];
+    };
+    return (tag && tag.length < 20 ? tag : comment())?.split('.').map(Number) ?? [];
   }
 
   /** For a program that cannot be read: any output but an id, a count or an address may hold what it was given. */

@@ -1,5 +1,6 @@
 import { runAction } from '../actions/index.ts';
 import { runGeneratedStep } from '../agents/gh-aw.ts';
+import { runUnseenAgent } from '../agents/unseen.ts';
 import { runsAsCode } from '../model/outlets.ts';
 import type { CompositeAction } from '../repository.ts';
 import { runScriptStep } from '../shell/step.ts';
@@ -63,8 +64,12 @@ function runLocalAction(step: Step, uses: string): void {
   const path = locate(uses);
   runsAsCode(step, job.files.marksAt(`${path}/action.yml`), step.place.child('uses'), 'a local action');
   const composite = job.run.repository.compositeAction(job.files.inRepository(`${path}/.`) ?? uses);
+  const before = job.run.calls.length;
   if (composite) runComposite(step, composite, path);
   else runAction(step);
+  // An action may start its agent from a program that is not followed.
+  const isFollowed = !composite || step.fails || job.run.calls.length > before;
+  if (!isFollowed && [...step.inputs.keys()].some((name) => name.startsWith('prompt'))) runUnseenAgent(step);
 }
 
 function stepContext(step: Step | undefined, ran: Truth): Value {
@@ -102,6 +107,7 @@ export function runSteps(holder: StepSetting): { fails: boolean; scope: Scope } 
     const ran = refuted.has(node.if) ? false : condition(node.if, stepScope, place.child('if'));
     const step = ran === false ? undefined : new Step({ ...holder, node, place, scope: stepScope, env });
     if (step) runStep(step);
+    if (step?.fails) job.run.scenario.isToldApart = true;
     if (typeof node.id === 'string') steps.set(node.id, stepContext(step, ran));
     if (!step?.fails || (node['continue-on-error'] ?? false) !== false) continue;
     if (ran) {

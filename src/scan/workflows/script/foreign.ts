@@ -6,7 +6,7 @@ import { fetchedText } from '../model/prompt.ts';
 import { startModel } from '../model/start.ts';
 import { OUTPUT_PATH } from '../run/contexts.ts';
 import type { Command } from '../shell/command.ts';
-import { isPointer, type Mark, union } from '../values/marks.ts';
+import { isPointer, isSecret, type Mark, union } from '../values/marks.ts';
 import { marksOf, unknown, withoutSecrets } from '../values/value.ts';
 
 const FILE_NAME = /["'`]([\w./-]+\.(?:md|txt|json|ya?ml|patch|diff|log|sh|py|js|html))["'`]/g;
@@ -54,7 +54,11 @@ export function runForeignCode(
   const { step, place } = command;
   const { files, run } = step.job;
   let marks = union(givenTo(command, source), withoutSecrets(pasted));
-  if (source !== undefined && mentionsModelApi(source)) {
+  // A script that imports a model's library and holds no credential is testing it, not calling it.
+  const canSignIn = (): boolean =>
+    isInline ||
+    [...command.env()].some(([name, value]) => /KEY|TOKEN|_URL|HOST/.test(name) || value.marks.some(isSecret));
+  if (source !== undefined && mentionsModelApi(source) && canSignIn()) {
     const isOpaque = HAS_TOOLS.test(source) || (!isInline && EVALUATES.test(source));
     const grants: Grant[] = isOpaque ? [{ name: "the script's tools", abilities: ['unknown'] }] : [];
     const prompt = [

@@ -115,7 +115,7 @@ export function fromData(data: unknown, leaf: (value: Literal) => Value = litera
 /** Undefined when the text is not JSON. */
 export function parseData(text: string): unknown {
   try {
-    return JSON.parse(text);
+    return text ? JSON.parse(text) : undefined;
   } catch {
     return undefined;
   }
