@@ -27,7 +27,7 @@ export interface Control {
 export const NO_CONTROL: Control = { picks: () => false, feedsCode: false };
 
 const READ =
-  /^(get|list|read|search|lookup|select|find|download|query|retrieve|fetch|filter|aggregate|info|keys|history|replies|count|rowExists|rowNotExists|status|log$|members?$)/i;
+  /^(get|mediaUrlGet|list|read|search|lookup|select|find|download|query|retrieve|fetch|filter|aggregate|info|keys|history|replies|count|rowExists|rowNotExists|status|log$|members?$)/i;
 const MARKS = /^(addLabels?|removeLabels?|markAs(Read|Unread)|move)$/;
 const ADDS = /^(append|create|insert|upload|add|post|send|push|set$|incr)/i;
 const RECIPIENT =
@@ -136,7 +136,9 @@ export function behaviourOf(node: Node, control: Control): Behaviour {
   const operation = textOf(parameters.operation);
   const isQueryByDefault = app === 'googleBigQuery' && version >= 2 && operation === '';
   if (kind === 'sql' && (operation === 'executeQuery' || isQueryByDefault)) return sqlBehaviour(node, control);
-  const read = READS[kind] ?? 'private';
+  // An attachment is as trusted as the trigger that announced it.
+  const isAttachment = kind === 'chat' && /^(file|media)$/.test(textOf(parameters.resource));
+  const read = isAttachment ? 'none' : (READS[kind] ?? 'private');
   if (operation.startsWith('=')) return { traits: `${read} ${changeBehaviour(node, kind, '', control).traits} delete` };
   const reads = operation
     ? READ.test(operation)

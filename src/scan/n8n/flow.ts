@@ -55,6 +55,8 @@ export interface Step {
   control: Control;
   /** Whether what it is given comes from the model. If not, the model only decides whether it runs. */
   isFed: boolean;
+  /** Whether the model's own words reach it, and not just what some app made of them. */
+  hasWords: boolean;
   isApproved: boolean;
 }
 
@@ -63,7 +65,7 @@ function takesInput(node: Node): boolean {
   const uses = usesOf(node);
   if (uses.input || handsOn(node) || /autoMap|[bB]inary|inputDataFieldName/.test(JSON.stringify(node.parameters)))
     return true;
-  const isMessage = ['mail', 'chat', 'teamChat', 'notifier', 'shell'].includes(kindOf(node));
+  const isMessage = ['mail', 'chat', 'teamChat', 'notifier', 'shell', 'http'].includes(kindOf(node));
   return !isMessage && (isConstant(uses) || /^(upload|write)?$/.test(String(node.parameters.operation ?? '')));
 }
 
@@ -95,6 +97,6 @@ export function downstreamOf(start: Node): Step[] {
       const draws = ({ input, nodes }: Uses): boolean =>
         (input && predecessors(node).some(carries)) || nodes.some(carries);
       const control = { picks: (value: unknown) => draws(usesOfValue(value, node)), feedsCode: verbatim.has(node) };
-      return { node, control, isFed: fed.has(node), isApproved: !unasked.has(node) };
+      return { node, control, isFed: fed.has(node), hasWords: verbatim.has(node), isApproved: !unasked.has(node) };
     });
 }

@@ -5,7 +5,8 @@ import { type Node, textOf } from './workflow.ts';
 const INNER_HOST =
   /^=?(https?:\/\/)?(localhost|127\.|10\.|192\.168\.|172\.(1[6-9]|2\d|3[01])\.|[\w-]+(:\d+)?$)|\b(internal|intranet|local|corp|lan)\b|\$(env|vars)\b/i;
 const WEB_SERVICE =
-  /serp|tavily|firecrawl|jina\.ai|apify|bright.?data|scrap|crawl|perplexity|exa\.ai|brave\.com|customsearch|duckduckgo|bing\.|news|rapidapi|reddit|twitter|\bx\.com|youtube|linkedin|wikipedia|dumpling|places|arxiv|\brss\b|\bfeeds?\b/i;
+  /serp|tavily|firecrawl|jina\.ai|apify|bright.?data|scrap|crawl|perplexity|exa\.ai|brave\.com|customsearch|duckduckgo|bing\.|news(?!letter)|rapidapi|reddit|twitter|\bx\.com|youtube|linkedin|wikipedia|dumpling|places|arxiv|\brss\b|\bfeeds?\b/i;
+const SOCIAL_SITE = /reddit|twitter|\bx\.com|youtube|linkedin/i;
 const CORRESPONDENCE =
   /\b(g?mail|e-?mails?|inbox|messages?|comments?|reviews?|tickets?|issues?|pulls?|feedback|github)\b/i;
 const OWN_DATA =
@@ -40,11 +41,14 @@ export function httpBehaviour(node: Node, control: Control): Behaviour {
   const isWeb = WEB_SERVICE.test(url);
   const isComputed = !isConstant(usesOfValue(host, node));
   const isOwn = !isWeb && (logsIn(node) || (!isComputed && INNER_HOST.test(host)));
-  const onlyReads =
-    isGet || (method === 'POST' && (isWeb ? !PUBLISHES.test(words) : LOOKS_UP.test(words) && !PUBLISHES.test(words)));
-  if (onlyReads) {
-    if (isOwn) return { traits: CORRESPONDENCE.test(words) || isComputed ? 'private untrusted' : 'private' };
-    return { traits: !isWeb && !isComputed && OWN_DATA.test(words) ? 'untrusted private' : 'untrusted' };
+  const reads = isOwn
+    ? `private ${CORRESPONDENCE.test(words) || isComputed ? 'untrusted' : ''}`
+    : `untrusted ${!isWeb && !isComputed && OWN_DATA.test(words) ? 'private' : ''}`;
+  if (isGet) return { traits: reads };
+  if (method === 'POST' && !PUBLISHES.test(words)) {
+    if (LOOKS_UP.test(url) || (isWeb && !SOCIAL_SITE.test(url))) return { traits: reads };
+    // A node's name is only its author's word for it.
+    if (LOOKS_UP.test(name)) return { traits: `${reads} write?` };
   }
   if (PAYS.test(words)) return { traits: 'pay' };
   if (method === 'DELETE') return { traits: 'delete' };

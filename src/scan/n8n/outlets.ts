@@ -2,9 +2,9 @@ import type { Sink } from '../../core/model/schema.ts';
 import type { Effect, Who } from '../../core/model/vocabulary.ts';
 import { isEffect, withTraits } from '../../labels/traits.ts';
 import type { Facts } from '../facts.ts';
-import { fillsVectorStore, isClassifier, isSession } from './apps.ts';
-import { type Behaviour, behaviourOf, NO_CONTROL } from './behaviour.ts';
-import { isConstant, usesOf } from './expressions.ts';
+import { fillsVectorStore, isClassifier, isSession, kindOf } from './apps.ts';
+import { type Behaviour, behaviourOf, type Control, NO_CONTROL } from './behaviour.ts';
+import { fieldsOf, isConstant, usesOf } from './expressions.ts';
 import { downstreamOf, type Step, triggersOf } from './flow.ts';
 import type { Origins } from './origins.ts';
 import type { Toolbox } from './tools.ts';
@@ -39,6 +39,14 @@ function sinkOf({ traits, consequence, runsQuery }: Behaviour, isChoice: boolean
   };
 }
 
+const TARGET = /^(url|path|fileName|id|filters?|where|matchingColumns)$|(Id|Key)$/;
+
+/** A step that files the answer where its author chose does less harm than one that the model aims. */
+function fixedTargetConsequence(node: Node, { traits }: Behaviour, { picks }: Control): Behaviour['consequence'] {
+  if (!/^(private )?write( send)?$/.test(traits) || ['publisher', 'forge'].includes(kindOf(node))) return undefined;
+  return fieldsOf(node.parameters).some(([key, value]) => TARGET.test(key) && picks(value)) ? undefined : 'moderate';
+}
+
 function widest(triggers: Node[]): Who | undefined {
   const callers = triggers.map(callersOf);
   return (['anyone', 'customer', 'staff'] as const).find((who) => callers.includes(who));
@@ -67,10 +75,10 @@ export function addOutlets(
     if (readers)
       add(node, name, { kind: 'text', readers: readers === 'staff' ? 'owner' : readers }, isApproved, REPLY_ADVICE);
   };
-  const steps = downstreamOf(session).filter(({ node }) => !isSession(node) || isClassifier(node));
+  const steps = downstreamOf(session).filter(({ node }) => !isSession(node));
   const triggers = triggersOf(session);
 
-  for (const { node, control, isFed, isApproved } of steps.filter((step) => !isClassifier(step.node))) {
+  for (const { node, control, isFed, hasWords, isApproved } of steps) {
     if (isReply(node)) {
       const answered = triggersOf(node).filter(({ app }) => /^(webhook|formTrigger|chatTrigger)$/.test(app));
       if (isFed && repeatsInput(node)) reply(node, node.name, widest(answered), isApproved);
@@ -78,9 +86,12 @@ export function addOutlets(
       if (isFed && !node.disabled) outlets.output.push(origins.vectorStore(node));
     } else {
       const behaviour = behaviourOf(node, isClosed ? NO_CONTROL : control);
-      const sink = sinkOf(behaviour, isClosed || !isFed);
+      const sink = sinkOf(
+        { consequence: fixedTargetConsequence(node, behaviour, control), ...behaviour },
+        isClosed || !hasWords,
+      );
       if (sink) add(node, node.name, sink, isApproved, behaviour.advice ?? REVIEW_ADVICE);
-      else if (isFed && !isClosed && /(send|write)\?/.test(behaviour.traits))
+      else if (hasWords && !isClosed && /(send|write)\?/.test(behaviour.traits))
         toolbox.addNode(
           node,
           { ...behaviour, traits: behaviour.traits.replace(/(untrusted|private)\??/g, '') },

@@ -1,6 +1,7 @@
 import { openFields } from '../../core/model/closed-schema.ts';
 import type { Facts } from '../facts.ts';
 import { isSession } from './apps.ts';
+import { stringsOf } from './expressions.ts';
 import { Origins, promptNodes } from './origins.ts';
 import { addOutlets, type Outlets } from './outlets.ts';
 import { outputSchemaOf } from './output-schema.ts';
@@ -9,6 +10,20 @@ import { isTrigger } from './triggers.ts';
 import { type Node, partsOf } from './workflow.ts';
 
 const unique = (ids: string[]): string[] => [...new Set(ids)];
+
+const SECRET_VARIABLE = /\$secrets\b|\$(?:env|vars)\.\w*(?:key|token|secret|password)/i;
+
+function promptSecrets(facts: Facts, node: Node): string[] {
+  const { text, messages, options } = node.parameters;
+  if (!stringsOf([text, messages, options]).some((value) => value.startsWith('=') && SECRET_VARIABLE.test(value)))
+    return [];
+  const detail = {
+    name: `the secret in the prompt of ${node.name}`,
+    span: node.span(),
+    advice: 'Take it out of the prompt.',
+  };
+  return [facts.add('secrets', `${node.id}/prompt/secret`, {}, detail)];
+}
 
 /** Routes the answer through its schema, if it has one. */
 function addOutput(facts: Facts, origins: Origins, node: Node, toolbox: Toolbox): Outlets {
@@ -32,7 +47,7 @@ function addSession(facts: Facts, origins: Origins, node: Node, toolbox: Toolbox
     'sessions',
     node.id,
     {
-      context: unique([...read, ...memories, ...fetched]),
+      context: unique([...read, ...memories, ...fetched, ...promptSecrets(facts, node)]),
       tools: [...toolbox.tools],
       output: unique([...output, ...memories]),
       delegates: [...toolbox.delegates.keys()].map(({ id }) => id),

@@ -16,7 +16,7 @@ import { asksOutsider, downstreamOf } from './flow.ts';
 import type { Origins } from './origins.ts';
 import { idPart, type Node, partsOf, reachable, record, successors, textOf } from './workflow.ts';
 
-const REVIEW_ADVICE = 'Wire it into a human review node, and that node into the agent.';
+const REVIEW = 'it into a human review node, and that node into the agent.';
 
 interface Holding {
   isApproved: boolean;
@@ -163,10 +163,7 @@ export class Toolbox {
       });
     if (labelled.labels.untrusted !== false) this.readsUntrusted = true;
     const needsReview = acts(labelled) && !holding.isApproved && !holding.unlisted && node !== this.#session;
-    const mends = [
-      advice,
-      needsReview && tool.effects !== 'unknown' && (advice ? `Or w${REVIEW_ADVICE.slice(1)}` : REVIEW_ADVICE),
-    ];
+    const mends = [advice, needsReview && tool.effects !== 'unknown' && `${advice ? 'Or wire' : 'Wire'} ${REVIEW}`];
     this.#add(
       node,
       labelled.name,

@@ -87,6 +87,12 @@ interface Place {
   offset(path: KeyPath): number;
 }
 
+/** SQL and HTML editors evaluate `{{ }}` without the `=` that marks an expression elsewhere. */
+function markTemplates(parameters: Record<string, unknown>): Record<string, unknown> {
+  const marked = ['query', 'sqlQuery', 'html'].filter((key) => /^(?!=).*\{\{/s.test(textOf(parameters[key])));
+  return { ...parameters, ...Object.fromEntries(marked.map((key) => [key, `=${textOf(parameters[key])}`])) };
+}
+
 function readNode(value: unknown, at: number, workflow: Workflow, { file, offset }: Place): Node {
   const { name, type, typeVersion, parameters, credentials, disabled } = record(value);
   if (typeof name !== 'string' || typeof type !== 'string')
@@ -99,7 +105,7 @@ function readNode(value: unknown, at: number, workflow: Workflow, { file, offset
     app: isLangchain && /^(agent|mcp)/.test(app) ? app : app.replace(/Tool$/, ''),
     origin: isLangchain ? 'langchain' : type.startsWith('n8n-nodes-base.') ? 'base' : 'community',
     version: Number(typeVersion ?? 1),
-    parameters: record(parameters),
+    parameters: markTemplates(record(parameters)),
     hasCredentials: Object.keys(record(credentials)).length > 0,
     disabled: disabled === true,
     workflow,
