@@ -15,6 +15,18 @@ const found = (text, options) =>
   findSecrets(text, options).map(({ kind, start, end }) => [kind, text.slice(start, end)]);
 
 const TOKENS = {
+  'airtable-token': `pat${random(14)}.${hex(64)}`,
+  'alibaba-key': `LTAI${random(20)}`,
+  'artifactory-token': `AKCp${random(69)}`,
+  'brevo-key': `xkeysib-${hex(64)}-${random(16)}`,
+  'dynatrace-token': `dt0c01.${random(24)}.${random(64)}`,
+  'facebook-token': `EAAC${random(150)}`,
+  'fly-token': `fm2_${random(150)}`,
+  'heroku-key': `HRKU-AA${random(58)}`,
+  'planetscale-token': `pscale_pw_${random(43)}`,
+  'pulumi-token': `pul-${hex(40)}`,
+  'sourcegraph-token': `sgp_${hex(16)}_${hex(40)}`,
+  'terraform-token': `${random(14)}.atlasv1.${random(67)}`,
   'anthropic-key': `sk-ant-api03-${random(95)}`,
   'openrouter-key': `sk-or-v1-${hex(64)}`,
   'openai-key': `sk-proj-${random(60)}_${random(60)}`,

@@ -12,7 +12,14 @@ const [OTHER, MARK, LETTER_OR_DIGIT] = [0, 1, 2];
 
 export function tokenRule(): SecretRule {
   const formats = Object.entries(TOKEN_FORMATS) as [TokenKind, RegExp][];
-  const anyToken = new RegExp(formats.map(([, { source }]) => `(${source})`).join('|'), 'y');
+  const anyToken = new RegExp(formats.map(([, { source }]) => source).join('|'), 'y');
+  // Groups would name the format at once, but slow every search that fails.
+  const eachToken = formats.map(([kind, { source }]) => [kind, new RegExp(source, 'y')] as const);
+  const kindAt = (text: string, start: number): TokenKind | undefined =>
+    eachToken.find(([, pattern]) => {
+      pattern.lastIndex = start;
+      return pattern.test(text);
+    })?.[0];
   const classes = Uint8Array.from({ length: 128 }, (_, code) => {
     const character = String.fromCharCode(code);
     return /[a-z\d]/i.test(character) ? LETTER_OR_DIGIT : ALPHABET.test(character) ? MARK : OTHER;
@@ -39,11 +46,9 @@ export function tokenRule(): SecretRule {
           const startsWord = start === runStart || start === afterEscape || classAt(text, start - 1) === MARK;
           if (!startsWord || start < lastEnd) continue;
           anyToken.lastIndex = start;
-          const match = anyToken.exec(text);
-          if (!match) continue;
+          if (!anyToken.test(text)) continue;
           lastEnd = anyToken.lastIndex;
-          const [kind] = formats[match.indexOf(match[0], 1) - 1] as [TokenKind, RegExp];
-          if (!isMaskedToken(match[0])) report(kind, start, lastEnd);
+          if (!isMaskedToken(text.slice(start, lastEnd))) report(kindAt(text, start) as TokenKind, start, lastEnd);
         }
       }
     },
