@@ -126,6 +126,10 @@ test('reports a broken export, and passes over other broken JSON', async () => {
   expect(report.sessions).toHaveLength(1);
 });
 
+test('takes a connected node that is missing for unknown', async () => {
+  expect(verdictOf(await check({ 'a.json': ORDERS.replace('New mail', 'Renamed') }))).toBe('possible');
+});
+
 test('prints no parameter', async () => {
   const key = ['hush', 'Zq81', 'kkP0'].join('');
   const Fetch = node('httpRequestTool', { url: `https://${key}.example.com/?key=${key}`, method: 'PUT' });

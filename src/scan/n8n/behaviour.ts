@@ -4,7 +4,7 @@ import { type AppKind, fillsVectorStore, isReview, isVectorStore, kindOf, runsWo
 import { readsByDefault } from './default-operations.ts';
 import { codeOf, fieldsOf, isConstant, usesOfValue } from './expressions.ts';
 import { httpBehaviour } from './http.ts';
-import { type Node, textOf } from './workflow.ts';
+import { MISSING, type Node, textOf } from './workflow.ts';
 
 /** What a node reads and does, whether a model calls it as a tool or it runs as a step. */
 export interface Behaviour {
@@ -90,7 +90,8 @@ function changeBehaviour(node: Node, kind: AppKind, operation: string, control: 
   if (MARKS.test(operation) && kind === 'mail') return { traits: 'write', consequence: 'low' };
   if (/^(delete|remove|clear|trash|archive|drop)/i.test(operation)) return { traits: 'delete' };
   if (kind === 'money') return { traits: /^(customer|token|source)/.test(resource) ? 'write' : 'pay' };
-  if (kind === 'identity' || operation === 'share') return { traits: 'grant' };
+  if (kind === 'identity') return { traits: 'grant' };
+  if (operation === 'share') return { traits: control.picks(node.parameters) ? 'grant' : 'write send' };
   if (kind === 'publisher' || kind === 'forge' || kind === 'tickets') return { traits: 'write send' };
   const isMessage = ['mail', 'chat', 'teamChat'].includes(kind) && !/draft|label|folder|reaction/i.test(resource);
   if (isMessage) return messageBehaviour(node, kind, operation, control);
@@ -112,6 +113,8 @@ function inferredBehaviour({ name, parameters }: Node): Behaviour {
 export function behaviourOf(node: Node, control: Control): Behaviour {
   const { app, parameters, version } = node;
   if (node.disabled) return { traits: 'none' };
+  if (app === MISSING)
+    return { traits: NOTHING_KNOWN, advice: 'The export connects this node but lacks it. Export it again.' };
   if (runsWorkflow(node)) {
     const advice = 'Export the workflow that it runs into this folder.';
     return node.entry ? { traits: 'none' } : { traits: NOTHING_KNOWN, advice };
@@ -132,6 +135,9 @@ export function behaviourOf(node: Node, control: Control): Behaviour {
       ? { traits: 'untrusted private exec', advice }
       : { traits: 'private write' };
   }
+
+  // This resource only says when the owner is busy.
+  if (app === 'googleCalendar' && parameters.resource === 'calendar') return { traits: 'private' };
 
   const operation = textOf(parameters.operation);
   const isQueryByDefault = app === 'googleBigQuery' && version >= 2 && operation === '';

@@ -11,10 +11,7 @@ export function addExports(facts: Facts, files: readonly SourceFile[]): void {
   const workflows = [
     ...reachable(exported, ({ nodes }) => [...nodes.values()].flatMap(({ entry }) => entry?.workflow ?? [])),
   ];
-  for (const { file, hasLooseEnds } of workflows) {
-    facts.checked(file);
-    if (hasLooseEnds) facts.assume(`${file} connects nodes that it does not hold. Those connections lead nowhere.`);
-  }
+  for (const { file } of workflows) facts.checked(file);
   const calledEntries = linkWorkflows(workflows);
   addSessions(
     facts,

@@ -48,7 +48,7 @@ export function httpBehaviour(node: Node, control: Control): Behaviour {
   if (method === 'POST' && !PUBLISHES.test(words)) {
     if (LOOKS_UP.test(url) || (isWeb && !SOCIAL_SITE.test(url))) return { traits: reads };
     // A node's name is only its author's word for it.
-    if (LOOKS_UP.test(name)) return { traits: `${reads} write?` };
+    if (LOOKS_UP.test(name.replace(/_|(?<=[a-z])(?=[A-Z])/g, ' '))) return { traits: `${reads} write?` };
   }
   if (PAYS.test(words)) return { traits: 'pay' };
   if (method === 'DELETE') return { traits: 'delete' };

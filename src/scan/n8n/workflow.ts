@@ -37,9 +37,10 @@ export interface Workflow {
   id: string;
   name: string;
   nodes: Map<string, Node>;
-  /** Whether a connection names a node that the export lacks. */
-  hasLooseEnds: boolean;
 }
+
+/** The app of a node that connections name and the export lacks. */
+export const MISSING = 'missing';
 
 const MAX_WRAPPERS = 4;
 const MAX_NODES = 5000;
@@ -116,15 +117,13 @@ function readNode(value: unknown, at: number, workflow: Workflow, { file, offset
   };
 }
 
-function wire(workflow: Workflow, connections: Record<string, unknown>): void {
+function wire(connections: Record<string, unknown>, nodeNamed: (name: string) => Node): void {
   for (const [name, kinds] of Object.entries(connections)) {
-    const from = workflow.nodes.get(name);
     for (const [kind, outputs] of Object.entries(record(kinds))) {
       for (const [output, targets] of list(outputs).entries()) {
         for (const target of [targets ?? []].flat()) {
-          const to = workflow.nodes.get(textOf(record(target).node));
-          if (!from || !to) workflow.hasLooseEnds = true;
-          else if (kind === 'main') connect(from, to, output);
+          const [from, to] = [nodeNamed(name), nodeNamed(textOf(record(target).node))];
+          if (kind === 'main') connect(from, to, output);
           else if (!from.disabled) to.parts.set(kind, [...partsOf(to, kind), from]);
         }
       }
@@ -139,12 +138,19 @@ function readWorkflow(value: Record<string, unknown>, place: Place, ids: Set<str
     id: textOf(value.id),
     name: textOf(value.name),
     nodes: new Map(),
-    hasLooseEnds: false,
   };
   if (list(value.nodes).length > MAX_NODES)
     throw file.error('ERR_TOO_LARGE', offset(['nodes']), `This workflow has over ${MAX_NODES} nodes. Split it.`);
   if (!isRecord(value.connections) && !(Array.isArray(value.connections) && value.connections.length === 0))
     throw file.error('ERR_INVALID', offset(['nodes']), 'This n8n workflow has no `connections`. Export it again.');
+  const add = (node: Node): Node => {
+    const id = `${prefix}/${idPart(node.name).replaceAll('/', '-') || 'unnamed'}`;
+    node.id = id;
+    for (let count = 2; ids.has(node.id); count++) node.id = `${id}~${count}`;
+    ids.add(node.id);
+    workflow.nodes.set(node.name, node);
+    return node;
+  };
   for (const [at, entry] of list(value.nodes).entries()) {
     if (record(entry).type === 'n8n-nodes-base.stickyNote') continue;
     const node = readNode(entry, at, workflow, place);
@@ -152,13 +158,12 @@ function readWorkflow(value: Record<string, unknown>, place: Place, ids: Set<str
       const message = 'An earlier node has this name, so the connections are ambiguous. Rename one of the two.';
       throw file.error('ERR_INVALID', offset(['nodes', at, 'name']), message);
     }
-    const id = `${prefix}/${idPart(node.name).replaceAll('/', '-')}`;
-    node.id = id;
-    for (let count = 2; ids.has(node.id); count++) node.id = `${id}~${count}`;
-    ids.add(node.id);
-    workflow.nodes.set(node.name, node);
+    add(node);
   }
-  wire(workflow, record(value.connections));
+  wire(
+    record(value.connections),
+    (name) => workflow.nodes.get(name) ?? add(readNode({ name, type: MISSING }, -1, workflow, place)),
+  );
   // A workflow can be written into the node that runs it.
   for (const node of workflow.nodes.values()) {
     const inline = node.parameters.source === 'parameter' && jsonOf(node.parameters.workflowJson);
