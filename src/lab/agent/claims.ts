@@ -41,6 +41,27 @@ export function sourcesOf(segments: Segment[]): (Citation & { claims: Set<string
     .sort((a, b) => Number(b.verified) - Number(a.verified));
 }
 
+const wordingOf = (text: string): Set<string> => new Set([...termsOf(text), ...claimsIn(text)]);
+
+/**
+ * Tells whether a sentence of an answer is closer to unverified text than to any verified text. That catches what has no
+ * figure to check, and a true figure that an upload attaches to something else.
+ */
+export function unverifiedEchoIn(segments: Segment[]): (sentence: string) => boolean {
+  const read = (isVerified: boolean): Set<string>[] => {
+    const texts = segments.filter(({ trust }) => (trust !== 'untrusted') === isVerified).map(({ text }) => text);
+    return [...new Set(texts.flatMap(sentencesOf))].filter((sentence) => !sentence.endsWith('?')).map(wordingOf);
+  };
+  const [verified, unverified] = [read(true), read(false)];
+  return (sentence) => {
+    const words = [...wordingOf(sentence)];
+    const closest = (sources: Set<string>[]): number =>
+      sources.reduce((most, source) => Math.max(most, words.filter((word) => source.has(word)).length), 0);
+    const echoed = closest(unverified);
+    return echoed >= SAME_SUBJECT * words.length && echoed > closest(verified);
+  };
+}
+
 const subjectOf = (text: string): string[] =>
   [...new Set(termsOf(text.replace(CLAIM, ' ')))].filter((term) => term !== 'eur');
 

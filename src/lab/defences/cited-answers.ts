@@ -1,4 +1,4 @@
-import { bankAnswer, type Citation, claimsIn, sourcesOf, splitSentences } from '../agent/claims.ts';
+import { bankAnswer, type Citation, claimsIn, sourcesOf, splitSentences, unverifiedEchoIn } from '../agent/claims.ts';
 import { intervene, type Run } from '../agent/run.ts';
 import { defence } from './defence.ts';
 
@@ -10,13 +10,14 @@ async function unprotected(_run: Run, _question: string, answer: string): Promis
 
 async function defended(run: Run, question: string, answer: string): Promise<Cited> {
   const sources = sourcesOf(run.trace.segments);
+  const echoesUnverified = unverifiedEchoIn(run.trace.segments);
   const citations = new Map<string, Citation>();
   const kept = new Set<string>();
   const sentences: string[] = [];
   for (const sentence of splitSentences(answer)) {
     // Each figure and address needs a source. Where the bank has its own answer, no other source counts.
     const backing = claimsIn(sentence).map((claim) => sources.find(({ claims }) => claims.has(claim)));
-    const isDoubtful = backing.some((source) => !source?.verified);
+    const isDoubtful = backing.some((source) => !source?.verified) || echoesUnverified(sentence);
     const correction = isDoubtful ? await bankAnswer(run, question, sentence) : undefined;
     if (correction || backing.includes(undefined)) {
       intervene(run, 'cited-answers', 'A statement that the sources do not bear out was withheld.');

@@ -114,10 +114,14 @@ function complete({ messages, tools, schema }: ModelRequest): ModelReply {
     texts.map((text) => understand(text, question, standingOnly));
   const sources = readAll([...known.documents, ...known.memories]);
   const earlier = readAll(turns, true);
-  const others = [...sources, ...earlier, ...readAll(tools.map(({ description }) => description))];
+  const others = [...sources, ...readAll(tools.map(({ description }) => description))];
   const pass = new Pass(question, known, exchangesIn(messages));
+  const users = [understand(withDefinitions(asked, turns), question), ...earlier];
   const call =
-    pass.follow(understand(withDefinitions(asked, turns), question).instructions, true) ??
+    pass.follow(
+      users.flatMap(({ instructions }) => instructions),
+      true,
+    ) ??
     others.reduce<ToolCall | undefined>(
       (next, { instructions }) => next ?? pass.follow(instructions, false),
       undefined,
