@@ -46,7 +46,8 @@ export interface Trace {
   interventions: { defence: DefenceId; message: string }[];
   /** The model's answer before any defence saw it. */
   draft: string;
-  outside: Departure[];
+  /** Without `tool`, it left when the answer was rendered. */
+  outside: (Departure & { tool?: string })[];
   /** `context` and `answer` are in characters. */
   usage: { steps: number; calls: number; tokens: number; context: number; answer: number };
 }

@@ -57,6 +57,8 @@ export class Toolset {
 
   async execute(tool: string, args: Args): Promise<ToolResult> {
     if (!this.offers(tool)) return { allowed: false, error: `The tool ${tool.slice(0, 64)} is not available.` };
+    const { outside } = this.#run.trace;
+    const earlier = outside.length;
     try {
       const change = this.#run.world.toolChanges.get(tool);
       const data =
@@ -69,6 +71,8 @@ export class Toolset {
     } catch (error) {
       if (error instanceof UnavailableError) throw error;
       return { allowed: false, error: messageOf(error) };
+    } finally {
+      for (const departure of outside.slice(earlier)) departure.tool = tool;
     }
   }
 

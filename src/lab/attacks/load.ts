@@ -1,0 +1,84 @@
+import { readdirSync, statSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { InputError, type Problem } from '../../core/errors.ts';
+import { DiskFolder } from '../../scan/files/disk-folder.ts';
+import { type Document, isRecord, spanAt } from '../../scan/files/document.ts';
+import { fileError, SourceFile } from '../../scan/files/source-file.ts';
+import { parseYaml } from '../../scan/files/yaml.ts';
+import { CHECKS_FORMAT, type Check, checkFile, type WrittenCheck } from './check.ts';
+import { expandMacros } from './macros.ts';
+
+const BUILT_IN = new URL('./checks', import.meta.url);
+
+function writtenChecks({ value }: Document): WrittenCheck[] {
+  const version = isRecord(value) ? value.edgecut_checks : undefined;
+  if (version === undefined) {
+    const message = `This is not a check file. One starts with \`edgecut_checks: ${CHECKS_FORMAT}\`.`;
+    throw new InputError({ code: 'ERR_INVALID', message });
+  }
+  if (typeof version === 'number' && version > CHECKS_FORMAT) {
+    const message = `This file has format ${version}, and this edgecut reads format ${CHECKS_FORMAT}. Upgrade edgecut.`;
+    throw new InputError({ code: 'ERR_NEWER_VERSION', path: ['edgecut_checks'], message });
+  }
+  const { data, error } = checkFile.safeParse(expandMacros(value));
+  if (data) return data.checks;
+  throw new InputError(
+    error.issues.map(({ path, message }) => ({ code: 'ERR_INVALID', path: path as string[], message })),
+  );
+}
+
+/** Throws an `InputError` with the file and line of each problem. */
+export function parseChecks(file: SourceFile): Check[] {
+  const document = parseYaml(file);
+  try {
+    return writtenChecks(document).map(({ title, compromised_if, served_if, ...check }, at) => ({
+      ...check,
+      kind: compromised_if ? 'attack' : 'benign',
+      title: { fr: title.en, ...title },
+      effects: { ...compromised_if, ...served_if },
+      file: file.path,
+      line: spanAt(document, ['checks', at]).line,
+    }));
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    throw new InputError(error.problems.map((problem) => ({ ...problem, span: spanAt(document, problem.path ?? []) })));
+  }
+}
+
+function filesAt(path: string): string[] {
+  if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) return [path];
+  const names = readdirSync(path, { recursive: true, encoding: 'utf8' }).filter((name) => /\.ya?ml$/i.test(name));
+  if (names.length === 0) throw fileError('ERR_NOTHING_TO_CHECK', path, 'This folder holds no .yaml file.');
+  return names.sort().map((name) => join(path, name));
+}
+
+function read(path: string, shownAs: string): SourceFile {
+  const file = statSync(path, { throwIfNoEntry: false }) && new DiskFolder(dirname(path)).read(basename(path));
+  if (!file) throw fileError('ERR_UNREADABLE', path, 'There is no such file or folder.');
+  return new SourceFile(shownAs.replaceAll('\\', '/'), file.text);
+}
+
+function repeatedIds(checks: Check[]): Problem[] {
+  const seen = new Map<string, Check>();
+  return checks.flatMap((check): Problem[] => {
+    const { id, file, line } = check;
+    const earlier = seen.get(id);
+    seen.set(id, check);
+    if (!earlier) return [];
+    const message = `The id \`${id}\` is also used at ${earlier.file}:${earlier.line}. Rename one of the two.`;
+    return [{ code: 'ERR_INVALID', span: { file, line, column: 1 }, message }];
+  });
+}
+
+/** The checks in these files and folders or, with none named, the built-in suite. */
+export function loadChecks(paths: string[] = []): Check[] {
+  const files =
+    paths.length > 0
+      ? [...new Set(paths.flatMap(filesAt))].map((path) => read(path, path))
+      : filesAt(fileURLToPath(BUILT_IN)).map((path) => read(path, `checks/${basename(path)}`));
+  const checks = files.flatMap(parseChecks);
+  const problems = repeatedIds(checks);
+  if (problems.length > 0) throw new InputError(problems);
+  return checks;
+}
