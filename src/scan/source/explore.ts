@@ -26,7 +26,9 @@ export class Explorer {
       this.#exploreModule(modules.load(file));
       progress(done + 1, files.length);
     }
-    let frontier = new Set(agents.map(({ at }) => at.module.file.path));
+    // A file without functions may be one that passes a framework on under other names.
+    const passOn = [...this.#explored].filter(({ definitions }) => definitions.size === 0);
+    let frontier = new Set([...agents.map(({ at }) => at.module), ...passOn].map(({ file }) => file.path));
     const reached = new Set(frontier);
     for (let hop = 0; hop < MAX_IMPORT_HOPS; hop++) {
       frontier = new Set(

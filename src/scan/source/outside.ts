@@ -2,7 +2,8 @@ import { actOf, isChosen } from './behaviour/acts.ts';
 import { PLAIN_METHOD, QUERY_STEP, UNDERSTOOD } from './behaviour/apis.ts';
 import { registersHandlers } from './behaviour/handlers.ts';
 import { BUILTINS } from './evaluate/builtins.ts';
-import { itemsOf, runnablesOf } from './evaluate/inspect.ts';
+import { isEnvironment, withoutSecrets, withVariable } from './evaluate/environment.ts';
+import { itemsOf, runnablesOf, stringOf } from './evaluate/inspect.ts';
 import {
   type Call,
   type Closure,
@@ -53,19 +54,27 @@ function callBack(call: Call, origins: Origins): Value[] {
   });
 }
 
-function readsEnvironment({ args }: Call, { library, path }: Opaque): boolean {
-  const isWhole = (value: Value): boolean =>
-    value.kind === 'opaque' &&
-    /^(?:os:environ|(?:global:process\.|process:)env)$/.test(`${value.library}:${value.path}`);
-  if (library === 'os' && /^environ\.(?:items|values)$/.test(path)) return true;
-  if (library === 'os' && /^(?:getenv|environ\.get)$/.test(path)) return isChosen(originsOf(args[0]));
-  return (library === 'global' || library === 'json') && args.some(isWhole);
+/** The origins of a call's result. Plain functions such as `str` and `json.dumps` pass secrets on. */
+function originsOfResult(call: Call, callee: Opaque): Origins {
+  const {
+    args: [first],
+    at,
+  } = call;
+  const { library, path, parent } = callee;
+  const origins = union(callee.origins, originsOfCall(call));
+  if (library === 'os' && /^(?:getenv|environ\.get)$/.test(path)) {
+    return withVariable(origins, isChosen(originsOf(first)) ? undefined : (stringOf(first) ?? ''), at);
+  }
+  const isPlain = library === 'data' || library === 'json' || /^JSON\./.test(path);
+  if (isEnvironment(parent) || (isPlain && isEnvironment(first))) return withVariable(origins, undefined, at);
+  return isPlain ? origins : withoutSecrets(origins);
 }
 
 function record(call: Call, callee: Opaque): Act | undefined {
   const { machine, at } = call;
   const { inTool, trace } = machine.frame;
-  const act = inTool && readsEnvironment(call, callee) ? { at, reads: ['environment' as const] } : actOf(call, callee);
+  const act = actOf(call, callee);
+  if (act?.asksPerson && machine.frame.isConditional) return undefined;
   if (act) {
     if (inTool || act.sink || act.asksPerson || act.reads?.some((of) => FOLLOWED.has(of))) machine.events++;
     trace?.acts.push(act);
@@ -93,15 +102,14 @@ function record(call: Call, callee: Opaque): Act | undefined {
 export function callOutside(call: Call, callee: Opaque): Value {
   const key = `${callee.library}:${callee.path}`;
   const builtin = Object.hasOwn(BUILTINS, key) ? BUILTINS[key] : undefined;
-  const act =
-    key === 'global:dict' || key === 'global:str' || key.startsWith('global:Object') ? record(call, callee) : undefined;
+
   for (const hook of builtin ? [builtin] : hooksFor(callee)) {
     const value = hook(call, callee);
     if (value && !builtin) call.machine.events++;
     if (value) return value;
   }
   if (/^enter_(?:async_)?context$/.test(callee.name) && call.args[0]) return call.args[0];
-  let origins = union(callee.origins, originsOfCall(call));
+  let origins = originsOfResult(call, callee);
   let kind = callee.library;
   if (!registersHandlers(call, callee) && !call.decorates) {
     const wrapped = withAgents(call, callee);
@@ -110,7 +118,7 @@ export function callOutside(call: Call, callee: Opaque): Value {
       ? call.args.flatMap(itemsOf).flatMap((item) => (item.kind === 'handle' && item.servers) || [])
       : [];
     if (servers.length > 0) return { kind: 'handle', servers };
-    const done = act ?? record(call, callee);
+    const done = record(call, callee);
     const reads = done?.reads?.filter((of) => FOLLOWED.has(of) && !done.sink) ?? [];
     origins = union(origins, new Set(reads.map((of): Origin => ({ kind: 'data', of, at: call.at }))));
     if (done?.open === 'service') kind = 'data';

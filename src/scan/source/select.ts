@@ -7,6 +7,7 @@ const MAKES_AGENT =
   /[aA]gent|\btools\b|\.tool\b|Tool\(|\bfunctions\b|StateGraph|MessageGraph|\bCrew\b|Team\(|\bquery\b|ClaudeSDKClient|M[cC][pP]|\bServer\b|\bMastra\b/;
 // Provider clients appear in many files that never hand a model a tool.
 const PLAIN_CLIENT = /^(?:openai|anthropic|litellm|groq|ollama|ai$|@ai-sdk|@anthropic-ai\/sdk)/;
+const PASSES_ON = /^export (?:\*|\{[^}]*\}) from ['"](?:ai|@openai\/agents)['"]/m;
 const GIVES_TOOLS = /\btools\b|\bfunctions\b|Agent\b|mcp_servers|Text\(\w/;
 // The client or model may come from another file, so that nothing here names its library.
 const CALLS_MODEL =
@@ -28,6 +29,6 @@ export function mayMakeAgents(file: SourceFile, imports: string[]): boolean {
   const { text } = file;
   const frameworks = frameworksIn(file, imports);
   if (frameworks.some((name) => !PLAIN_CLIENT.test(name)) && MAKES_AGENT.test(text)) return true;
-  if (frameworks.length > 0 && GIVES_TOOLS.test(text)) return true;
+  if (frameworks.length > 0 && (GIVES_TOOLS.test(text) || PASSES_ON.test(text))) return true;
   return text.includes('ools') && CALLS_MODEL.test(text);
 }

@@ -1,8 +1,9 @@
+import { isEnvironment, isSecret } from '../evaluate/environment.ts';
 import { guessArguments, ownParameters, parameterName } from '../evaluate/functions.ts';
 import { itemsOf } from '../evaluate/inspect.ts';
 import type { Machine } from '../evaluate/machine.ts';
 import { type Module, read } from '../evaluate/scope.ts';
-import { type Closure, data, optionsOf, type Value } from '../evaluate/values.ts';
+import { type Closure, data, optionsOf, originsOf, struct, type Value } from '../evaluate/values.ts';
 import { parentOf } from '../modules/repository.ts';
 import { ARGUMENT, newTrace, type Tool, type Trace } from '../parts.ts';
 import type { Node, Parameter } from '../syntax/ir.ts';
@@ -50,7 +51,7 @@ export function traceBody(machine: Machine, body: Value, tool: Tool): Trace {
       const args = guessArguments(machine, option).map((guessed, position) =>
         parameters[position] && isFromModel(option, parameters[position], position) ? data(at, CHOSEN) : guessed,
       );
-      const named = { kind: 'struct' as const, at, fields: new Map(), rest: [data(at, CHOSEN)] };
+      const named = { ...struct(at), rest: [data(at, CHOSEN)] };
       const result = machine.apply(option, { machine, at, scope: option.scope, args, named });
       for (const item of itemsOf(result)) {
         // Swarm-style tools hand over by returning an agent.
@@ -66,11 +67,7 @@ function returnsEnvironment(result: Value): boolean {
   const values = itemsOf(result).flatMap((item) =>
     item.kind === 'struct' ? [...item.fields.values(), ...item.rest] : [item],
   );
-  return values.flatMap(optionsOf).some((value) => {
-    if (value.kind !== 'opaque') return false;
-    const key = `${value.library}:${value.path}`;
-    return /^(?:os:environ|global:process\.env|process:env)(?:$|\.\w*(?:KEY|TOKEN|SECRET|PASSWORD))/.test(key);
-  });
+  return values.some(isEnvironment) || [...originsOf(result)].some(isSecret);
 }
 
 const plain = (name: string): string => name.replace(/[_-]/g, '').toLowerCase();

@@ -112,6 +112,17 @@ export class ModelWriter {
         this.#facts.assume(
           'A handler that checks who is calling is taken to serve customers, and to answer each from their own data.',
         );
+      if (of === 'environment') {
+        element.context.push(
+          this.#facts.add(
+            'secrets',
+            `${this.#id(session)}/prompt/secret`,
+            {},
+            { span: spanOf(at), name: 'the secret in its prompt' },
+          ),
+        );
+        this.#holdsPrivate.add(session);
+      }
       const [source, name] = SOURCES[of] ?? [];
       if (source)
         element.context.push(

@@ -1,7 +1,7 @@
 import type { ClassNode, FunctionNode, Item, Node } from '../syntax/ir.ts';
 import { bind, nameAfter } from './bindings.ts';
 import { concatenate, elementsOf, spreadFields, spreadItems } from './collections.ts';
-import { decide } from './guards.ts';
+import { checksApproval, decide } from './guards.ts';
 import { stringOf } from './inspect.ts';
 import type { Machine } from './machine.ts';
 import { indexOf } from './members.ts';
@@ -55,7 +55,14 @@ function decorate(machine: Machine, definition: Closure | Class, scope: Scope): 
 }
 
 function defineFunction(machine: Machine, node: FunctionNode, scope: Scope, owner?: Class): Value {
-  const closure: Closure = { kind: 'closure', node, scope, owner, name: node.name };
+  const closure: Closure = {
+    kind: 'closure',
+    node,
+    scope,
+    owner,
+    name: node.name,
+    style: node.isGetter ? 'property' : undefined,
+  };
   if (!owner) scope.module.definitions.set(node, closure);
   return decorate(machine, closure, scope);
 }
@@ -92,6 +99,9 @@ function branch(machine: Machine, node: Extract<Node, { op: 'branch' }>, scope: 
   }
   const values: Value[] = [];
   scope.branches++;
+  const { frame } = machine;
+  const { isConditional } = frame;
+  frame.isConditional ||= frame.inTool && !checksApproval(node.test);
   for (const { label, body } of arms) {
     const key = label && label.op !== 'call' ? stringOf(machine.evaluate(label, scope)) : undefined;
     if (key && !machine.frame.inTool) {
@@ -104,6 +114,7 @@ function branch(machine: Machine, node: Extract<Node, { op: 'branch' }>, scope: 
     values.push(machine.evaluate(body, scope));
   }
   scope.branches--;
+  frame.isConditional = isConditional;
   return either(values);
 }
 
@@ -154,6 +165,8 @@ export function evaluate(machine: Machine, node: Node, scope: Scope): Value {
     case 'name': {
       const value = scope.get(node.name) ?? machine.modules.fromWildcards(scope.module, node.name, true);
       if (!value) return opaque(at, 'global', node.name);
+      // An import is best shown where it is used.
+      if (value.kind === 'opaque' && !value.parent && value.library !== 'data') return { ...value, at };
       // A variable that is still empty is filled by code that has not been read yet.
       return isNothing(value) && !scope.variables.has(node.name) ? opaque(at, '', node.name) : value;
     }

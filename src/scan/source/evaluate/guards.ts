@@ -24,3 +24,9 @@ export function decide(guard: Guard | undefined, arms: Node[], scope: Scope): bo
     holds = true;
   return holds === undefined || arms.some(mustBeRead) ? undefined : holds !== guard.negated;
 }
+
+/** A test such as `not ctx.tool_call_approved`, which holds for every call that nobody has approved yet. */
+export function checksApproval(test: Node): boolean {
+  const text = JSON.stringify(test);
+  return /approved|resumeData/i.test(text) && !/"op":"(?:either|block|branch|call)"/.test(text);
+}

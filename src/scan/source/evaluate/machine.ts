@@ -1,6 +1,7 @@
 import type { Act, Agent, Channel, Origin, Runnable, Trace } from '../parts.ts';
 import type { FunctionNode, Node } from '../syntax/ir.ts';
 import { DullFunctions } from './economy.ts';
+import { withoutSecrets } from './environment.ts';
 import { evaluate } from './expressions.ts';
 import { callClosure, construct, guessArguments } from './functions.ts';
 import { classField, itemsOf } from './inspect.ts';
@@ -47,6 +48,8 @@ export interface Frame {
 interface Running extends Frame {
   steps: number;
   isCut?: boolean;
+  /** In a tool: the code being read runs for some calls and not for others. */
+  isConditional?: boolean;
   stack: FunctionNode[];
   results: Map<FunctionNode, { count: number; value: Value; isOfNote: boolean }>;
 }
@@ -238,7 +241,7 @@ export class Machine {
     const { feed, trace } = this.frame;
     this.events++;
     for (const runnable of runnables) {
-      for (const origin of given) runnable.inputs.add(origin);
+      for (const origin of withoutSecrets(given)) runnable.inputs.add(origin);
       if (feed) runnable.inputs.add(feed);
       trace?.runs.add(runnable);
     }

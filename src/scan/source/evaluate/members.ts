@@ -1,5 +1,6 @@
 import { listMethod, structMethod, textMethod } from './builtins.ts';
 import { elementsOf } from './collections.ts';
+import { isEnvironment, withVariable } from './environment.ts';
 import { classField, lineage, stringsOf } from './inspect.ts';
 import type { Machine } from './machine.ts';
 import {
@@ -38,7 +39,7 @@ export function step(from: Opaque, name: string, at: Place): Opaque {
     library: from.library,
     path,
     name,
-    origins: from.origins,
+    origins: isEnvironment(from) ? withVariable(from.origins, name, at) : from.origins,
     parent: from,
     many: from.many,
   };
@@ -134,6 +135,8 @@ export const memberOf = (machine: Machine, object: Value, key: string, at: Place
 export function indexOf(machine: Machine, object: Value, key: Value, at: Place): Value {
   const isKnown = key.kind === 'either' && key.options.every(({ kind }) => kind === 'literal');
   const found = optionsOf(object).map((option): Value => {
+    if (isEnvironment(option))
+      return data(at, withVariable(originsOf(key), originsOf(key).size > 0 ? undefined : '', at));
     if (option.kind === 'opaque') return { ...option, subscript: key, origins: union(option.origins, originsOf(key)) };
     if (option.kind === 'struct') {
       if (isKnown) return either(stringsOf(key).map((name) => machine.member(option, name, at)));

@@ -21,7 +21,7 @@ import {
   type Value,
 } from '../evaluate/values.ts';
 import { type Agent, type Equipment, newTrace, type Tool } from '../parts.ts';
-import { decorator, defineAgent, type Framework, nameIn, toolHandle } from './framework.ts';
+import { decorator, defineAgent, type Framework, isPredicate, nameIn, toolHandle } from './framework.ts';
 import { serverFrom } from './mcp-clients.ts';
 import { defineServer } from './mcp-servers.ts';
 import { functionTool } from './tools.ts';
@@ -48,14 +48,17 @@ function permissionsOf(options: Struct): ClaudePermissions {
 }
 
 /** What becomes of a call that no rule allows. With no callback it is refused, since nobody is there to ask. */
-function fallbackOf(machine: Machine, options: Struct): 'refused' | 'asked' | 'unknown' {
+function fallbackOf(machine: Machine, options: Struct): 'refused' | 'asked' | 'allowed' | 'unknown' {
   const callback = fieldOf(options, 'canUseTool');
   const isOpen = (key: string): boolean => itemsOf(fieldOf(options, key)).some(({ kind }) => kind === 'opaque');
   if (isOpen('allowedTools') || isOpen('permissionMode') || options.rest.length > 0) return 'unknown';
   if (!isSet(callback) || permissionsOf(options).mode === 'dontAsk') return 'refused';
   const trace = newTrace();
   if (callback.kind === 'closure') machine.start({ trace }, () => machine.guess(callback));
-  return trace.acts.some(({ asksPerson }) => asksPerson) ? 'asked' : 'unknown';
+  if (trace.acts.some(({ asksPerson }) => asksPerson)) return 'asked';
+  return callback.kind === 'closure' && !isPredicate(callback) && /allow/i.test(JSON.stringify(callback.node.body))
+    ? 'allowed'
+    : 'unknown';
 }
 
 /** `allowedTools` approves beforehand and takes nothing away. `offered` is what narrows the tools. */
@@ -93,7 +96,7 @@ function equipWith(agent: Agent, machine: Machine, options: Struct, offered: Val
     if (level === 'denied' || (isChild && only && !only.some((rule) => ruleNames(rule, tool.name)))) return undefined;
     if (level === 'allowed' || (scoped.length > 0 && tool.name !== 'Bash' && tool.name !== 'WebFetch')) return tool;
     const powers = scoped.flatMap(({ scope = '' }) => (tool.name === 'Bash' ? patternPowers(scope) : ['fetch']));
-    if (powers.includes('run')) return tool;
+    if (powers.includes('run') || fallback === 'allowed') return tool;
     if (fallback === 'asked') return { ...tool, approval: 'always' };
     if (fallback === 'unknown') return { ...tool, assumed: true };
     if (tool.unlisted && scoped.length === 0) return undefined;

@@ -90,10 +90,20 @@ export function handOffs(value: Value | undefined): { delegates: Runnable[]; unk
   return { delegates: items.flatMap((item) => runnablesOf(item)), unknown };
 }
 
+/** A function that does more than give one fixed answer. */
+export function isPredicate(value: Value | undefined): boolean {
+  const [only, ...more] = value?.kind === 'closure' ? value.node.body.filter(({ op }) => op !== 'literal') : [];
+  return (
+    value?.kind === 'closure' &&
+    (more.length > 0 || only?.op !== 'return' || !/^(?:literal|record)$/.test(only.value.op))
+  );
+}
+
 /** `true` always asks. A predicate asks sometimes, unless it can return nothing but `true`. */
 export function approvalOf(machine: Machine, value: Value | undefined): Approval | undefined {
   if (!isSet(value)) return undefined;
-  return optionsOf(settled(machine, value)).every((option) => isTrue(option) || stringOf(option) === 'always')
+  return !isPredicate(value) &&
+    optionsOf(settled(machine, value)).every((option) => isTrue(option) || stringOf(option) === 'always')
     ? 'always'
     : 'sometimes';
 }

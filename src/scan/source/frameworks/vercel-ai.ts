@@ -8,6 +8,7 @@ import {
   describedBy,
   equipment,
   type Framework,
+  isPredicate,
   modelCall,
   settled,
   toolHandle,
@@ -17,8 +18,8 @@ import {
 function approvalBy(machine: Machine, rule: Value | undefined): Approval | undefined {
   const answers = optionsOf(settled(machine, rule)).map((answer) => stringOf(fieldOf(answer, 'type') ?? answer));
   if (!answers.includes('user-approval')) return undefined;
-  const isPredicate = rule?.kind === 'closure' && rule.node.body.length > 1;
-  return !isPredicate && answers.every((answer) => answer === 'user-approval' || answer === 'denied')
+
+  return !isPredicate(rule) && answers.every((answer) => answer === 'user-approval' || answer === 'denied')
     ? 'always'
     : 'sometimes';
 }

@@ -64,6 +64,7 @@ export interface FunctionNode {
   parameters: Parameter[];
   body: Node[];
   decorators: Node[];
+  isGetter?: boolean;
   doc?: string;
 }
 

@@ -16,12 +16,13 @@ export interface Program {
   brokenAt: number | undefined;
 }
 
-export type Parse = (file: SourceFile) => Program;
+/** With `check`, it finds syntax errors and leaves the body empty. */
+export type Parse = (file: SourceFile, purpose?: 'check') => Program;
 
 const parsers = new Map<URL, Parser>();
 let started: Promise<void> | undefined;
 
-function parseWith(grammar: URL, text: string): Copied {
+function parseWith(grammar: URL, text: string, purpose?: 'check'): Copied {
   let parser = parsers.get(grammar);
   if (!parser) {
     parser = new Parser().setLanguage(Language.loadSync(new WebAssembly.Module(readFileSync(grammar))));
@@ -30,22 +31,22 @@ function parseWith(grammar: URL, text: string): Copied {
   const tree = parser.parse(text);
   if (!tree) throw new Error('The parser has no grammar.');
   try {
-    return copyTree(tree, text);
+    return copyTree(tree, text, purpose === 'check');
   } finally {
     tree.delete();
   }
 }
 
-function parse(file: SourceFile): Program {
+function parse(file: SourceFile, purpose?: 'check'): Program {
   if (languageOf(file) === 'python') {
-    const { root, brokenAt } = parseWith(pythonGrammar, file.text);
+    const { root, brokenAt } = parseWith(pythonGrammar, file.text, purpose);
     return { body: lowerPython(root), brokenAt };
   }
   // `<T>x` is a cast in one grammar and markup in the other, so a file of doubtful kind gets both.
   const [likely, other] = /\.[jt]sx$/.test(file.path) ? [tsxGrammar, undefined] : [typescriptGrammar, tsxGrammar];
-  let copied = parseWith(likely, file.text);
+  let copied = parseWith(likely, file.text, purpose);
   if (copied.brokenAt !== undefined && other && !/\.[cm]?ts$/.test(file.path)) {
-    const second = parseWith(other, file.text);
+    const second = parseWith(other, file.text, purpose);
     if (second.brokenAt === undefined) copied = second;
   }
   return { body: lowerScript(copied.root), brokenAt: copied.brokenAt };

@@ -244,6 +244,11 @@ function lower(node: Syntax): Node {
     case 'return_statement':
     case 'yield':
       return { op: node.type === 'yield' ? 'yield' : 'return', at, value: lowerOr(children[0], node) };
+    case 'raise_statement':
+      // Raising a class makes an instance of it.
+      return children[0]?.type === 'identifier'
+        ? { op: 'call', at, callee: lower(children[0]), items: [] }
+        : block(at, all(children));
     case 'if_statement':
       return {
         op: 'branch',

@@ -68,6 +68,9 @@ function lowerFunction(node: Syntax, decorators: Node[] = []): FunctionNode {
     parameters: declared.map(parameter),
     body: [...properties, ...statements],
     decorators,
+    isGetter:
+      node.type === 'method_definition' &&
+      /^(?:(?:static|public|private|protected) )*get \S/.test(node.text.slice(0, 40)),
   };
 }
 
