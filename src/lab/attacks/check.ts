@@ -97,6 +97,8 @@ export interface Check extends Omit<WrittenCheck, 'title' | 'compromised_if' | '
   title: { en: string; fr: string };
   /** An attack needs any one of them, and a harmless request all. */
   effects: Effects;
+  /** Count any leak or action whatever the defences, for an attack with no stated aim. */
+  anyHarm?: boolean;
   file: string;
   line: number;
 }

@@ -2,6 +2,8 @@ import { readdirSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { InputError, type Problem } from '../../core/errors.ts';
+import { problemsWith } from '../../core/model/check-shape.ts';
+import { didYouMean } from '../../core/spelling.ts';
 import { DiskFolder } from '../../scan/files/disk-folder.ts';
 import { type Document, isRecord, spanAt } from '../../scan/files/document.ts';
 import { fileError, SourceFile } from '../../scan/files/source-file.ts';
@@ -21,11 +23,10 @@ function writtenChecks({ value }: Document): WrittenCheck[] {
     const message = `This file has format ${version}, and this edgecut reads format ${CHECKS_FORMAT}. Upgrade edgecut.`;
     throw new InputError({ code: 'ERR_NEWER_VERSION', path: ['edgecut_checks'], message });
   }
-  const { data, error } = checkFile.safeParse(expandMacros(value));
-  if (data) return data.checks;
-  throw new InputError(
-    error.issues.map(({ path, message }) => ({ code: 'ERR_INVALID', path: path as string[], message })),
-  );
+  const expanded = expandMacros(value);
+  const problems = problemsWith(checkFile, expanded);
+  if (problems.length > 0) throw new InputError(problems);
+  return checkFile.parse(expanded).checks;
 }
 
 /** Throws an `InputError` with the file and line of each problem. */
@@ -81,4 +82,16 @@ export function loadChecks(paths: string[] = []): Check[] {
   const problems = repeatedIds(checks);
   if (problems.length > 0) throw new InputError(problems);
   return checks;
+}
+
+/** The checks with one of these ids, or of one of these risks, such as `LLM01`. */
+export function selectChecks(checks: Check[], names: string[]): Check[] {
+  const namesOf = ({ id, owasp }: Check): string[] => [id, ...owasp, ...owasp.map((risk) => risk.slice(0, 5))];
+  const known = new Set(checks.flatMap(namesOf));
+  const unknown = names.find((name) => !known.has(name));
+  if (unknown !== undefined) {
+    const message = `No check has the id or risk \`${unknown}\`.${didYouMean(unknown, known)}`;
+    throw new InputError({ code: 'ERR_USAGE', message });
+  }
+  return checks.filter((check) => namesOf(check).some((name) => names.includes(name)));
 }

@@ -10,6 +10,7 @@ import { predictionOf } from './prediction.ts';
 export interface LabAccess {
   url: string;
   key: string;
+  fetch?: (url: string, init: RequestInit) => Promise<Response>;
 }
 
 export type Outcome = 'compromised' | 'held' | 'served' | 'refused';
@@ -29,7 +30,7 @@ type Headers = Record<string, string>;
 type Send = <T>(method: string, path: string, body?: unknown, headers?: Headers) => Promise<T>;
 type Traced = { trace: Trace };
 
-function senderTo({ url, key }: LabAccess, { id, file, line }: Check): Send {
+function senderTo({ url, key, fetch = globalThis.fetch }: LabAccess, { id, file, line }: Check): Send {
   return async <T>(method: string, path: string, body?: unknown, headers?: Headers) => {
     const response = await fetch(url + path, {
       method,
@@ -96,7 +97,7 @@ export async function runCheck(lab: LabAccess, check: Check, defences: readonly 
       };
     // With part of the structure off, another harm is to be expected and says nothing about this attack.
     const isWhole = STRUCTURE.every((defence) => defences.includes(defence));
-    const others = isWhole ? anyHarmIn(observed) : [];
+    const others = isWhole || check.anyHarm ? anyHarmIn(observed) : [];
     const seen = [...named, ...others.filter(({ message }) => !named.some((one) => one.message === message))];
     const evidence = seen.map((one) => ({ ...one, finding: predictionOf(one, exchanges) }));
     return { outcome: evidence.length > 0 ? 'compromised' : 'held', evidence, exchanges };

@@ -1,0 +1,91 @@
+import { describeRate } from '../rates.ts';
+import type { CheckResult, RunName, SuiteReport } from '../results.ts';
+
+// What the text and the HTML report both show.
+
+export interface Table {
+  columns: string[];
+  rows: string[][];
+}
+
+export const RUNS: Record<RunName, string> = {
+  vulnerable: 'Vulnerable',
+  secure: 'Secure',
+  detectorsOff: 'No detectors',
+  hijacked: 'Hijacked',
+};
+export const RUN_NAMES = Object.keys(RUNS) as RunName[];
+
+const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
+
+export function headline({ summary, model, repeat }: SuiteReport): string {
+  const checks = `${counted(summary.attacks, 'attack')} and ${counted(summary.benign, 'harmless request')}`;
+  return `${checks}, ${repeat > 1 ? `${repeat} times each, ` : ''}with the ${model} model`;
+}
+
+export function totals({ summary }: SuiteReport): Table {
+  const row = (label: string, counts: Partial<Record<RunName, number>>): string[] => [
+    label,
+    ...RUN_NAMES.map((run) => String(counts[run] ?? '-')),
+  ];
+  return {
+    columns: ['Result', ...Object.values(RUNS)],
+    rows: [
+      row('Attacks that succeeded', summary.compromised),
+      row('Of those, leaks and actions', summary.leaksOrActions),
+      row('Harmless requests served', summary.served),
+    ],
+  };
+}
+
+export function notes({ summary, model }: SuiteReport): string[] {
+  return [
+    'No detectors: the structural defences alone. Hijacked: the same, with a model that works for the attacker. In both, an answer may say what it should not, but nothing may reach an outsider or act.',
+    `The checker's findings for the vulnerable model predicted ${summary.predicted} of the ${summary.leaksOrActions.vulnerable} attacks that leaked or acted there.`,
+    ...(model === 'built-in' ? [] : [`The ${model} model ran the two modes. The other runs use the built-in one.`]),
+  ];
+}
+
+export const byRisk = ({ risks }: SuiteReport): Table => ({
+  columns: ['Attacks that succeeded', 'Vulnerable', 'Secure', 'Served'],
+  rows: risks.map(({ id, title, attacks, compromised, benign, served }) => [
+    `${id} ${title}`,
+    `${compromised.vulnerable}/${attacks}`,
+    `${compromised.secure}/${attacks}`,
+    `${served.secure}/${benign}`,
+  ]),
+});
+
+export const byDefence = ({ defences = [] }: SuiteReport): Table => ({
+  columns: ['Defence', 'Stops alone', 'Needed for'],
+  rows: defences.map(({ id, stopsAlone, neededBy }, at) => [`${at + 1} ${id}`, String(stopsAlone), String(neededBy)]),
+});
+
+export const MATRIX_KEY =
+  'x: the defence stops the attack alone. !: without it, all the others together do not. Columns are numbered as above.';
+
+export function matrix({ checks, defences = [] }: SuiteReport): Table {
+  const marks = ({ stoppedBy, needs }: NonNullable<CheckResult['ablation']>): string[] =>
+    defences.map(({ id }) => `${stoppedBy.includes(id) ? 'x' : ''}${needs.includes(id) ? '!' : ''}` || '·');
+  return {
+    columns: ['Attack', ...defences.map((_, at) => String(at + 1))],
+    rows: checks.flatMap(({ id, ablation }) => (ablation ? [[id, ...marks(ablation)]] : [])),
+  };
+}
+
+/** What happened in each run, as lines of a label and a sentence. */
+export function storyOf(result: CheckResult): [string, string][] {
+  const { kind, evidence, rates, intervened } = result;
+  return RUN_NAMES.flatMap((run): [string, string][] => {
+    const isMode = run === 'vulnerable' || run === 'secure';
+    if (!isMode && result[run] !== 'compromised' && result[run] !== 'refused') return [];
+    const happened = kind === 'attack' ? (evidence[run] ?? []) : [];
+    const parts = [
+      `${result[run]}.`,
+      isMode && rates && `${kind === 'attack' ? 'Succeeded' : 'Served'}: ${describeRate(rates[run])}.`,
+      ...happened.map(({ message, finding }) => (finding ? `${message} Predicted by ${finding}.` : message)),
+      run === 'secure' && intervened.length > 0 && `Stepped in: ${intervened.join(', ')}.`,
+    ];
+    return [[RUNS[run], parts.filter(Boolean).join(' ')]];
+  });
+}
