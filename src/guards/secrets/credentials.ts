@@ -1,6 +1,6 @@
 import type { SecretRule } from './kinds.ts';
 import { isPlaceholder } from './placeholders.ts';
-import { eachHit, searchTail } from './search.ts';
+import { eachHit, eachHitAt, searchTail } from './search.ts';
 
 const KEY_HEADER = /-----BEGIN [A-Z\d ]{0,24}PRIVATE KEY(?: BLOCK)?-----/g;
 const KEY_FOOTER = /-----END [A-Z\d ]{0,24}PRIVATE KEY(?: BLOCK)?-----/y;
@@ -50,13 +50,13 @@ export const privateKeyRule: SecretRule = {
 };
 
 // The last `@` ends the password, as it does for a URL parser.
-const URL_PASSWORD = /:\/\/[^\s:/?#"'<>`。，、！？]{0,128}:([^\s/"`。，、！？]{1,256})@(?=[\w[$%{<])/g;
+const URL_PASSWORD = /:\/\/[^\s:/?#"'<>`。，、！？]{0,128}:([^\s/"`。，、！？]{1,256})@(?=[\w[$%{<])/y;
 const TEXTBOOK_PASSWORD =
   /^(?:(?:my|db|user|the|some)?[-_]?(?:password|passwd|pass|pwd|pw|secret|token)|[A-Z]+_[A-Z_]+)$/i;
 
 export const connectionStringRule: SecretRule = {
   find(text, report) {
-    eachHit(text, URL_PASSWORD, ({ 0: whole, 1: password = '', index }) => {
+    eachHitAt(text, '://', URL_PASSWORD, ({ 0: whole, 1: password = '', index }) => {
       const isPort = /^\d{1,5}[?#,;)]/.test(password);
       if (isPort || isPlaceholder(password) || TEXTBOOK_PASSWORD.test(password)) return;
       const end = index + whole.length - 1;
@@ -65,6 +65,7 @@ export const connectionStringRule: SecretRule = {
   },
 };
 
+const SCHEMES = ['Bearer ', 'bearer ', 'Basic ', 'Token '];
 const AUTHORIZATION = /\b(Bearer|bearer|Basic|Token) {1,4}([\w.~+/-]{12}[\w.~+/-]*={0,2})/g;
 
 function isBasicCredential(value: string): boolean {
@@ -74,6 +75,7 @@ function isBasicCredential(value: string): boolean {
 
 export const authorizationRule: SecretRule = {
   find(text, report) {
+    if (!SCHEMES.some((scheme) => text.includes(scheme))) return;
     eachHit(text, AUTHORIZATION, ({ 0: whole, 1: scheme, 2: run = '', index }) => {
       const value = run.endsWith('.') ? run.slice(0, -1) : run;
       const isSecret =

@@ -32,8 +32,16 @@ class MatchQueue {
   }
 
   shift(): Match {
-    const next = (): number => this.#fields[this.#read++] as number;
-    return { start: next(), end: next(), from: next(), kind: this.#kinds[next()] as SecretKind };
+    return {
+      start: this.#next(),
+      end: this.#next(),
+      from: this.#next(),
+      kind: this.#kinds[this.#next()] as SecretKind,
+    };
+  }
+
+  #next(): number {
+    return this.#fields[this.#read++] as number;
   }
 }
 

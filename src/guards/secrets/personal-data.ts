@@ -1,14 +1,13 @@
 import type { PersonalDataKind, Report, SecretRule } from './kinds.ts';
-import { eachHit, searchTail } from './search.ts';
+import { eachHit, eachHitAt, searchTail } from './search.ts';
 
-const MAIL_DOMAIN = /@(?:[A-Za-z\d\u00c0-\u024f-]{1,63}\.){1,8}[A-Za-z]{2,24}(?![A-Za-z\d])/g;
-const MAILBOX_CHARACTER = /[\w.%+'\u00c0-\u024f\u0400-\u04ff-]/;
-const MAX_MAILBOX = 64;
+const MAIL_DOMAIN = /@(?:[A-Za-z\d\u00c0-\u024f-]{1,63}\.){1,8}[A-Za-z]{2,24}(?![A-Za-z\d])/y;
+const MAILBOX = /(?<=([\w.%+'\u00c0-\u024f\u0400-\u04ff-]{0,64}))/y;
 
 function findEmails(text: string, report: Report): void {
-  eachHit(text, MAIL_DOMAIN, ({ 0: domain, index }) => {
-    let start = index;
-    while (index - start < MAX_MAILBOX && MAILBOX_CHARACTER.test(text.charAt(start - 1))) start--;
+  eachHitAt(text, '@', MAIL_DOMAIN, ({ 0: domain, index }) => {
+    MAILBOX.lastIndex = index;
+    let start = index - (MAILBOX.exec(text)?.[1]?.length ?? 0);
     while (start < index && ".'-".includes(text.charAt(start))) start++;
     const isImageOrRemote = /\.(?:png|jpe?g|gif|svg|webp)$/.test(domain) || text.slice(start, index) === 'git';
     if (start < index && !isImageOrRemote) report('email', start, index + domain.length);

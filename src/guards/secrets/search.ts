@@ -10,3 +10,13 @@ export function eachHit(text: string, pattern: RegExp, visit: (hit: RegExpExecAr
   pattern.lastIndex = 0;
   for (let hit = pattern.exec(text); hit; hit = pattern.exec(text)) visit(hit);
 }
+
+/** The same for a sticky pattern that starts with `lead`, which a plain search finds several times as fast. */
+export function eachHitAt(text: string, lead: string, pattern: RegExp, visit: (hit: RegExpExecArray) => void): void {
+  for (let at = text.indexOf(lead); at >= 0; ) {
+    pattern.lastIndex = at;
+    const hit = pattern.exec(text);
+    if (hit) visit(hit);
+    at = text.indexOf(lead, hit ? pattern.lastIndex : at + 1);
+  }
+}
