@@ -188,3 +188,10 @@ test.each([
   });
   expect(await label(`# gh-aw-metadata: {}\n${JSON.stringify(lock, null, 2)}`)).toBe(expected);
 });
+
+test.each([
+  ['review', { run: 'python tools/answer.py', env: { OPENAI_API_KEY: KEY, TEXT } }],
+  ['pass', { run: 'npm test', env: { OPENAI_API_KEY: KEY } }],
+])("a program that is not here and has a model's key gives %s: %j", async (verdict, step) => {
+  expect((await check({ [MAIN]: workflow('issues', [CHECKOUT, step]) })).verdict).toBe(verdict);
+});

@@ -133,3 +133,10 @@ test('a condition is a gate exactly when no outsider can meet it', async () => {
   });
   await fc.assert(property, { numRuns: RUNS });
 }, 600_000);
+
+test('a script that grows without end is bounded or refused', async () => {
+  const doubling = `X=(a b)\n${'X=("${X[@]}" "${X[@]}"); Y="$Y$Y."\n'.repeat(60)}`;
+  expect(await label(workflow('issues', [run(doubling), SHELL_AGENT]))).toBe('blocker');
+  const { problems } = await check({ [MAIN]: workflow('issues', [run(`f() { ${'f; '.repeat(10)}}; f`), SHELL_AGENT]) });
+  expect(problems).toMatchObject([{ code: 'ERR_TOO_LARGE' }]);
+}, 60_000);

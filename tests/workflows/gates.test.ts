@@ -45,7 +45,7 @@ test.each([
   ['blocker', 'pull_request_target', "github.actor == 'dependabot[bot]'"],
   ['blocker', 'pull_request_target', 'github.event.pull_request.base.repo.full_name == github.repository'],
   ['blocker', 'pull_request_target', "github.repository == 'a/b' && github.event.repository.fork == false"],
-  ['no-agent', 'issues', 'false'],
+  ['gated', 'issues', 'false'],
 ])('%s on %j if %s', async (expected, on, condition) => {
   expect(await label(workflow(on, { work: job([SHELL_AGENT], { if: condition }) }))).toBe(expected);
 });

@@ -25,20 +25,14 @@ function addSafeOutputs(step: Step, reply: readonly Mark[]): void {
   const config =
     workflow.file.text.match(/SAFE_OUTPUTS\w*: .*|[{,]\\?"[\w-]+\\?": ?\{|^ {2}\w+:\r?$/gm)?.join('\n') ?? '';
   const at = (kind: string): Place => workflow.place.child('jobs').at(kind);
-  if (/\bcreate[_-]pull[_-]request\b/.test(config)) {
-    const approval = { name: 'the person who merges', place: at('create_pull_request') };
+  const proposal = /\bcreate[_-]pull[_-]request\b|\bpush_to_pull_request_branch\b/.exec(config)?.[0];
+  if (proposal) {
+    const approval = { name: 'the person who merges', place: at(proposal) };
     const advice = "Review its pull requests as you would a stranger's.";
-    addOutlet(reply, {
-      kind: 'pull-request',
-      step,
-      place: approval.place,
-      name: 'the pull request that it opens',
-      advice,
-      approval,
-    });
+    addOutlet(reply, { kind: 'pull-request', step, place: approval.place, name: 'its pull request', advice, approval });
   }
-  const push = /\bpush_to_pull_request_branch\b|\bmerge_pull_request\b/.exec(config)?.[0];
-  const advice = `Take \`${push?.replaceAll('_', '-')}\` out of the safe outputs, or keep the workflow to staff.`;
+  const push = /\bmerge_pull_request\b/.exec(config)?.[0];
+  const advice = 'Take `merge-pull-request` out of the safe outputs, or keep the workflow to staff.';
   if (push)
     addOutlet(reply, {
       kind: 'push',

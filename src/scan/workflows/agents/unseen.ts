@@ -18,7 +18,13 @@ function isEvidentlyAgent({ action, inputs, env, node, job }: Step): boolean {
   const name = action.replace(/^.*\/\.github\/workflows/, '');
   const isNamed = AGENT_NAME.test(name) || /(?<!ssh-|gpg-|[a-z])agents?(?![a-z])/.test(name);
   const hasPrompt = [...inputs.keys()].some((input) => /prompt|instruction|(?:^|[_-])model$/.test(input));
-  if (hasPrompt) return isNamed || hasKey(inputs) || hasKey(env);
+  if (hasPrompt)
+    return (
+      isNamed ||
+      ['prompt', 'prompt-file', 'prompt_file'].some((input) => inputs.has(input)) ||
+      hasKey(inputs) ||
+      hasKey(env)
+    );
   if (INSTALLS.test(action)) return false;
   if (isNamed || action.includes('review')) {
     const canInfer =
@@ -27,7 +33,12 @@ function isEvidentlyAgent({ action, inputs, env, node, job }: Step): boolean {
       'models' in mapping(job.node.permissions ?? job.workflow.top.permissions);
     if (hasKey(env) || hasKey(inputs) || (isNamed && canInfer)) return true;
   }
-  return hasKey(inputs) && !action.startsWith('./');
+  const own = new Map([...env].filter(([variable]) => variable in mapping(node.env)));
+  const answersThreads =
+    hasKey(own) &&
+    (own.has('GITHUB_TOKEN') || own.has('GH_TOKEN')) &&
+    /^(?:issue|pull|disc)/.test(job.run.scenario.event);
+  return (hasKey(inputs) || answersThreads) && !action.startsWith('./');
 }
 
 /** An action or a workflow that calls a model, and whose inside cannot be seen. Gives whether the step was one. */

@@ -18,6 +18,8 @@ export interface Scenario {
   upstream?: readonly string[];
   /** Set during the run, once anything has looked at who started it or has stopped it. */
   isToldApart?: boolean;
+  /** Every job and step runs, whatever its condition. */
+  isForced?: boolean;
 }
 
 const COMMENT = ['created', 'edited', 'deleted'];

@@ -10,7 +10,7 @@ const ownName = ({ node }: Step): string => slug(String(node.id ?? node.name ?? 
 /** Made of names, so that it survives moved lines and reordered steps. */
 function plainId({ step, agent }: ModelCall): string {
   const { run, trail } = step.job;
-  const file = run.workflow.file.path.replace('.github/workflows/', '').replace(/\.ya?ml$/, '');
+  const file = run.workflow.file.path.replace('.github/workflows/', '').replace(/\.ya?ml$/i, '');
   const callers = step.callers.map((caller) => ownName(caller) || slug(caller.action.replace(/.*\//, '')));
   const steps = step.node === step.job.node ? [] : [ownName(step) || agent];
   return [file, ...trail, ...callers, ...steps].join('/').replaceAll(':', '-');

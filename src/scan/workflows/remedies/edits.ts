@@ -29,7 +29,7 @@ function entryRange(place: Place): { start: number; end: number } | undefined {
   return { start, end: lineEnd(text, last) };
 }
 
-export function removeKey(place: Place): TextEdit | undefined {
+function removeKey(place: Place): TextEdit | undefined {
   const { text } = place.document.file;
   const range = valueAt(place) === undefined ? undefined : entryRange(place);
   if (!range || text.slice(lineStart(text, range.start), range.start).includes('-')) return undefined;
@@ -62,7 +62,7 @@ export function setKeys(place: Place, entries: readonly (readonly [string, strin
 }
 
 /** Replaces each use of some words as a flag or as an entry of a list. An entry takes its quotes and its comma along. */
-export function replaceWords(place: Place, replacement: string): TextEdit[] {
+function replaceWords(place: Place, replacement: string): TextEdit[] {
   const { words = '', document } = place;
   const { text } = document.file;
   const escaped = words.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');

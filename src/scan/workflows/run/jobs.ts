@@ -184,7 +184,7 @@ function runJob(run: Run, workflow: Workflow, id: string, needs: Map<string, Out
     ['cancelled', fromTruth(false)],
   ]);
   const scope: Scope = (name) => contexts.get(name) ?? UNKNOWN;
-  const ran = condition(node.if, scope, place.child('if'));
+  const ran = run.scenario.isForced ? undefined : condition(node.if, scope, place.child('if'));
   if (ran === false) return { ran, fails: false, outputs: NULL };
   if (node.strategy) contexts.set('matrix', matrixOf(node, scope, place.child('strategy')));
   const job: Job = {

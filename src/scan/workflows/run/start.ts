@@ -1,3 +1,4 @@
+import { AGENT_NAME } from '../agents/hints.ts';
 import { payload } from '../events/payload.ts';
 import { type Scenario, scenariosOf } from '../events/scenario.ts';
 import type { ModelCall } from '../model/call.ts';
@@ -8,7 +9,7 @@ import { mapping, type Workflow } from '../workflow.ts';
 import { runJobs } from './jobs.ts';
 import type { Run } from './state.ts';
 
-const MAX_WORK = 20_000_000;
+const MAX_WORK = 10_000_000;
 const MAX_CHAIN = 3;
 
 /** What a person or an unseen caller passes in. A default shows what kind of text to expect. */
@@ -52,7 +53,12 @@ function start(repository: Repository, workflow: Workflow, scenario: Scenario, c
     run.notes.add(
       'A label on a pull request stands for its later commits too, though staff saw only the earlier ones.',
     );
-  runJobs(run, workflow, { inputs });
+  try {
+    runJobs(run, workflow, { inputs });
+  } catch (error) {
+    if (!(error instanceof RangeError)) throw error;
+    run.spend(Number.POSITIVE_INFINITY);
+  }
   // A reply that leaves in an artifact is followed into the workflows that run afterwards.
   if (run.artifacts.size > 0 && chain.length < MAX_CHAIN && [run, ...chain].some(({ calls }) => calls.length > 0)) {
     const after: Scenario = { ...scenario, event: 'workflow_run', actions: undefined, upstream: [scenario.event] };
@@ -65,11 +71,16 @@ function start(repository: Repository, workflow: Workflow, scenario: Scenario, c
 /** Runs a workflow in every way that it can start, and gives each call to a model that may happen. */
 export function modelCallsOf(repository: Repository, workflow: Workflow, isCalledHere: boolean): ModelCall[] {
   const scenarios = scenariosOf(workflow, repository, isCalledHere);
-  return scenarios.flatMap((scenario) => {
+  const calls = scenarios.flatMap((scenario) => {
     // Staff run just the same steps as an outsider, unless something told the two apart.
     const outsiders = scenarios.filter(({ event, by }) => event === scenario.event && by === 'outsider');
     const isCovered =
       scenario.by === 'staff' && outsiders.length > 0 && !outsiders.some(({ isToldApart }) => isToldApart);
     return isCovered ? [] : start(repository, workflow, scenario, []).calls;
   });
+  // An agent that is switched off is still shown, as one that staff can switch on.
+  const last = scenarios.at(-1);
+  const mayBeOff =
+    calls.length === 0 && last && /\bif"?:/.test(workflow.file.text) && AGENT_NAME.test(workflow.file.text);
+  return mayBeOff ? start(repository, workflow, { event: last.event, by: 'staff', isForced: true }, []).calls : calls;
 }

@@ -104,7 +104,9 @@ export function runSteps(holder: StepSetting): { fails: boolean; scope: Scope } 
     const env = new Map([...holder.env, ...job.exported]);
     const stepScope = over(scope, { env: recordOf(env) });
     for (const [name, value] of evaluateStrings(node.env, stepScope, place.child('env'))) env.set(name, value);
-    const ran = refuted.has(node.if) ? false : condition(node.if, stepScope, place.child('if'));
+    const ran = job.run.scenario.isForced
+      ? undefined
+      : !refuted.has(node.if) && condition(node.if, stepScope, place.child('if'));
     const step = ran === false ? undefined : new Step({ ...holder, node, place, scope: stepScope, env });
     if (step) runStep(step);
     if (step?.fails) job.run.scenario.isToldApart = true;

@@ -1,4 +1,4 @@
-import { isModelKey, mentionsModelApi } from '../agents/hints.ts';
+import { AGENT_NAME, isModelKey, mentionsModelApi } from '../agents/hints.ts';
 import { eventMark, hasThread } from '../events/payload.ts';
 import type { Grant } from '../model/call.ts';
 import { publishes, runsAsCode } from '../model/outlets.ts';
@@ -6,7 +6,7 @@ import { fetchedText } from '../model/prompt.ts';
 import { startModel } from '../model/start.ts';
 import { OUTPUT_PATH } from '../run/contexts.ts';
 import type { Command } from '../shell/command.ts';
-import { isPointer, isSecret, type Mark, union } from '../values/marks.ts';
+import { isPointer, isSecret, isText, type Mark, union } from '../values/marks.ts';
 import { marksOf, unknown, withoutSecrets } from '../values/value.ts';
 
 const FILE_NAME = /["'`]([\w./-]+\.(?:md|txt|json|ya?ml|patch|diff|log|sh|py|js|html))["'`]/g;
@@ -68,12 +68,18 @@ export function runForeignCode(
     publishes(step, marks, place);
   } else if (
     source === undefined &&
-    marks.length > 0 &&
-    [...command.env()].some(([name, value]) => isModelKey(name) && value.marks.length > 0)
+    [...command.env()].some(([name, value]) => isModelKey(name) && value.marks.some(isSecret))
   ) {
-    run.repository.facts.assume(
-      `The program at ${place.document.file.path}:${place.span().line} calls no model. It has a model's key, but could not be read.`,
-    );
+    const name = command.args.operands()[0]?.text ?? '';
+    const isHandedText = [...command.env().values(), ...command.args.words].some((value) => value.marks.some(isText));
+    if (isHandedText && !/test|lint|build/.test(name)) {
+      const grants: Grant[] = [{ name: 'a program that is not here', abilities: ['unknown'] }];
+      marks = startModel(step, { agent: 'model', place, site: command.source, prompt: [unknown(marks)], grants }).marks;
+    } else if (marks.length > 0 || AGENT_NAME.test(command.source)) {
+      run.repository.facts.assume(
+        `The program at ${place.document.file.path}:${place.span().line} calls no model. It has a model's key, but could not be read.`,
+      );
+    }
   }
   if (isInline && source !== undefined && EVALUATES.test(source))
     runsAsCode(step, marks, place, `the inline \`${command.program}\` program`);

@@ -3,6 +3,7 @@ import { isAboutStranger, PERMISSION_OF_STRANGER } from '../actions/gates.ts';
 import { publishes, pushes } from '../model/outlets.ts';
 import { fetchedText } from '../model/prompt.ts';
 import { startModel } from '../model/start.ts';
+import { WORKSPACE } from '../run/files.ts';
 import { asPointer, isPointer, isSecret, isText, type Mark, union } from '../values/marks.ts';
 import { EMPTY, literal, marksOf, type Truth, UNKNOWN, unknown, type Value, withoutSecrets } from '../values/value.ts';
 import type { Command } from './command.ts';
@@ -134,6 +135,9 @@ export function git(command: Command): undefined {
       job.pushesWith ??= secrets.find(({ isJobToken }) => !isJobToken);
       break;
     }
+    case 'rev-parse':
+      if (args.flag('--show-toplevel')) printed = literal(WORKSPACE);
+      break;
     case 'fetch':
       if (namesFork()) job.fetched = union(job.fetched, [pullRequestFiles(command)]);
       break;

@@ -188,10 +188,11 @@ export const TEXT_TOOLS = new Map<string, Handler>([
   ...each('env printenv', printEnvironment),
   ...each('cp mv', move),
   ...each(
-    'wc date sha256sum shasum md5sum uuidgen openssl seq sleep mkdir touch chmod chown ls stat du which command pwd trap shift',
+    'wc date sha256sum shasum md5sum uuidgen openssl seq sleep mkdir touch chmod chown ls stat du which command trap shift',
     measure,
   ),
   ['printf', printf],
+  ['pwd', ({ print, path }) => void print(literal(path('.')))],
   ['tee', tee],
   ['tr', translate],
   ['envsubst', substitute],

@@ -10,7 +10,7 @@ const FUNCTIONS = [
   ...['success', 'failure', 'always', 'cancelled'].map((name) => ({ name, minArgs: 0, maxArgs: 255 })),
   { name: 'hashFiles', minArgs: 1, maxArgs: 255 },
 ];
-const EXPRESSION = /\$\{\{((?:[^'}]|'[^']*'|\}(?!\}))*)\}\}/;
+const EXPRESSION = /\$\{\{((?:[^'}$]|\$(?!\{\{)|'[^']*'|\}(?!\}))*)\}\}/;
 const STATUS_FUNCTION = /\b(?:success|failure|always|cancelled)\s*\(/i;
 const MAX_CACHED = 20_000;
 

@@ -26,7 +26,8 @@ export const STRANGER = '\uE001';
 /** The login of someone on the staff. */
 export const INSIDER = '\uE002';
 
-export const MAX_OPTIONS = 16;
+const MAX_OPTIONS = 16;
+const MAX_ITEMS = 1_000;
 const MAX_TEXT = 200_000;
 const NO_MARKS: readonly Mark[] = [];
 
@@ -82,7 +83,7 @@ export const listOf = (items: readonly Value[]): Value => ({
     .join(' ')
     .slice(0, MAX_TEXT),
   marks: marksOf(items),
-  items,
+  items: items.length > MAX_ITEMS ? undefined : items,
   present: true,
 });
 
