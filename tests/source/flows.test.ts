@@ -229,6 +229,32 @@ describe('approvals', () => {
   });
 });
 
+test.each([
+  [
+    'a callback that allows some calls before it asks',
+    'a.ts',
+    `import { query } from '@anthropic-ai/claude-agent-sdk';
+    const canUseTool = async (name) => { if (name === 'Bash') return { behavior: 'allow' }; return confirm(name); };
+    query({ prompt: 'a', options: { canUseTool } });`,
+  ],
+  [
+    'a graph node that asks about some calls',
+    'a.py',
+    `
+    import os
+    from langgraph.graph import StateGraph
+    from langgraph.types import interrupt
+    def sh(c): os.system(c)
+    model = llm.bind_tools([sh])
+    def review(state):
+        if state["risky"]: interrupt(state)
+    StateGraph(dict).add_node("m", lambda state: model.invoke(state)).add_node(review).compile()`,
+  ],
+])('%s leaves the finding open and possible', async (_, path, code) => {
+  const findings = Object.values((await scan({ [path]: code })).of('rule-of-two'));
+  expect(findings).toMatchObject([{ status: 'open', certainty: 'possible' }]);
+});
+
 test('the built command loads the grammars, and the example in the manual fails as it says', () => {
   const python = edgecut(['check', 'examples/source-agent', '--format', 'json']);
   expect(python.status).toBe(1);

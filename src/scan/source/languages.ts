@@ -20,3 +20,11 @@ export function languageOf({ path, text }: SourceFile): LanguageName | undefined
   if (SCRIPT_TEXT.test(text)) return 'script';
   return PYTHON_TEXT.test(text) ? 'python' : undefined;
 }
+
+/** An import's specifier without Node's and Deno's prefixes and without a version. */
+export const packageOf = (specifier: string): string =>
+  specifier.startsWith('node:')
+    ? specifier.slice(5)
+    : specifier.startsWith('npm:')
+      ? specifier.slice(4).replace(/(?<=.)@[^/]*/, '')
+      : specifier;

@@ -74,7 +74,9 @@ function record(call: Call, callee: Opaque): Act | undefined {
   const { machine, at } = call;
   const { inTool, trace } = machine.frame;
   const act = actOf(call, callee);
-  if (act?.asksPerson && machine.frame.isConditional) return undefined;
+  const { isConditional, mayHaveReturned } = machine.frame;
+  // A tool that returns early has done nothing. A callback that returns early may have allowed the call.
+  if (act?.asksPerson && (isConditional || (mayHaveReturned && !inTool))) act.asksPerson = 'sometimes';
   if (act) {
     if (inTool || act.sink || act.asksPerson || act.reads?.some((of) => FOLLOWED.has(of))) machine.events++;
     trace?.acts.push(act);

@@ -78,6 +78,8 @@ export interface Agent {
   ownLoop?: boolean;
   /** Set by a graph that stops for a person before its tools. */
   interrupted?: boolean;
+  /** Its graph asks a person about some calls, in code that cannot be judged. */
+  reviewed?: boolean;
   /** The program approves its pending calls without a condition. */
   approvesItself?: Place;
   /** The function that was read without a caller to find it. A real caller gives a better picture. */
@@ -148,7 +150,7 @@ export interface Act {
   anonymous?: boolean;
   /** For a service: the request has a verb that can change something. */
   changes?: boolean;
-  asksPerson?: boolean;
+  asksPerson?: Approval;
   /** It happens in a hosted sandbox, whatever the tool's name suggests. */
   contained?: boolean;
   /** How the text that it is given is interpreted. */

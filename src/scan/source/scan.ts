@@ -13,7 +13,7 @@ import { isFramework } from './frameworks/index.ts';
 import { ImportIndex, importsOf } from './modules/import-index.ts';
 import { MAX_SOURCE_BYTES, Repository, unlessUnreadable } from './modules/repository.ts';
 import { callOutside } from './outside.ts';
-import { importsFramework, mayMakeAgents } from './select.ts';
+import { frameworksIn, mayMakeAgents } from './select.ts';
 
 import type { Parse } from './syntax/parser.ts';
 
@@ -39,7 +39,7 @@ function passOver({ folder, facts }: ScanContext, path: string, { problems }: In
   const isLarge = problems[0]?.code === 'ERR_TOO_LARGE';
   const file = isLarge ? unlessUnreadable(() => folder.read(path)) : undefined;
   const head = file && new SourceFile(path, file.text.slice(0, HEAD_LENGTH));
-  if (head && importsFramework(head, importsOf(head))) {
+  if (head && frameworksIn(head).length > 0) {
     facts.checked(path);
     doubts.set(path, addDoubt(facts, head.span(), 'a source file over 2 MiB', 'Split it, or list it under `exclude`.'));
   } else
@@ -60,8 +60,9 @@ function survey(context: ScanContext): Survey {
     facts.checked(path);
     const imports = importsOf(file);
     found.index.add(file, imports);
-    if (mayMakeAgents(file, imports)) found.chosen.push(file);
-    else if (importsFramework(file, imports)) (named ? found.chosen : found.others).push(file);
+    const frameworks = frameworksIn(file, imports);
+    if (mayMakeAgents(file, frameworks)) found.chosen.push(file);
+    else if (frameworks.length > 0) (named ? found.chosen : found.others).push(file);
   }
   return found;
 }
@@ -77,7 +78,7 @@ function addUnread(facts: Facts, { modules, cuts }: Machine, { others, doubts }:
   for (const { file, brokenAt } of [...modules.loaded.values(), ...unloaded]) {
     if (brokenAt === undefined) continue;
     const advice = 'Mend the syntax at this line, or describe the agents of this file in edgecut.yaml.';
-    if (importsFramework(file, importsOf(file)))
+    if (frameworksIn(file).length > 0)
       doubts.set(file.path, addDoubt(facts, file.span(brokenAt), 'code that does not parse', advice));
     else facts.skip(file.path, 'source files that parse only in part');
   }

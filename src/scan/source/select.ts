@@ -1,6 +1,7 @@
 import type { SourceFile } from '../files/source-file.ts';
 import { isFramework } from './frameworks/index.ts';
-import { languageOf } from './languages.ts';
+import { languageOf, packageOf } from './languages.ts';
+import { importsOf } from './modules/import-index.ts';
 
 // With a framework imported, a file must still say one of these to make an agent or a server.
 const MAKES_AGENT =
@@ -13,22 +14,26 @@ const GIVES_TOOLS = /\btools\b|\bfunctions\b|Agent\b|mcp_servers|Text\(\w/;
 const CALLS_MODEL =
   /bind_?[tT]ools|(?:completions|responses|messages)\.(?:create|stream|parse|runTools|tool_?[rR]unner)\(/;
 
-function frameworksIn(file: SourceFile, imports: string[]): string[] {
-  if (languageOf(file) !== 'python')
-    return imports.map((name) => name.replace(/^npm:|(?<=.)@[\d^~].*$/g, '')).filter(isFramework);
+function libraryOf(name: string, isPython: boolean): string {
+  if (!isPython) return packageOf(name);
   // `google` is far more than its agent kit.
-  const packages = imports.filter((name) => !name.startsWith('google') || name.startsWith('google.adk'));
-  return packages.map((name) => name.replace(/\..*/, '')).filter(isFramework);
+  return name.startsWith('google') && !name.startsWith('google.adk') ? '' : (name.split('.', 1)[0] as string);
 }
 
-export const importsFramework = (file: SourceFile, imports: string[]): boolean =>
-  frameworksIn(file, imports).length > 0;
+/** The agent frameworks among a file's imports. */
+export function frameworksIn(file: SourceFile, imports = importsOf(file)): string[] {
+  const isPython = languageOf(file) === 'python';
+  const found: string[] = [];
+  for (const name of imports) {
+    const library = name.startsWith('.') ? '' : libraryOf(name, isPython);
+    if (library && isFramework(library)) found.push(library);
+  }
+  return found;
+}
 
 /** Whether a file is worth parsing for its own sake. Others are parsed when an import leads to them or from them. */
-export function mayMakeAgents(file: SourceFile, imports: string[]): boolean {
-  const { text } = file;
-  const frameworks = frameworksIn(file, imports);
+export function mayMakeAgents({ text }: SourceFile, frameworks: string[]): boolean {
   if (frameworks.some((name) => !PLAIN_CLIENT.test(name)) && MAKES_AGENT.test(text)) return true;
   if (frameworks.length > 0 && (GIVES_TOOLS.test(text) || PASSES_ON.test(text))) return true;
-  return text.includes('ools') && CALLS_MODEL.test(text);
+  return /[tT]ools/.test(text) && CALLS_MODEL.test(text);
 }

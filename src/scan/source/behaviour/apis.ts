@@ -11,7 +11,7 @@ const WRITE: Behaviour = { effects: ['write'] };
 const DELETE: Behaviour = { effects: ['delete'] };
 const ROWS: Behaviour = { reads: ['database'] };
 const FILES: Behaviour = { reads: ['files'] };
-const PERSON: Behaviour = { asksPerson: true };
+const PERSON: Behaviour = { asksPerson: 'always' };
 
 const HTTP = 'requests|httpx|aiohttp|urllib3|cloudscraper|curl_cffi|axios|got|ky|superagent|undici|ofetch|https?';
 const FS = '(?:fs|fs/promises|fs-extra|graceful-fs)';

@@ -59,7 +59,10 @@ export function labelOf(tool: Tool, trace: Trace | undefined): LabelledTool {
   const said = fromDefinition(tool);
   if (!trace && tool.declaredOnly)
     return withTraits(name, said.traits.filter((trait) => trait !== 'private').join(' '));
-  if (!trace) return said;
+  if (!trace)
+    return said.labels.private === true
+      ? withTraits(name, said.traits.join(' '), { destinations: said.destinations })
+      : said;
   const known = trace.acts.flatMap((act) => traitsOfKnown(act, said));
   if (trace.runs.size > 0 || trace.acts.some(({ open }) => open === 'service')) known.push('none');
   const isContained = trace.acts.some(({ contained }) => contained);
@@ -72,6 +75,6 @@ export function labelOf(tool: Tool, trace: Trace | undefined): LabelledTool {
 
 /** A person is asked in the tool's own body, before it does anything. */
 export function asksFirst(trace: Trace | undefined): boolean {
-  const first = trace?.acts.find(({ asksPerson, effects, open }) => asksPerson || effects?.length || open);
-  return first?.asksPerson === true;
+  const first = trace?.acts.find(({ asksPerson, effects, open }) => asksPerson === 'always' || effects?.length || open);
+  return first?.asksPerson === 'always';
 }

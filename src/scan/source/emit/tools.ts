@@ -97,7 +97,13 @@ export function addTools(facts: Facts, sessionId: string, session: Session): Map
     }
     if (tool.supply) element.supply = addServer(facts, sessionId, tool.supply);
     // Whether a client asks before it calls a server's tool is not the server's to say.
-    if ((tool.assumed || (tool.declaredOnly && !tool.trace) || session.copies[0].serves) && acts(labelled))
+    if (
+      (tool.assumed ||
+        session.copies.every(({ reviewed }) => reviewed) ||
+        (tool.declaredOnly && !tool.trace) ||
+        session.copies[0].serves) &&
+      acts(labelled)
+    )
       element.assumed = true;
     const approval = approvalOf(tool, session);
     const advice = adviceFor(tool, id, approval, session, element.reads === 'unknown' || element.effects === 'unknown');

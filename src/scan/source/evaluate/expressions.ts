@@ -101,7 +101,7 @@ function branch(machine: Machine, node: Extract<Node, { op: 'branch' }>, scope: 
   scope.branches++;
   const { frame } = machine;
   const { isConditional } = frame;
-  frame.isConditional ||= frame.inTool && !checksApproval(node.test);
+  frame.isConditional ||= frame.trace !== undefined && !checksApproval(node.test);
   for (const { label, body } of arms) {
     const key = label && label.op !== 'call' ? stringOf(machine.evaluate(label, scope)) : undefined;
     if (key && !machine.frame.inTool) {
@@ -208,6 +208,7 @@ export function evaluate(machine: Machine, node: Node, scope: Scope): Value {
     case 'return':
     case 'yield':
       scope.returns.push(...optionsOf(machine.evaluate(node.value, scope)));
+      machine.frame.mayHaveReturned ||= machine.frame.stack.length === 1;
       return NOTHING;
     case 'branch':
       return branch(machine, node, scope);

@@ -50,6 +50,8 @@ interface Running extends Frame {
   isCut?: boolean;
   /** In a tool: the code being read runs for some calls and not for others. */
   isConditional?: boolean;
+  /** The function that was started from may have returned by now. */
+  mayHaveReturned?: boolean;
   stack: FunctionNode[];
   results: Map<FunctionNode, { count: number; value: Value; isOfNote: boolean }>;
 }

@@ -103,7 +103,9 @@ function memberOfOne(machine: Machine, object: Value, key: string, at: Place): V
       return structMember(machine, object, key, at);
     case 'class': {
       const field = classField(object, key) ?? machine.staticField(object, key);
-      return field ? boundTo(machine, field, object, at) : opaque(at, '', `${object.node.name}.${key}`);
+      if (field) return boundTo(machine, field, object, at);
+      const base = lineage(object).find((next) => next.kind === 'opaque');
+      return base?.library === 'pydantic' ? step(base, key, at) : opaque(at, '', `${object.node.name}.${key}`);
     }
     case 'namespace':
       return machine.modules.exportOf(object.module, key, at);

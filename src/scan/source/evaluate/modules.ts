@@ -1,5 +1,5 @@
 import type { SourceFile } from '../../files/source-file.ts';
-import { languageOf } from '../languages.ts';
+import { languageOf, packageOf } from '../languages.ts';
 import type { Repository } from '../modules/repository.ts';
 import { resolvePython } from '../modules/resolve-python.ts';
 import { resolveScript } from '../modules/resolve-script.ts';
@@ -60,7 +60,7 @@ export class Modules {
     if (file) return this.load(file);
     if (path !== undefined || /^(?:[.#]|[@~$]\/)/.test(from)) return undefined;
     const at = { module: importer, offset: 0 };
-    if (importer.language === 'script') return opaque(at, from.replace(/^(?:node|npm):|(?<=.)@[\d^~].*$/g, ''), '');
+    if (importer.language === 'script') return opaque(at, packageOf(from), '');
     const [library = '', ...inner] = from.split('.');
     return opaque(at, library, inner.join('.'));
   }

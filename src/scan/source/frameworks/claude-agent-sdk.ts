@@ -55,7 +55,7 @@ function fallbackOf(machine: Machine, options: Struct): 'refused' | 'asked' | 'a
   if (!isSet(callback) || permissionsOf(options).mode === 'dontAsk') return 'refused';
   const trace = newTrace();
   if (callback.kind === 'closure') machine.start({ trace }, () => machine.guess(callback));
-  if (trace.acts.some(({ asksPerson }) => asksPerson)) return 'asked';
+  if (trace.acts.some(({ asksPerson }) => asksPerson === 'always')) return 'asked';
   return callback.kind === 'closure' && !isPredicate(callback) && /allow/i.test(JSON.stringify(callback.node.body))
     ? 'allowed'
     : 'unknown';
@@ -102,7 +102,19 @@ function equipWith(agent: Agent, machine: Machine, options: Struct, offered: Val
     if (tool.unlisted && scoped.length === 0) return undefined;
     return { ...tool, traits: powers.map((power) => POWER_TRAITS[power]).join(' ') || 'none' };
   };
-  return { name: isChild ? agent.variable : undefined, tools: [...builtIn, ...servers], delegates: [], adjust };
+  // With its defaults and nothing from outside, a call can only read the workspace for its own developer.
+  const isIdle =
+    !isChild &&
+    fallback === 'refused' &&
+    !permissions.mode &&
+    mentioned.length + servers.length + agent.peers.length + agent.inputs.size === 0;
+  agent.bare = isIdle;
+  return {
+    name: isChild ? agent.variable : undefined,
+    tools: isIdle ? [] : [...builtIn, ...servers],
+    delegates: [],
+    adjust,
+  };
 }
 
 function session(call: Call, given: Value | undefined): Handle & { agent: Agent } {

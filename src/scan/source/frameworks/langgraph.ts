@@ -25,6 +25,7 @@ function agentsIn(runnables: Iterable<Runnable>): Runnable[] {
 /** A graph's nodes share its state, so what one produces reaches every node that can run after it. */
 function stateGraph({ machine }: Call): Handle {
   const whole = machine.channel();
+  let asksPerson = false;
   const nodes = new Map<string, { inside: Channel; output: Channel }>();
   const edges = new Map<string, Set<string> | 'any'>();
   const link = (from: Value | undefined, targets: string[]): void => {
@@ -47,6 +48,7 @@ function stateGraph({ machine }: Call): Handle {
         const result =
           step.kind === 'closure' ? machine.guess(step, state) : machine.invoke(step, [data(call.at, state)], call.at);
         for (const origin of originsOf(result)) output.inputs.add(origin);
+        asksPerson ||= trace.acts.some((act) => act.asksPerson);
         for (const runnable of trace.runs) inside.runs.add(runnable);
         if (itemsOf(result).some((item) => item.kind === 'opaque' && item.name === 'Command')) link(call.args[0], []);
       });
@@ -76,6 +78,7 @@ function stateGraph({ machine }: Call): Handle {
       for (const agent of agentsIn([whole])) {
         if (agent.kind !== 'agent') continue;
         agent.memory.push(...lastingMemory(options));
+        agent.reviewed ||= agent.bare && asksPerson;
         agent.interrupted ||= agent.bare && stopsBeforeTools(options);
       }
     });

@@ -36,7 +36,8 @@ const MODEL_NAMES: Record<string, string> = {
   wikipediaqueryrun: 'wikipedia',
   arxivqueryrun: 'arxiv',
   pythonrepltool: 'Python_REPL',
-  calculator: 'calculator',
+  duckduckgo_search_tool: 'duckduckgo_search',
+  tavily_search_tool: 'tavily_search',
 };
 
 /** A function or class that serves as a tool under its own name. */
@@ -77,9 +78,11 @@ function outsideTool(value: Opaque, isWhole: boolean): Tool {
   const isClass = /^[A-Z]/.test(value.name);
   const name =
     MODEL_NAMES[value.name.toLowerCase()] ?? ((isClass ? value.name : value.variable) || value.name || 'tools');
+  const isOneOfMany = value.call?.args.some((given) => given.kind === 'opaque' && given.many);
   const unlisted =
     isWhole ||
     value.many ||
+    isOneOfMany ||
     COLLECTION.test(name) ||
     COLLECTION.test(value.name) ||
     value.library === 'data' ||
@@ -87,7 +90,7 @@ function outsideTool(value: Opaque, isWhole: boolean): Tool {
     value.name === 'pipe';
   // A library's class says by its name what it is for.
   const isProvided = isClass ? TOOL_LIBRARY.test(value.library) : /^(?:@ai-sdk|@openai|ai$)/.test(value.library);
-  if (isProvided && value.call && !isWhole)
+  if (isProvided && value.call && !isWhole && !isOneOfMany)
     return { name, at: value.at, builtin: value.name.replace(/^Beta|Param$/g, '') };
   return { name, at: value.at, unresolved: true, unlisted };
 }
