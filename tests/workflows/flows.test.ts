@@ -23,6 +23,7 @@ test.each([
   ['blocker', [using('eval "$R"')]],
   ['blocker', [using('echo "$R" | sh')]],
   ['blocker', [using('$R')]],
+  ['blocker', [script("require('child_process').exec(process.env.R)", { env: { R: REPLY } })]],
   ['blocker', [using('python3 -c "print($R)"')]],
   ['blocker', [using('echo "$R" > fix.sh'), { run: 'bash fix.sh' }]],
   ['blocker', [using('echo "$R" | tee vars; source ./vars')]],
@@ -92,6 +93,8 @@ test.each([
   ['gated', 'pull_request_target', [{ uses: 'actions/checkout@v7', with: FORK }, agent('Go on')]],
   ['blocker', 'issue_comment', [CHECKOUT, { run: 'gh pr checkout 1' }, agent('Go on')]],
   ['blocker', CRON, [agent('Triage the open issues.')]],
+  ['blocker', CRON, [agent('Find duplicate issues.')]],
+  ['gated', CRON, [agent('Run the audit and summarize any security issues.')]],
   [
     'blocker',
     CRON,

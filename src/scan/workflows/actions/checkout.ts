@@ -1,5 +1,5 @@
 import { fetchedText } from '../model/prompt.ts';
-import { locate, TEMP } from '../run/files.ts';
+import { GIT_CREDENTIALS, locate } from '../run/files.ts';
 import type { Step } from '../run/state.ts';
 import { isPointer, isSecret, isText, type SecretMark } from '../values/marks.ts';
 import { fieldOf, marksOf, unknown } from '../values/value.ts';
@@ -28,8 +28,7 @@ function leaveCredential(step: Step, folder: string): void {
   );
   job.pushesWith ??= left.find(({ isJobToken }) => !isJobToken);
   const isOutside = (step.version[0] ?? 0) >= 6 || step.inputs.has('ssh-key');
-  if (left.length > 0)
-    job.files.write(isOutside ? `${TEMP}/git-credentials.config` : `${folder}/.git/config`, unknown(left));
+  if (left.length > 0) job.files.write(isOutside ? GIT_CREDENTIALS : `${folder}/.git/config`, unknown(left));
 }
 
 export function checkout(step: Step): void {

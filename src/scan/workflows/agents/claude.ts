@@ -80,6 +80,8 @@ function takeToken(step: Step): readonly Mark[] {
     ? step.input('github_token').marks
     : [secretMark('app-token', "the Claude App's token", step.place.child('uses'))];
   job.pushesWith ??= token.filter(isSecret).find(({ isJobToken }) => !isJobToken);
+  // It takes the checkout's credential off the disk, and puts its own there unless outsiders may be let in.
+  job.files.removeGitCredentials();
   if (!step.isOn('allowed_non_write_users') && job.files.checkouts.has(WORKSPACE))
     job.files.append(`${WORKSPACE}/.git/config`, unknown(token));
   step.outputs.set('github_token', unknown(token));

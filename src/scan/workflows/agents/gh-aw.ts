@@ -51,7 +51,7 @@ function runAgent(step: Step): void {
   const held = marksOf([...step.env].flatMap(([name, value]) => (!isWithheld && isModelKey(name) ? [value] : [])));
   const task = taskOf(step);
   // The compiler removes the checkout's credential before the agent starts.
-  for (const path of [...files.written.keys()]) if (/\.git\/config$|git-credentials/.test(path)) files.remove(path);
+  files.removeGitCredentials();
   const reply = startAction(step, {
     agent: 'gh-aw',
     prompt: [task],

@@ -4,14 +4,16 @@ import type { Place } from '../place.ts';
 import type { Step } from '../run/state.ts';
 import { isPointer, type Mark, type TextMark, textMark } from '../values/marks.ts';
 
-const THREADS = '(?:issues|pull requests|PRs|discussions|bug reports)';
+// "Lint issues" and the like are faults in the code, not threads.
+const THREADS =
+  '(?:(?<!(?:lint|linting|security|style|type|quality|performance|potential|formatting|audit|code) )issues|pull requests|PRs|discussions|bug reports)';
 const ASKS_FOR_THREADS = new RegExp(
   [
     String.raw`\bgh (?:issue (?:list|view)|pr (?:list|view|diff)|search (?:issues|prs))\b`,
     String.raw`\b(?:list|search|get)_(?:issue|pull_request|discussion)`,
-    String.raw`\b(?:opened|recent|latest|newest|oldest|unlabell?ed|untriaged|unanswered|stale|incoming|closed|merged)(?: [\w'-]+)? ${THREADS}\b`,
+    String.raw`\b(?:opened|recent|latest|newest|oldest|unlabell?ed|untriaged|unanswered|stale|duplicate|incoming|closed|merged)(?: [\w'-]+)? ${THREADS}\b`,
     String.raw`\b(?:the|all|any|of|new|in|through|for|at|review|check) (?:currently )?(?:open|new|github) (?:github )?${THREADS}\b`,
-    String.raw`\b(?:read|fetch|triage|summari[sz]e|go through|look through|answer|label|dedupe|deduplicate|close)(?: [\w'-]+){0,4} (?:${THREADS}|comments)\b`,
+    String.raw`\b(?:read|fetch|list(?! any)|triage|summari[sz]e|go through|look through|answer|label|dedupe|deduplicate|close)(?: [\w'-]+){0,4} (?:${THREADS}|comments)\b`,
     String.raw`\b${THREADS} (?:opened|filed|created|labell?ed|submitted|from the (?:last|past))\b`,
     String.raw`\b(?:each|every|an|oldest|newest) open (?:issue|pull request|PR)\b|\bissue (?:tracker|backlog)\b`,
   ].join('|'),

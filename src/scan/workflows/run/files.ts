@@ -5,6 +5,7 @@ import { concat, HOLE, literal, marksOf, unknown, type Value } from '../values/v
 
 export const WORKSPACE = '/workspace';
 export const TEMP = '/runner/temp';
+export const GIT_CREDENTIALS = `${TEMP}/git-credentials.config`;
 
 const UNCERTAIN = new RegExp(`[*?${HOLE}]`);
 
@@ -54,6 +55,10 @@ export class Files {
 
   remove(folder: string): void {
     for (const path of this.written.keys()) if (isInside(path, folder)) this.written.delete(path);
+  }
+
+  removeGitCredentials(): void {
+    for (const path of [`${WORKSPACE}/.git/config`, GIT_CREDENTIALS]) this.written.delete(path);
   }
 
   /** What may be in a file that is run. A guess about what some program left behind is too weak to count here. */

@@ -49,7 +49,7 @@ const MODEL_SDK =
 const MEMBERSHIP =
   /checkCollaborator|[cC]heck(?:Public)?Membership|getMembershipForUser|\/(?:collaborators|members|memberships)\//;
 const RUNS_CODE =
-  /^(?:eval|(?:Async)?Function|vm\.\w+|exec\.(?:exec|getExecOutput)|exec|(?:.*\.)?(?:execSync|spawnSync|spawn)|(?:cp|child_process)\.exec)$/;
+  /^(?:eval|(?:Async)?Function|vm\.\w+|exec\.(?:exec|getExecOutput)|exec|(?:.*\.)?(?:execSync|spawnSync|spawn)|(?:cp|.*child_?[pP]rocess\W*)\.exec)$/;
 
 /** A response whose fields, at any depth, are alike but for those that `leaf` knows. */
 const answering = (leaf: (key: string) => Value | undefined, marks: Value['marks'] = []): Value => ({

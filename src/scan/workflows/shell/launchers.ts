@@ -4,6 +4,9 @@ import { EMPTY, literal, mapText, unknown, type Value } from '../values/value.ts
 const WRAPPERS = /^(?:sudo|env|g?timeout|time|nohup|nice|exec|command|stdbuf|unbuffer|xvfb-run|xargs|retry)$/;
 const PACKAGE_RUNNERS =
   /^(?:npx|bunx|pnpx|uvx|(?:pnpm|yarn) (?:dlx|exec)|(?:npm|bun) (?:exec|x)|pipx run|uv tool run|(?:uv|poetry|pdm) run)(?: |$)/;
+/** Programs with many options of their own, after which comes the command that they start. */
+const HOSTS = /^(?:docker|podman|op|doppler|infisical|mise|nix|devbox|awf|firejail|bwrap)$/;
+const HOSTED = /^(?:npx|bash|sh|claude|gemini|codex|copilot|cline|aider|opencode)$/;
 const FLAG_WITH_VALUE =
   /^(?:-[uIPLkp]|--package|--from|--with|--python|--signal|--kill-after|--user|--spec|--project|--group|--extra)$/;
 
@@ -23,6 +26,15 @@ export function unwrapLaunchers(written: readonly Value[], env: Variables, input
   let words = written;
   for (;;) {
     const head = words[0]?.text ?? '';
+    const inner = HOSTS.test(head)
+      ? words.findIndex(({ text }, at) => at > 1 && HOSTED.test(text) && words[at - 1]?.text !== '--name')
+      : -1;
+    const script = /^(?:script|su)$/.test(head) ? words.findIndex(({ text }) => /^-\w*c$/.test(text)) : -1;
+    if (script > 0) return [literal('sh'), literal('-c'), ...words.slice(script + 1, script + 2)];
+    if (inner > 0) {
+      words = words.slice(inner);
+      continue;
+    }
     const runner =
       head.length < 7 ? PACKAGE_RUNNERS.exec(`${head} ${words[1]?.text} ${words[2]?.text}`)?.[0].trim() : undefined;
     if ((!runner && !WRAPPERS.test(head)) || (head === 'command' && /^-[vV]$/.test(words[1]?.text ?? ''))) return words;
