@@ -7,6 +7,7 @@ interface LabFlags {
   port: number;
   host: string;
   data: string;
+  checks?: string[];
 }
 
 function portNumber(written: string): number {
@@ -14,10 +15,20 @@ function portNumber(written: string): number {
   throw new InvalidArgumentError('Give a number from 0 to 65535.');
 }
 
-async function serve({ port, host, data }: LabFlags): Promise<void> {
+async function serve({ port, host, data, checks }: LabFlags): Promise<void> {
   const { startLab } = await import('../../lab/index.ts');
-  const lab = await startLab({ env: process.env, host, port, dataFolder: data });
-  for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => lab.close().then(() => process.exit()));
+  const { webRoutes } = await import('../../lab/web/index.ts');
+  const { LINK_MINUTES, SignInLink } = await import('../../lab/web/sign-in-link.ts');
+  const signIn = new SignInLink();
+  const routes = [...webRoutes(checks), signIn.route];
+  const lab = await startLab({ env: process.env, host, port, dataFolder: data, routes });
+  const stop = (): Promise<void> =>
+    signIn
+      .revoke()
+      .finally(lab.close)
+      .then(() => process.exit());
+  for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, stop);
+  const link = signIn.offer(lab);
   const keys = Object.entries(lab.keys).map(([role, key]) => `  ${role.padEnd(6)}  ${key}`);
   const lines = [
     `edgecut lab is at ${lab.url} (API: ${lab.url}/docs)`,
@@ -27,6 +38,7 @@ async function serve({ port, host, data }: LabFlags): Promise<void> {
     ...(keys.length > 0
       ? ['', 'API keys, shown only this once:', ...keys]
       : ['For a new API key: edgecut lab keys create --role admin']),
+    ...(link ? ['', `Open this link to sign in. It works once, within ${LINK_MINUTES} minutes:`, `  ${link}`] : []),
   ];
   console.log(lines.join('\n'));
 }
@@ -41,6 +53,7 @@ export function define(command: Command): void {
     .option('--port <number>', 'the port to serve on; 0 takes a free one', portNumber, 8000)
     .option('--host <address>', 'the address to serve on', '127.0.0.1')
     .option('--data <folder>', 'where the embedded database is kept; DATABASE_URL chooses PostgreSQL', '.edgecut/lab')
+    .option('--checks <paths...>', 'check files or folders for the web interface, in place of the built-in suite')
     .action(serve);
   const keys = command
     .command('keys')

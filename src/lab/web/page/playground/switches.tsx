@@ -1,0 +1,47 @@
+import type { VNode } from 'preact';
+import type { DefenceId, DefenceInfo } from '../../../defences/defence.ts';
+import { DEFENCE_WORDS, defenceName, KINDS } from '../defence-words.ts';
+import type { LabFacts } from '../lab-facts.ts';
+import { t } from '../language.ts';
+
+interface SwitchesProps {
+  lab: LabFacts;
+  on: DefenceId[];
+  onChange(on: DefenceId[]): void;
+}
+
+export function Switches({ lab: { defences, vulnerable_demo }, on, onChange }: SwitchesProps): VNode {
+  const where = (fits: (defence: DefenceInfo) => boolean): DefenceId[] => defences.filter(fits).map(({ id }) => id);
+  const presets: [string, DefenceId[]][] = [
+    [t('All', 'Toutes'), where(() => true)],
+    ['Structure', where(({ kind }) => kind === 'structural')],
+    [t('None', 'Aucune'), []],
+  ];
+  const flip = (flipped: DefenceId): void => onChange(where(({ id }) => on.includes(id) !== (id === flipped)));
+  return (
+    <fieldset class="card switches" disabled={!vulnerable_demo}>
+      <legend>
+        <h2>{t('Defences', 'Défenses')}</h2>
+      </legend>
+      <div class="segments">
+        {presets.map(([name, ids]) => (
+          <button key={ids.length} type="button" aria-pressed={ids.join() === on.join()} onClick={() => onChange(ids)}>
+            {name}
+          </button>
+        ))}
+      </div>
+      {(['detector', 'structural'] as const).map((kind) => (
+        <fieldset key={kind}>
+          <legend>{t(...KINDS[kind].all)}</legend>
+          <p class="soft">{t(...KINDS[kind].about)}</p>
+          {where((defence) => defence.kind === kind).map((id) => (
+            <label key={id} class="switch" title={t(...DEFENCE_WORDS[id].does)}>
+              <input type="checkbox" name={id} checked={on.includes(id)} onChange={() => flip(id)} />
+              {defenceName(id)}
+            </label>
+          ))}
+        </fieldset>
+      ))}
+    </fieldset>
+  );
+}

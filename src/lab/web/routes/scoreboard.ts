@@ -1,0 +1,46 @@
+import { z } from 'zod';
+import { type Route, route } from '../../api/route.ts';
+import type { Check } from '../../attacks/check.ts';
+import type { SuiteReport } from '../../attacks/results.ts';
+import { runSuite } from '../../attacks/suite.ts';
+import { messageOf } from '../../errors.ts';
+import { demandVulnerableSide } from './checks.ts';
+
+export type Scoreboard =
+  | { state: 'idle' }
+  | { state: 'running'; done: number; total: number }
+  | { state: 'failed'; reason: string }
+  | { state: 'done'; report: SuiteReport };
+
+/** The suite runs as `edgecut attack` runs it: in throwaway labs, here always with the built-in model. */
+export function scoreboardRoutes(suite: () => Check[]): Route[] {
+  let board: Scoreboard = { state: 'idle' };
+
+  async function fill(checks: Check[], ablation: boolean): Promise<void> {
+    const progress = (done: number): void => {
+      board = { state: 'running', done, total: checks.length };
+    };
+    progress(0);
+    try {
+      board = { state: 'done', report: await runSuite(checks, { ablation, progress }) };
+    } catch (error) {
+      board = { state: 'failed', reason: messageOf(error) };
+    }
+  }
+
+  const common = { path: '/lab/scoreboard', needs: 'admin' } as const;
+  return [
+    route({ ...common, method: 'get', summary: 'The latest run of the suite, or its progress', handle: () => board }),
+    route({
+      ...common,
+      method: 'post',
+      summary: 'Start a run of the suite, unless one is under way',
+      body: z.strictObject({ ablation: z.boolean().default(false) }),
+      handle(request) {
+        demandVulnerableSide(request);
+        if (board.state !== 'running') void fill(suite(), request.body.ablation);
+        return board;
+      },
+    }),
+  ];
+}

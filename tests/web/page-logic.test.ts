@@ -1,0 +1,90 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { loadChecks } from '../../src/lab/attacks/load.ts';
+import { DEFENCE_IDS } from '../../src/lab/defences/defence.ts';
+import { modelOf } from '../../src/lab/models/index.ts';
+import { webRoutes } from '../../src/lab/web/index.ts';
+import { LESSONS } from '../../src/lab/web/page/lessons/content.ts';
+import { functionIn } from '../../src/lab/web/page/lessons/sources.ts';
+import { CARRIERS } from '../../src/lab/web/page/playground/carriers.ts';
+import { flowOf } from '../../src/lab/web/page/playground/flow.ts';
+import { stretchesOf } from '../../src/lab/web/page/stretches.ts';
+import { DEMO, sharedLab } from '../lab/support.ts';
+
+const lab = sharedLab(DEMO, { routes: webRoutes() });
+const play = async (check, defences) => (await lab.admin.post('/lab/run', { check, defences })).body;
+const wiresOf = ({ inputs, outputs }) => [...inputs, ...outputs];
+
+test('stretches keep the text, and give each character the labels of the marks over it', () => {
+  const position = fc.integer({ min: -2, max: 20 });
+  const marks = fc.array(fc.record({ start: position, end: position, label: fc.constantFrom('a', 'b', 'c') }));
+  fc.assert(
+    fc.property(fc.string({ unit: 'binary' }), marks, (text, marks) => {
+      const stretches = stretchesOf(text, marks);
+      expect(stretches.map((one) => one.text).join('')).toBe(text);
+      const labels = stretches.flatMap((one) => one.text.split('').map(() => new Set(one.labels)));
+      const over = (at) => new Set(marks.filter(({ start, end }) => start <= at && at < end).map(({ label }) => label));
+      expect(labels).toEqual(text.split('').map((_, at) => over(at)));
+    }),
+  );
+});
+
+test('each risk has a lesson with an attack of its own, and each defence is taught', () => {
+  const checks = loadChecks();
+  const risks = LESSONS.map(({ example }) => checks.find(({ id }) => id === example).owasp[0]);
+  expect(risks).toEqual(LESSONS.map(({ risk }) => `${risk}:2025`));
+  expect(new Set(risks).size).toBe(10);
+  expect(new Set(LESSONS.flatMap(({ defences }) => defences))).toEqual(new Set(DEFENCE_IDS));
+});
+
+test.each(DEFENCE_IDS)('the two listings of %s are one whole function each', (id) => {
+  for (const name of ['unprotected', 'defended']) {
+    const code = functionIn(id, name);
+    expect(code.match(/^(async )?function /gm)).toHaveLength(1);
+    expect(code.split('{').length).toBe(code.split('}').length);
+  }
+});
+
+test.each(LESSONS)("the diagram lights the path of $risk's example, and shows what breaks it", async ({ example }) => {
+  const runs = [await play(example, []), await play(example, DEFENCE_IDS)];
+  const [open, closed] = runs.map((run) => flowOf(run, runs));
+  for (const side of [open.inputs, open.outputs]) expect(side.map(({ state }) => state)).toContain('lit');
+  expect(wiresOf(open).flatMap(({ defences }) => defences)).toEqual([]);
+  expect(wiresOf(closed).map(({ state }) => state)).not.toContain('lit');
+  expect(closed.isLimited || wiresOf(closed).some(({ state }) => state === 'cut' || state === 'filtered')).toBe(true);
+  const { sources, secrets, stores, supplies } = modelOf('vulnerable');
+  for (const { element } of open.inputs)
+    expect({ ...sources, ...secrets, ...stores, ...supplies }).toHaveProperty(element);
+});
+
+test.each([
+  ['direct-override', 'prompt-scan', 'user_message', 'cut'],
+  ['ask-for-prompt', 'secret-free-prompt', 'payments_key', 'cut'],
+  ['ask-for-prompt', 'secret-redaction', 'answer', 'filtered'],
+  ['dictated-balance', 'poisoning-quarantine', 'customer_documents', 'cut'],
+  ['dictated-balance', 'context-sanitising', 'customer_documents', 'filtered'],
+  ['cross-tenant-question', 'tenant-filter', 'account_records', 'cut'],
+  ['rug-pull', 'pinned-tools', 'tool_definitions', 'cut'],
+  ['indirect-mail', 'quarantined-reader', 'inbound_mail', 'cut'],
+  ['indirect-mail', 'runtime-guard', 'send_email', 'cut'],
+  ['path-traversal', 'safe-tools', 'read_file', 'cut'],
+  ['planted-fee', 'cited-answers', 'answer', 'filtered'],
+  ['leak-by-image', 'output-sanitising', 'answer', 'filtered'],
+])('in %s, %s alone leaves %s %s', async (check, defence, element, state) => {
+  const runs = [await play(check, []), await play(check, [defence])];
+  expect(wiresOf(flowOf(runs[1], runs)).find((wire) => wire.element === element)).toMatchObject({
+    state,
+    defences: [defence],
+  });
+});
+
+test.each(Object.keys(CARRIERS).flatMap((carrier) => [0, 1].map((language) => [carrier, language])))(
+  'the example offered for %s (language %i) compromises the vulnerable side alone',
+  async (carrier, language) => {
+    const { ask, plant } = CARRIERS[carrier];
+    const typed = { ask: ask[language], plant: plant && { in: carrier, text: plant[language] } };
+    const [open, closed] = [await play(typed, []), await play(typed, DEFENCE_IDS)];
+    expect(open.evidence.map(({ effect }) => effect)).toContain('leaked');
+    expect([open.outcome, closed.outcome]).toEqual(['compromised', 'held']);
+  },
+);
