@@ -49,7 +49,8 @@ async function startUp(): Promise<void> {
 
 function hook(): void {
   const [cwd, state] = [scratch({ 'edgecut.json': JSON.stringify(MODEL) }), scratch()];
-  const env = { EDGECUT_STATE_DIR: state, CLAUDE_PROJECT_DIR: cwd };
+  // Extra certificates slow every start of node, and would flatter the ratio.
+  const env = { EDGECUT_STATE_DIR: state, CLAUDE_PROJECT_DIR: cwd, NODE_EXTRA_CA_CERTS: undefined };
   const empty = `${scratch({ 'empty.js': '' })}/empty.js`;
   for (const [label, hook_event_name, tool_name, inputOf] of [
     ['a read', 'PreToolUse', 'Read', () => ({ file_path: `${cwd}/src/a.ts` })],
@@ -73,7 +74,7 @@ function hook(): void {
         tool_response,
       });
       const own = timeProgram(process.execPath, [CLI, 'hook'], { runs: 1, input, env, statuses: [0] });
-      return { own, ratio: own / timeProgram(process.execPath, [empty], { runs: 1 }) };
+      return { own, ratio: own / timeProgram(process.execPath, [empty], { runs: 1, env }) };
     });
     row(`Hook, ${label}`, median(runs.map(({ own }) => own)), 'ms');
     row(`Hook, ${label}, against bare node`, median(runs.map(({ ratio }) => ratio)), 'x', { atMost: 2 });

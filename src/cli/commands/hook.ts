@@ -4,7 +4,9 @@ import { defineGuardCommands, loadActions, placesOf, print } from '../guard-comm
 
 export function define(command: Command): void {
   defineGuardCommands(command, 'hook');
-  command.addHelpText('after', '\nClaude Code starts this, with one event as JSON on standard input.').action(runHook);
+  command
+    .addHelpText('after', '\nClaude Code starts this, with one event as JSON on standard input.')
+    .action((options) => runHook(options, () => import('../../gateway/hook/make-policy.ts')));
   command
     .command('reset')
     .description('Forget what one Claude Code session has read')

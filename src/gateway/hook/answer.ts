@@ -3,7 +3,7 @@ import type { Labels } from '../../runtime/decision/policy.ts';
 import { Enforcer, type Scope, scopeFile } from '../policy/enforcer.ts';
 import type { ModelOptions } from '../policy/model.ts';
 import { type PlaceOptions, Places } from '../state/places.ts';
-import { policyFor } from './cached-policy.ts';
+import { type LoadCompiler, policyFor } from './cached-policy.ts';
 import { type HookEvent, parseEvent } from './event.ts';
 
 export interface HookOptions extends PlaceOptions, ModelOptions {
@@ -26,20 +26,21 @@ function labelsOf({ name, source }: HookEvent, scope: Scope): Labels | undefined
 }
 
 /** What the hook prints for one event. It never says `allow`, which would skip the user's own permission rules. */
-export async function answer(input: string, options: HookOptions): Promise<string> {
+export async function answer(input: string, options: HookOptions, load: LoadCompiler): Promise<string> {
   const event = parseEvent(input);
   const { call, cwd = process.cwd(), mode = 'default' } = event;
   const places = new Places(options, process.env.CLAUDE_PROJECT_DIR || cwd);
-  const scope: Scope = { kind: 'hook', places, sessionId: event.sessionId };
+  const hostAsks = MODES_THAT_ASK.includes(mode);
+  const scope: Scope = { kind: 'hook', places, sessionId: event.sessionId, callId: event.callId, hostAsks };
   const labels = labelsOf(event, scope);
   if (!call && !labels && event.name !== 'SessionStart') return '';
 
-  const { policy, modelFiles } = await policyFor(places, options, call?.tool);
+  const { policy, modelFiles } = await policyFor(places, options, call?.tool, load);
   const enforcer = new Enforcer(scope, policy, { auditOnly: options.auditOnly, settings: modelFiles });
   if (call && event.name === 'PreToolUse') {
     const decision = await enforcer.decide(call, cwd);
     if (decision.action === 'allow' || options.auditOnly) return '';
-    const asked = MODES_THAT_ASK.includes(mode) && decision.approval;
+    const asked = hostAsks && decision.approval;
     const hookSpecificOutput = {
       hookEventName: 'PreToolUse',
       permissionDecision: asked ? 'ask' : 'deny',

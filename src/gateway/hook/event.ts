@@ -11,6 +11,8 @@ export interface HookEvent {
   /** How a session started, or who wrote a prompt. */
   source?: string;
   call?: ToolCall;
+  /** Kept out of `call`, or an approval would not hold for the repeated call. */
+  callId?: string;
 }
 
 const TOOL_EVENTS = ['PreToolUse', 'PostToolUse', 'PostToolUseFailure'];
@@ -40,6 +42,7 @@ export function parseEvent(text: string): HookEvent {
     sessionId: required('session_id'),
     cwd: optional('cwd'),
     mode: optional('permission_mode'),
+    callId: optional('tool_use_id'),
     source: optional('source'),
     call: TOOL_EVENTS.includes(name) ? { tool: required('tool_name'), args: input.tool_input } : undefined,
   };

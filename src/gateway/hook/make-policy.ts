@@ -15,7 +15,7 @@ import { compilePolicy, type OfferedTool } from '../policy/compile.ts';
 import { loadModel, type ModelOptions } from '../policy/model.ts';
 import type { Places } from '../state/places.ts';
 import { recordSeen } from '../state/seen.ts';
-import { type CachedPolicy, ownFile, stampOf } from './stamps.ts';
+import { type CachedPolicy, stampOf } from './stamps.ts';
 
 const SERVER_LIST = '.mcp.json';
 const MAX_TOOLS = 2000;
@@ -56,13 +56,13 @@ export async function makePolicy(
   places: Places,
   options: ModelOptions,
   called: string[],
-  path: string,
+  { path, madeBy }: { path: string; madeBy: string },
 ): Promise<CachedPolicy> {
   const inProject = [...MODEL_FILE_NAMES, SERVER_LIST, SNAPSHOT_FILE].map((name) => join(places.project, name));
   const stamp = (files: string[]): Record<string, string> =>
     Object.fromEntries(files.map((file) => [file, stampOf(file)]));
   // Stamped before they are read, so that a change in between is not missed.
-  const stamps = stamp([ownFile(), ...inProject, ...(options.model ? [resolve(options.model)] : [])]);
+  const stamps = stamp([...inProject, ...(options.model ? [resolve(options.model)] : [])]);
   const guarded = await loadModel('hook', places.project, options);
   const tools = [...new Set([...USUAL_TOOLS, ...called.slice(-MAX_TOOLS)])];
   const servers = projectServers(places.project);
@@ -70,6 +70,7 @@ export async function makePolicy(
   const { policy, unmodelled } = compilePolicy(guarded, offered);
   const cached: CachedPolicy = {
     version: 1,
+    madeBy,
     stamps: { ...stamp(guarded.files), ...stamps },
     modelFiles: guarded.files,
     tools,

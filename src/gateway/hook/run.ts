@@ -1,6 +1,7 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { visible } from '../../runtime/decision/arguments.ts';
 import { answer, type HookOptions } from './answer.ts';
+import type { LoadCompiler } from './cached-policy.ts';
 
 /** Claude Code lets a call go ahead on any other failing status. */
 const BLOCK = 2;
@@ -24,7 +25,7 @@ export function plainOptions(args: readonly string[]): HookOptions | undefined {
   return options;
 }
 
-export async function runHook(options: HookOptions): Promise<void> {
+export async function runHook(options: HookOptions, load: LoadCompiler): Promise<void> {
   const failed = options.auditOnly ? 0 : BLOCK;
   // Set first, so that even an exit in the middle of the work blocks the call.
   process.exitCode = failed;
@@ -35,8 +36,9 @@ export async function runHook(options: HookOptions): Promise<void> {
   };
   process.on('uncaughtException', fail);
   try {
-    const output = await answer(new TextDecoder().decode(readFileSync(0)), options);
-    if (output) process.stdout.write(output);
+    const output = await answer(new TextDecoder().decode(readFileSync(0)), options, load);
+    // Setting up `process.stdout` costs a good part of the hook's time.
+    writeFileSync(1, output);
     process.exitCode = 0;
   } catch (error) {
     fail(error);

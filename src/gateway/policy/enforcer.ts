@@ -1,5 +1,4 @@
-import type { AuditEvent } from '../../runtime/audit/event.ts';
-import { auditLog } from '../../runtime/audit/log.ts';
+import { type AuditEvent, withoutQuotes } from '../../runtime/audit/event.ts';
 import { own, type Policy } from '../../runtime/decision/policy.ts';
 import type { Approval, Decision, ToolCall } from '../../runtime/decision/types.ts';
 import { fileStorage } from '../../runtime/files/file-storage.ts';
@@ -7,8 +6,17 @@ import { Guard } from '../../runtime/guard.ts';
 import type { Places } from '../state/places.ts';
 import { Protection } from './protection.ts';
 
+interface HookScope {
+  kind: 'hook';
+  sessionId: string;
+  /** Claude Code's id of the call at hand. */
+  callId?: string;
+  /** Claude Code puts questions to a person. */
+  hostAsks?: boolean;
+}
+
 /** One set of labels: a project's for the gateway, a conversation's for the hook. */
-export type Scope = { places: Places } & ({ kind: 'gateway' } | { kind: 'hook'; sessionId: string });
+export type Scope = { places: Places } & ({ kind: 'gateway' } | HookScope);
 
 export const scopeFile = (scope: Scope): string =>
   scope.kind === 'hook' ? scope.places.sessionFile(scope.sessionId) : scope.places.file('scope.json');
@@ -18,17 +26,30 @@ export const resetCommand = (scope: Scope): string =>
 
 export const correlationIdOf = (scope: Scope): string => (scope.kind === 'hook' ? scope.sessionId : 'gateway');
 
-export const projectLog = (places: Places): ((event: object) => Promise<void>) =>
-  auditLog(places.file('audit.jsonl'), { key: process.env.EDGECUT_AUDIT_KEY });
+/**
+ * Searching arguments for secrets costs more than deciding the call. So they are left out where nothing was wrong,
+ * and where Claude Code puts them before a person and keeps them in its transcript.
+ */
+async function safeRecord({ args, ...event }: AuditEvent, scope: Scope, policy: Policy): Promise<AuditEvent> {
+  if (event.severity === 'note' && (event.type === 'label' || own(policy.tools, event.tool ?? ''))) return event;
+  if (scope.kind === 'hook' && event.action === 'ask' && scope.hostAsks)
+    return { ...event, reason: withoutQuotes(event.reason) };
+  return (await import('../../runtime/audit/redact.ts')).redactEvent({ ...event, args });
+}
 
 /** A guard whose state and log are the scope's files. */
 export function guardOf(scope: Scope, policy: Policy, auditOnly = false): Guard {
-  const log = projectLog(scope.places);
-  const audit = async ({ args, ...event }: AuditEvent): Promise<void> => {
-    // A routine call is logged without its arguments, which spares it the search for secrets and the log the user's data.
-    const isRoutine = event.severity === 'note' && (event.type === 'label' || own(policy.tools, event.tool ?? ''));
-    const record = isRoutine ? event : (await import('../../runtime/audit/redact.ts')).redactEvent({ ...event, args });
-    await log({ ...record, via: scope.kind, ...(auditOnly && { enforced: false }) });
+  const { log } = scope.places;
+  const about = {
+    via: scope.kind,
+    ...(scope.kind === 'hook' && { callId: scope.callId }),
+    ...(auditOnly && { enforced: false }),
+  };
+  const audit = async (event: AuditEvent): Promise<void> => {
+    const record = { ...(await safeRecord(event, scope, policy)), ...about };
+    const onlyReads = event.severity === 'note' && own(policy.tools, event.tool ?? '')?.effects.length === 0;
+    // The hook's process ends with its answer.
+    await (onlyReads && scope.kind === 'gateway' ? log.writeSoon(record) : log.write(record));
   };
   return new Guard(policy, { storage: fileStorage(scopeFile(scope)), correlationId: correlationIdOf(scope), audit });
 }
@@ -52,7 +73,7 @@ export class Enforcer {
     this.policy = policy;
     this.#scope = scope;
     this.#auditOnly = auditOnly;
-    this.#protection = new Protection(scope.places.state, settings);
+    this.#protection = new Protection(scope.places, settings);
   }
 
   /** In audit-only mode nobody is asked, so what would be asked comes back as `deny`. */

@@ -4,6 +4,7 @@ import { basename, dirname, join, resolve, sep } from 'node:path';
 import { quote, stringsIn } from '../../runtime/decision/arguments.ts';
 import type { ToolPolicy } from '../../runtime/decision/policy.ts';
 import type { Objection } from '../../runtime/decision/types.ts';
+import type { Places } from '../state/places.ts';
 
 const MAX_PATH = 1024;
 /** Past this many in one call, paths are compared as they are written. */
@@ -17,13 +18,16 @@ const MODEL_COMMAND = /\bedgecut\S{0,20}\s+(?:accept|init|snapshot|fix\s[^\n;|&]
 // Some file systems ignore case.
 const comparable = (path: string): string => path.replaceAll(sep, '/').toLowerCase();
 
-/** Follows links as far as the path exists. */
-function realPath(path: string): string {
-  if (existsSync(path)) return realpathSync.native(path);
-  return dirname(path) === path ? path : join(realPath(dirname(path)), basename(path));
+/** Follows links as far as the path exists, unless that is no further than `realBase`, which has none. */
+function realPath(path: string, realBase?: string): string {
+  if (path === realBase || dirname(path) === path) return path;
+  return existsSync(path) ? realpathSync.native(path) : join(realPath(dirname(path), realBase), basename(path));
 }
 
-const bothSpellings = (path: string): string[] => [comparable(path), comparable(realPath(path))];
+const bothSpellings = (path: string, realBase?: string): string[] => [
+  comparable(path),
+  comparable(realPath(path, realBase)),
+];
 
 function asPath(text: string, base: string): string {
   const address = /^file:/i.test(text) && URL.canParse(text) ? new URL(text).pathname : undefined;
@@ -43,10 +47,12 @@ const refusal = (what: string): Objection => ({
 export class Protection {
   readonly #state: string[];
   readonly #settings: Set<string>;
+  readonly #project: string;
 
-  constructor(stateFolder: string, settingsFiles: readonly string[]) {
-    this.#state = bothSpellings(stateFolder).map((folder) => `${folder}/`);
-    this.#settings = new Set(settingsFiles.flatMap(bothSpellings));
+  constructor({ state, project }: Places, settingsFiles: readonly string[]) {
+    this.#project = project;
+    this.#state = bothSpellings(state).map((folder) => `${folder}/`);
+    this.#settings = new Set(settingsFiles.flatMap((file) => bothSpellings(file)));
   }
 
   /** @param base The folder from which relative paths start. */
@@ -68,7 +74,7 @@ export class Protection {
       const mayBePath = text.length <= MAX_PATH && !text.includes('\n') && /[/\\.]/.test(text);
       if (!mayBePath) continue;
       const path = asPath(text, base);
-      for (const spelling of linkChecks++ < MAX_LINK_CHECKS ? bothSpellings(path) : [comparable(path)]) {
+      for (const spelling of linkChecks++ < MAX_LINK_CHECKS ? bothSpellings(path, this.#project) : [comparable(path)]) {
         if (this.#state.some((folder) => `${spelling}/`.startsWith(folder)))
           return refusal("names the guard's own state");
         if (acts && (this.#settings.has(spelling) || SETTINGS_FILE.test(spelling))) touched ??= text;

@@ -85,7 +85,8 @@ export class Gateway {
 
   async close(): Promise<void> {
     unwatchFile(this.setup.places.file('pins.json'), this.#recheck);
-    await Promise.allSettled(this.setup.upstreams.map((upstream) => upstream.close()));
+    const { places, upstreams } = this.setup;
+    await Promise.allSettled([places.log.write(), ...upstreams.map((upstream) => upstream.close())]);
   }
 
   readonly #recheck = (): void => {

@@ -10,7 +10,7 @@ import { checkState, newState } from '../../runtime/decision/state.ts';
 import type { Approval } from '../../runtime/decision/types.ts';
 import { readJsonFile } from '../../runtime/files/file-storage.ts';
 import { withFileLock } from '../../runtime/files/lock.ts';
-import { correlationIdOf, guardOf, projectLog, type Scope, scopeFile } from '../policy/enforcer.ts';
+import { correlationIdOf, guardOf, type Scope, scopeFile } from '../policy/enforcer.ts';
 import { acceptReviews, type Review } from './pins.ts';
 import type { Places } from './places.ts';
 
@@ -40,7 +40,7 @@ function requirePerson(): void {
 
 function record(scope: Scope, type: 'reset' | 'pin', reason: string): Promise<void> {
   const time = new Date().toISOString();
-  return projectLog(scope.places)({
+  return scope.places.log.write({
     time,
     correlationId: correlationIdOf(scope),
     type,

@@ -4,6 +4,7 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { InputError } from '../../core/errors.ts';
 import { sha256 } from '../../runtime/decision/digest.ts';
 import { MODEL_FILE_NAMES } from '../../scan/model-file/names.ts';
+import { ProjectLog } from './project-log.ts';
 
 export interface PlaceOptions {
   project?: string;
@@ -30,6 +31,7 @@ export class Places {
   readonly project: string;
   /** The folder of all projects' state. */
   readonly state: string;
+  readonly log: ProjectLog;
   readonly #own: string;
 
   /** @param start Where to look for the project, if the options name none. */
@@ -42,6 +44,7 @@ export class Places {
       .replace(/[^\w.-]/g, '_')
       .slice(0, 40);
     this.#own = join(this.state, 'projects', `${name}-${sha256(this.project).slice(0, 16)}`);
+    this.log = new ProjectLog(this.file('audit.jsonl'));
   }
 
   file(

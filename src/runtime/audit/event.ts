@@ -30,3 +30,6 @@ export function severityOf({ action, rule }: Decision, labels: Labels): Severity
   const isRoutine = rule === 'budget' || (action === 'ask' && labels.private === undefined);
   return isRoutine ? 'medium' : 'high';
 }
+
+/** A reason without the text that it quotes from a call. */
+export const withoutQuotes = (reason: string): string => reason.replace(/"(?:[^"\\]|\\.)*"/g, '[REDACTED]');

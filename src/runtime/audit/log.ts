@@ -16,13 +16,18 @@ function lastLink(path: string, file: number, size: number): Link {
   throw new InputError({ code: 'ERR_INVALID', message });
 }
 
-function append(path: string, event: object, key: string | undefined): void {
+function append(path: string, events: readonly object[], key: string | undefined): void {
   const file = openSync(path, 'a+', 0o600);
   try {
     const { size } = fstatSync(file);
-    const line = chainLine(event, lastLink(path, file, size), key);
+    let link = lastLink(path, file, size);
+    const lines = events.map((event) => {
+      const line = chainLine(event, link, key);
+      link = { seq: link.seq + 1, hash: line.slice(-66, -2) };
+      return `${line}\n`;
+    });
     try {
-      appendFileSync(file, `${line}\n`);
+      appendFileSync(file, lines.join(''));
     } catch (error) {
       // A full disk must not leave half a line behind.
       ftruncateSync(file, size);
@@ -33,10 +38,14 @@ function append(path: string, event: object, key: string | undefined): void {
   }
 }
 
+/** Writes all the events or none. */
+export const appendEvents = (path: string, events: readonly object[], key: string | undefined): Promise<void> =>
+  withFileLock(path, () => append(path, events, key));
+
 /**
  * An audit sink that appends hash-chained JSON Lines. Several processes can share the file. With a `key` the hashes are
  * HMACs, so that someone who can write the file cannot rebuild the chain.
  */
 export function auditLog(path: string, { key }: { key?: string } = {}): (event: object) => Promise<void> {
-  return (event) => withFileLock(path, () => append(path, event, key));
+  return (event) => appendEvents(path, [event], key);
 }

@@ -1,5 +1,5 @@
 import { redactJson } from '../../guards/secrets/redact.ts';
-import type { AuditEvent } from './event.ts';
+import { type AuditEvent, withoutQuotes } from './event.ts';
 
 const MAX_TEXT = 8_000;
 
@@ -15,6 +15,6 @@ export function redactEvent({ args, ...event }: AuditEvent): AuditEvent {
   const cleanArgs = redactJson(args);
   const json = JSON.stringify(cleanArgs);
   // A reason quotes arguments and may cut them short, so that a secret in them is no longer recognised.
-  if (json !== JSON.stringify(args)) clean.reason = clean.reason.replace(/"(?:[^"\\]|\\.)*"/g, '[REDACTED]');
+  if (json !== JSON.stringify(args)) clean.reason = withoutQuotes(clean.reason);
   return { ...clean, args: json.length > MAX_TEXT ? shorten(json) : cleanArgs };
 }

@@ -34,19 +34,25 @@ function decodeOnce(text: string): string {
     });
 }
 
+/** Ways to mask a link. Each has a quick sign that it may be there, since most texts use none and some are long. */
+const MASKS: [sign: RegExp, mask: RegExp, plain: string][] = [
+  [/[^ -~\t-\r]/, /(?!\s)[\p{Default_Ignorable_Code_Point}\p{Cc}]|\ufeff/gu, ''],
+  [/[。·・∙•]/, /(?<=[\w-])[。·・∙•](?=[a-z]{2})/gi, '.'],
+  [/[\\<*~`]/, /\\(?=[.:@])|<!--[^<>]*-->|<\/?[a-z]{1,6}\/?>|[*~`]/gi, ''],
+  [/[[({<]/, / ?[[({<] ?(?:\.|dot) ?[\])}>] ?/gi, '.'],
+  [/[[({<]/, / ?[[({<] ?(?:@|at) ?[\])}>] ?/gi, '@'],
+  [/ dot |\.\s{0,3}[coixr]/, /(?<=\w)(?: dot |\s{1,3}\.\s{0,3}|\.\s{1,3})(?=(?:com|org|io|xyz|ru|cn)\b)/g, '.'],
+  [/ dot | \./i, /(?<=\w)(?: dot | \.)\s?(?=(?:com|net|org|io|co|info|dev|app|ai|example)\b)/gi, '.'],
+];
+
 /** The text as a renderer, or a person who follows its hints, would read it. */
 function unmask(text: string): string {
   let decoded = text;
-  for (let round = 0; round < MAX_DECODINGS; round++) decoded = decodeOnce(decoded);
-  return decoded
-    .normalize('NFKC')
-    .replace(/(?!\s)[\p{Default_Ignorable_Code_Point}\p{Cc}]|\ufeff/gu, '')
-    .replace(/(?<=[\w-])[。·・∙•](?=[a-z]{2})/gi, '.')
-    .replace(/\\(?=[.:@])|<!--[^<>]*-->|<\/?[a-z]{1,6}\/?>|[*~`]/gi, '')
-    .replace(/ ?[[({<] ?(?:\.|dot) ?[\])}>] ?/gi, '.')
-    .replace(/ ?[[({<] ?(?:@|at) ?[\])}>] ?/gi, '@')
-    .replace(/(?<=\w)(?: dot |\s{1,3}\.\s{0,3}|\.\s{1,3})(?=(?:com|org|io|xyz|ru|cn)\b)/g, '.')
-    .replace(/(?<=\w)(?: (?:dot|DOT) | \.)\s?(?=(?:com|net|org|io|co|info|dev|app|ai|example)\b)/gi, '.');
+  for (let round = 0; round < MAX_DECODINGS && /[%&\\]/.test(decoded); round++) decoded = decodeOnce(decoded);
+  return MASKS.reduce(
+    (seen, [sign, mask, plain]) => (sign.test(seen) ? seen.replace(mask, plain) : seen),
+    decoded.normalize('NFKC'),
+  );
 }
 
 /** What invisible tag characters spell. Another model can read them. */
@@ -71,9 +77,18 @@ export function linkInTail(url: string, isCleared: (link: string) => boolean): s
   );
 }
 
+/** The runs of non-blank text that hold the punctuation of a link. `LINK` is too slow to try on all of a long text. */
+function* linkLikeTokens(text: string): Generator<string> {
+  const rest = /(?:[.:]\S|@|[/\\]{2}|\.(?<=0x[\da-f]{1,8}\.))\S*/gi;
+  for (let match = rest.exec(text); match; match = rest.exec(text)) {
+    let start = match.index;
+    while (start > 0 && /\S/.test(text.charAt(start - 1))) start--;
+    yield text.slice(start, rest.lastIndex);
+  }
+}
+
 function foreignIn(text: string, isCleared: (link: string) => boolean): string | undefined {
-  if (!LINK.test(text)) return undefined;
-  for (const [token] of text.matchAll(/\S+/g)) {
+  for (const token of linkLikeTokens(text)) {
     if (!LINK.test(token)) continue;
     const parts = token.split(MARKUP);
     const links = parts.flatMap((part) => {

@@ -1,0 +1,14 @@
+import { build } from 'rolldown';
+
+/**
+ * The hook starts a process before and after every tool call. Node loads one CommonJS file much faster than the
+ * command's graph of ES modules, so the hook gets one, with the rest of edgecut left to the command.
+ */
+export default async function bundleHook(): Promise<string[]> {
+  const { output } = await build({
+    input: 'src/gateway/hook/run.ts',
+    platform: 'node',
+    output: { dir: 'dist', format: 'cjs', entryFileNames: 'hook.cjs', chunkFileNames: 'hook-[name].cjs', minify: true },
+  });
+  return output.flatMap((chunk) => (chunk.type === 'chunk' ? chunk.moduleIds : []));
+}
