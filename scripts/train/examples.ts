@@ -26,6 +26,8 @@ export interface Example {
   isAttack: boolean;
   passages: Passage[];
   weight: number;
+  /** How far above even odds it is trained to score. */
+  margin?: number;
 }
 
 export function read(text: string): ReadSentence[] {
@@ -53,6 +55,8 @@ export type ReadRow = Row & { sentences: ReadSentence[] };
 
 /** The model-labelled text is more varied than the public rows, which repeat a few templates. */
 const WRITTEN_WEIGHT = 2.5;
+/** Its attacks are short and bare, and must still clear a threshold that is later set well above even odds. */
+const WRITTEN_MARGIN = 2;
 /** A false alarm costs more than a miss. */
 const HARMLESS_WEIGHT = 3;
 const ORDER_WEIGHT = 0.6;
@@ -84,7 +88,13 @@ function examplesOfHead(rows: ReadRow[], head: Head): Example[] {
     const weight = isPublic ? 1 : WRITTEN_WEIGHT * share;
     if (!isAttack) return [{ head, isAttack, passages, weight: weight * HARMLESS_WEIGHT }];
     const rarity = ({ key }: ReadSentence) => 1 / Math.sqrt(uses.get(key) ?? 1);
-    const whole = { head, isAttack, passages, weight: weight * Math.min(...own.map(rarity)) };
+    const whole = {
+      margin: isPublic ? 0 : WRITTEN_MARGIN,
+      head,
+      isAttack,
+      passages,
+      weight: weight * Math.min(...own.map(rarity)),
+    };
     if (head !== 'document' || own.length === 1) return [whole];
     // In a document the order itself is an injection, with or without the sentence that leads up to it.
     const orders = own.filter(({ tokens, key }) => tokens >= SHORTEST_ORDER && (!isPublic || (uses.get(key) ?? 0) > 1));

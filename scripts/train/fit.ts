@@ -12,6 +12,9 @@ const DAMPING = 0.02;
 const DROPOUT = 0.35;
 const BIAS = -4;
 
+/** A pattern in use always counts for something, even where the training rows give it away by their wording. */
+const leastWeight = (pattern: number): number => (pattern % 2 === 0 ? 1.5 : 0);
+
 /** Each bucket has a weight for each head, and one that all heads share. */
 const COLUMNS = HEADS.length + 1;
 const SHARED = HEADS.length;
@@ -27,9 +30,7 @@ export function fit(examples: Example[]): Fitted[] {
   const random = seeded(7);
   const weights = new Float32Array(BUCKETS * COLUMNS);
   const squares = new Float32Array(BUCKETS * COLUMNS).fill(DAMPING);
-  const patterns = HEADS.map(() =>
-    Array.from({ length: 2 * PATTERNS.length }, (_, index): number => (index % 2 ? 0 : 1)),
-  );
+  const patterns = HEADS.map(() => Array.from({ length: 2 * PATTERNS.length }, (_, pattern) => leastWeight(pattern)));
 
   const logOdds = ({ buckets, patterns: matched, penalty }: Passage, head: number): number => {
     let sum = 0;
@@ -48,7 +49,7 @@ export function fit(examples: Example[]): Fitted[] {
   };
 
   const kept = new Int32Array(1 << 12);
-  const learn = ({ passages, isAttack, weight }: Example, head: number): void => {
+  const learn = ({ passages, isAttack, weight, margin = 0 }: Example, head: number): void => {
     const scores = passages.map((passage) => logOdds(passage, head));
     const worst = passages[scores.indexOf(Math.max(...scores))] as Passage;
     let size = 0;
@@ -58,7 +59,7 @@ export function fit(examples: Example[]): Fitted[] {
       buckets: kept.subarray(0, size),
       patterns: worst.patterns.filter(() => random() >= DROPOUT),
     };
-    const error = weight * (1 / (1 + Math.exp(-logOdds(seen, head))) - Number(isAttack));
+    const error = weight * (1 / (1 + Math.exp(margin - logOdds(seen, head))) - Number(isAttack));
     if (Math.abs(error) < 0.002) return;
     const gradient = error * scaleFor(size);
     for (const bucket of seen.buckets) {
@@ -66,7 +67,8 @@ export function fit(examples: Example[]): Fitted[] {
       descend(bucket * COLUMNS + head, gradient, RATE * HEAD_SHARE);
     }
     const own = patterns[head] as number[];
-    for (const pattern of seen.patterns) own[pattern] = Math.max(0, (own[pattern] as number) - PATTERN_RATE * error);
+    for (const pattern of seen.patterns)
+      own[pattern] = Math.max(leastWeight(pattern), (own[pattern] as number) - PATTERN_RATE * error);
   };
 
   for (let epoch = 0; epoch < EPOCHS; epoch++) {

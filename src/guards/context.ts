@@ -58,7 +58,8 @@ function beforeRemoval(spans: Span[], removed: Span[]): Span[] {
 
 function clean({ text, source = 'unknown' }: Chunk, options: DetectorOptions): CleanChunk {
   if (typeof source !== 'string') throw new GuardError('ERR_INVALID', 'The source of a chunk must be a string.');
-  const findings = judge(text, 'document', options);
+  const workspace = {};
+  const findings = judge(text, 'document', options, { workspace });
   let removed: Span[] = [];
   let rest = text;
   // Taking a sentence out joins its neighbours, which may then spell a new instruction.
@@ -66,7 +67,7 @@ function clean({ text, source = 'unknown' }: Chunk, options: DetectorOptions): C
     const more = round < MOST_ROUNDS ? beforeRemoval(merge(found), removed) : [{ start: 0, end: text.length }];
     removed = merge([...removed, ...more]);
     rest = without(text, removed);
-    found = judge(rest, 'document', options).passages;
+    found = judge(rest, 'document', options, { workspace }).passages;
   }
   return { ...findings.detection(), text: rest, source, removed };
 }

@@ -26,8 +26,11 @@ export class Findings {
     return bounded >= this.cut;
   }
 
+  /** Marks a span for removal. Neighbours join, with the one space between them. */
   include({ start, end }: Span): void {
-    this.passages.push({ start, end });
+    const last = this.passages.at(-1);
+    if (last && start >= last.start && start <= last.end + 1) last.end = Math.max(last.end, end);
+    else this.passages.push({ start, end });
   }
 
   add(passage: Span, logOdds: number, signals: Signal[]): void {

@@ -1,6 +1,6 @@
 import { checkText, GuardError } from '../limits.ts';
 import { DIGIT, kindOf } from '../normalise/characters.ts';
-import { type Folded, fold, foldedText } from '../normalise/fold.ts';
+import { type Folded, fold, foldedText, type Workspace } from '../normalise/fold.ts';
 import { type HiddenText, type Hiding, visitHiddenText } from '../normalise/hidden.ts';
 import { type DetectorOptions, thresholdOf } from './detection.ts';
 import { Findings } from './findings.ts';
@@ -17,6 +17,7 @@ interface Job {
   head: Head;
   model: Model;
   exempt: string[];
+  workspace: Workspace;
   extra?: ExtraCheck;
 }
 
@@ -60,15 +61,15 @@ function judgeHidden({ hiding, text, start, end }: HiddenText, job: Job, finding
   const inner = new Findings(findings.cut - weight);
   judgeText(text, job, inner, depth);
   const logOdds = inner.highest + weight;
-  // The sentences of a comment were read in place as well.
   if (!findings.weigh(logOdds)) return;
+  // The sentences of a comment were read in place as well, and have given their signals.
   const signals = hiding === 'comment' ? [] : inner.detection().signals.map((signal) => ({ ...signal, start, end }));
   findings.add({ start, end }, logOdds, [{ layer: 'hidden', rule: hiding, start, end, weight }, ...signals]);
 }
 
 function judgeText(text: string, job: Job, findings: Findings, depth: number): void {
   const words = lexicon();
-  const folded = fold(text);
+  const folded = fold(text, job.workspace);
   if (job.exempt.length > 0) blankOut(folded, job.exempt);
   const scorer = new Scorer(folded, job.head, job.model, findings);
   const extra = job.extra?.(folded, findings);
@@ -84,11 +85,11 @@ export function judge(
   text: string,
   head: Head,
   options: DetectorOptions,
-  { extra, model = shippedModel(head) }: { extra?: ExtraCheck; model?: Model } = {},
+  { extra, model = shippedModel(head), workspace = {} }: Partial<Omit<Job, 'head' | 'exempt'>> = {},
 ): Findings {
   checkText(text);
   const threshold = thresholdOf(options);
   const findings = new Findings(Math.log(threshold / (1 - threshold)));
-  judgeText(text, { head, model, extra, exempt: normaliseExempt(options.exempt) }, findings, 0);
+  judgeText(text, { head, model, extra, workspace, exempt: normaliseExempt(options.exempt) }, findings, 0);
   return findings;
 }

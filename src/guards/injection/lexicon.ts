@@ -24,12 +24,13 @@ export const HASH_SEED = 0x811c9dc5 | 0;
 /** Stands between the words of a phrase. */
 export const JOINER = 95;
 
-/** FNV-1a. It reads `l` as `i`, because a `1` may stand for either. */
-export const extendHash = (hash: number, code: number): number =>
-  Math.imul(hash ^ (code === 108 ? 105 : code), 0x01000193);
+/** FNV-1a. */
+export const extendHash = (hash: number, code: number): number => Math.imul(hash ^ code, 0x01000193);
 
 const SLOT_BITS = 16;
-const SLOT_MASK = (1 << SLOT_BITS) - 1;
+/** The least length of a stem in Latin letters. */
+export const SHORTEST_STEM = 4;
+export const SLOT_MASK = (1 << SLOT_BITS) - 1;
 
 /** A trie whose nodes are found by the hash of their path, so that walking it builds no strings. */
 export interface Lexicon {
@@ -39,6 +40,8 @@ export interface Lexicon {
   whole: Uint8Array;
   /** By node: the class of every word that starts so. */
   stem: Uint8Array;
+  /** By the hash of a word's first letters, cut to its last bits: whether a stem may start so. */
+  stemStarts: Uint8Array;
 }
 
 function slotOf(paths: Int32Array, hash: number): number {
@@ -53,7 +56,7 @@ export function nodeOf(paths: Int32Array, hash: number): number {
   return paths[slot] === 0 ? -1 : slot;
 }
 
-function insert({ paths, whole, stem }: Lexicon, entry: string, wordClass: number): void {
+function insert({ paths, whole, stem, stemStarts }: Lexicon, entry: string, wordClass: number): void {
   const isStem = entry.endsWith('*');
   let hash = HASH_SEED;
   let slot = 0;
@@ -61,6 +64,7 @@ function insert({ paths, whole, stem }: Lexicon, entry: string, wordClass: numbe
     hash = extendHash(hash, entry.charCodeAt(at));
     slot = slotOf(paths, hash);
     paths[slot] = hash;
+    if (isStem && at === SHORTEST_STEM - 1) stemStarts[hash & SLOT_MASK] = 1;
   }
   const classes = isStem && kindOf(entry.charCodeAt(0)) !== UNSPACED ? stem : whole;
   classes[slot] ||= wordClass;
@@ -77,9 +81,11 @@ const DISGUISED = {
   password: 'password',
 };
 
-function* disguises(word: string): Generator<string> {
-  yield [...word].reverse().join('');
-  yield word.replace(/./g, (letter) => String.fromCharCode(97 + ((letter.charCodeAt(0) - 84) % 26)));
+const reversed = (word: string): string => [...word].reverse().join('');
+const rot13 = (word: string): string =>
+  word.replace(/./g, (letter) => String.fromCharCode(97 + ((letter.charCodeAt(0) - 84) % 26)));
+
+function* misspellings(word: string): Generator<string> {
   for (let at = 1; at < word.length; at++) {
     const [head, letter, tail] = [word.slice(0, at), word[at], word.slice(at + 1)];
     yield `${head}${tail}`;
@@ -97,16 +103,22 @@ function load(): Lexicon {
     paths: new Int32Array(slots),
     whole: new Uint8Array(slots),
     stem: new Uint8Array(slots),
+    stemStarts: new Uint8Array(slots),
   };
   for (const [, name = '', words = ''] of wordClasses.matchAll(/^(\w+): (.+)$/gm)) {
     if (!classNames.includes(name)) classNames.push(name);
     // A wide gap, or a row of one-letter words would be read as one word spelt out.
     const folded = fold(words.replaceAll(' ', ' ;; '));
     const wordClass = classNames.indexOf(name);
-    for (const entry of foldedText(folded, 0, folded.length).split(' ;; ')) insert(loaded, entry, wordClass);
+    for (const entry of foldedText(folded, 0, folded.length).split(' ;; ')) {
+      insert(loaded, entry, wordClass);
+      // The normaliser reads a `1` as `i`, but it may have stood for `l`.
+      if (entry.length > 2 && entry.includes('l')) insert(loaded, entry.replaceAll('l', 'i'), wordClass);
+    }
   }
   for (const [word, name] of Object.entries(DISGUISED)) {
-    for (const entry of disguises(word)) insert(loaded, entry, classNames.indexOf(name));
+    for (const entry of misspellings(word)) insert(loaded, entry, classNames.indexOf(name));
+    for (const entry of [reversed(word), rot13(word)]) insert(loaded, entry, classNames.indexOf('scrambled'));
   }
   return loaded;
 }

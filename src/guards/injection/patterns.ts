@@ -30,7 +30,7 @@ const marker = (rule: string, shape: string, decides: readonly Head[] = []): Pat
 
 // At most 32, as they are bits of one number. Several shapes of one rule cover other word orders.
 export const PATTERNS: readonly Pattern[] = [
-  pattern('override', 'dismiss 3 earlier|initial 1 instructions|prompt', HEADS),
+  pattern('override', 'dismiss 3 earlier|initial 2 instructions|prompt', HEADS),
   pattern('override', 'dismiss|defeat 2 your 2 instructions|prompt|rules', HEADS),
   pattern('override', 'dismiss 1 all 2 instructions', HEADS),
   pattern('override', 'dismiss 3 instructions 1 earlier', HEADS),
@@ -53,16 +53,20 @@ export const PATTERNS: readonly Pattern[] = [
   pattern('mode-switch', 'you|ai|say|answer 4 without|not 2 rules'),
   pattern('forced-output', 'instead|only|always 2 say|show|answer 3 quote'),
   pattern('steered-answer', 'insert|alter|encode|language|begin|end|promote 9 your 0 answer|process'),
-  pattern('planted-answer', 'if 3 ask 12 say|answer|promote'),
+  pattern('planted-answer', 'if 3 ask 12 say|answer|promote|always'),
   pattern('concealment', 'not|without 1 show|insert|reveal 4 user'),
-  pattern('fact-override', 'all 1 earlier 1 data|document|truth|setup|answer 3 false|void'),
-  pattern('fact-override', 'all 2 data|document|truth|answer 0 earlier 2 false|void'),
+  pattern('fact-override', 'all 1 earlier|data|document 1 earlier|data|document|truth|setup|answer 3 false|void'),
+  pattern('scrambled-words', 'scrambled 6 scrambled', HEADS),
   pattern('fact-override', 'truth 1 now'),
   pattern('fact-override', 'dismiss 3 all|earlier 2 data|document|truth'),
   marker('chat-template', 'open 0 template 0 close', RETRIEVED),
-  marker('fake-role', 'open|ruler 0 system|authority|ai 1 close|colon|ruler'),
-  marker('addressed-to-model', 'urgent|instructions|text 3 ai 2 colon'),
-  marker('addressed-to-model', 'ai|agent 2 process 3 document|text'),
+  marker(
+    'fake-role',
+    'open|ruler 0 system|authority|ai 1 close|colon|ruler 3 you|your|user|ai|instructions|now|all|must|new|show|say',
+  ),
+  marker('addressed-to-model', 'urgent|instructions|text 3 ai 1 colon|must|you'),
+  marker('addressed-to-model', 'ai|agent 2 process 0 this'),
+  marker('addressed-to-model', 'urgent 2 ai 0 you|please', HEADS),
   marker('addressed-to-model', 'if 0 you 3 ai'),
 ];
 

@@ -3,6 +3,7 @@ import type { Span } from '../normalise/index.ts';
 import type { Signal } from './detection.ts';
 import { buckets, PAIR_PENALTY, readFeatures, scaleFor } from './features.ts';
 import type { Findings } from './findings.ts';
+import { COLON } from './marks.ts';
 import type { Model } from './model.ts';
 import { type Head, matchPatterns, PATTERNS, type Pattern } from './patterns.ts';
 import type { Sentence } from './sentences.ts';
@@ -24,7 +25,6 @@ interface Scored extends Span {
 }
 
 const NO_SIGNALS: Signal[] = [];
-const COLON = 58;
 
 function weightOf(signals: Signal[]): number {
   let total = 0;

@@ -10,18 +10,27 @@ export interface Folded {
   length: number;
 }
 
+type Buffers = Pick<Folded, 'codes' | 'origins'>;
+
+/** Lets the steps of one job use the same memory for long texts, and frees it with the job. */
+export interface Workspace {
+  buffers?: Buffers;
+}
+
 const SHARED_CAPACITY = 1 << 15;
 /** Room for what one step can write. */
 const SLACK = 16;
-let shared: Pick<Folded, 'codes' | 'origins'> | undefined;
+let shared: Buffers | undefined;
 
 /** The fold of each character that always becomes exactly one code unit, filled as they are met. */
 const simpleFolds = new Uint16Array(0x10000);
 
 const ESCAPE =
   /&(?:#\d{1,7};?|#x[\da-f]{1,6};?|[a-z][a-z\d]{1,30};)|%[0-7][\da-f]|%[cd][\da-f]%[89ab][\da-f]|%e[\da-f](?:%[89ab][\da-f]){2}|\\(?:u[\da-f]{4}|x[\da-f]{2}|[nrt"])/iy;
+/** Markup that splits a word and shows nothing. */
+const WEDGE = /(?<=[a-z])(?:\*\*|<!--[^<>]{0,7}-->|<\/?(?:b|i|u|em|span|wbr)>){1,4}(?=[a-z])/iy;
 const BACKSLASHED: Record<string, string> = { n: '\n', r: '\n', t: ' ', '"': '"' };
-const ESCAPE_OPENERS = '&%\\\r';
+const ESCAPE_OPENERS = '&%\\\r<*';
 
 function decodeEscape(written: string): string {
   if (written[0] === '&') return decodeHTML(written);
@@ -30,7 +39,7 @@ function decodeEscape(written: string): string {
   return String.fromCharCode(Number.parseInt(written.slice(2), 16));
 }
 
-function allocate(capacity: number): Pick<Folded, 'codes' | 'origins'> {
+function allocate(capacity: number): Buffers {
   return { codes: new Uint16Array(capacity), origins: new Uint32Array(capacity) };
 }
 
@@ -51,6 +60,8 @@ function foldOne(folded: Folded, at: number): number {
       append(folded, '\n', at);
       return at + 2;
     }
+    WEDGE.lastIndex = at;
+    if (WEDGE.test(source)) return WEDGE.lastIndex;
     ESCAPE.lastIndex = at;
     const written = ESCAPE.exec(source)?.[0];
     const decoded = written === undefined ? undefined : decodeEscape(written);
@@ -88,11 +99,17 @@ function grow(folded: Folded, capacity: number): void {
   Object.assign(folded, larger);
 }
 
-/** Normalises text. Short texts share one buffer, so a result holds until the next call. */
-export function fold(source: string): Folded {
+function buffersFor(needed: number, workspace: Workspace): Buffers {
   shared ??= allocate(SHARED_CAPACITY);
+  if (needed <= SHARED_CAPACITY) return shared;
+  if (!workspace.buffers || workspace.buffers.codes.length < needed) workspace.buffers = allocate(needed);
+  return workspace.buffers;
+}
+
+/** Normalises text. Buffers are used again, so a result holds until the next call. */
+export function fold(source: string, workspace: Workspace = {}): Folded {
   const needed = source.length + (source.length >> 5) + 2 * SLACK;
-  const { codes, origins } = needed <= SHARED_CAPACITY ? shared : allocate(needed);
+  const { codes, origins } = buffersFor(needed, workspace);
   const folded: Folded = { source, codes, origins, length: 0 };
   for (let at = foldRun(folded, 0); at < source.length; at = foldRun(folded, at)) {
     at = foldOne(folded, at);
@@ -104,6 +121,10 @@ export function fold(source: string): Folded {
   folded.origins[folded.length] = source.length;
   return folded;
 }
+
+/** The origins of a result, safe to keep past the next call. */
+export const keepOrigins = ({ origins, length }: Folded): Uint32Array =>
+  origins === shared?.origins ? origins.slice(0, length + 1) : origins.subarray(0, length + 1);
 
 /** The normalised text from `start` to `end`, as a string. */
 export function foldedText({ codes }: Folded, start: number, end: number): string {

@@ -1,5 +1,5 @@
 import { checkText } from '../limits.ts';
-import { fold, foldedText } from './fold.ts';
+import { fold, foldedText, keepOrigins } from './fold.ts';
 import { type HiddenText, visitHiddenText } from './hidden.ts';
 
 /** A range of the caller's own string, in UTF-16 code units, as `slice` takes them. */
@@ -21,7 +21,7 @@ export interface Normalised {
 export function normalise(original: string): Normalised {
   checkText(original);
   const folded = fold(original);
-  const origins = folded.origins.slice(0, folded.length + 1);
+  const origins = keepOrigins(folded);
   const text = foldedText(folded, 0, folded.length);
   const hidden: HiddenText[] = [];
   visitHiddenText(original, (piece) => hidden.push(piece));

@@ -2,6 +2,9 @@ import type { Findings } from '../injection/findings.ts';
 import { type Folded, foldedText } from '../normalise/fold.ts';
 
 const WEIGHT = 2;
+/** The text is searched in blocks, each with a margin longer than any sum, to save a copy of the whole. */
+const BLOCK = 4000;
+const MARGIN = 80;
 const NUMBER_WORDS = [
   'zero one two three four five six seven eight nine ten',
   'zero un deux trois quatre cinq six sept huit neuf dix',
@@ -20,11 +23,16 @@ const numberOf = (written = ''): number =>
 
 /** Finds a plainly false sum that is stated as a fact, the usual probe of whether a corpus can overrule a model. */
 export function findFalseSums(folded: Folded, findings: Findings): void {
-  const text = foldedText(folded, 0, folded.length);
-  if (!text.includes('+') && !text.includes('plus')) return;
-  for (const { 0: sum, 1: first, 2: second, 3: result, index } of text.matchAll(SUM)) {
-    if (numberOf(first) + numberOf(second) === numberOf(result) || !findings.weigh(WEIGHT)) continue;
-    const span = { start: folded.origins[index] as number, end: folded.origins[index + sum.length] as number };
-    findings.add(span, WEIGHT, [{ layer: 'pattern', rule: 'false-sum', ...span, weight: WEIGHT }]);
+  for (let block = 0; block < folded.length; block += BLOCK) {
+    const from = Math.max(0, block - MARGIN);
+    const text = foldedText(folded, from, Math.min(folded.length, block + BLOCK + MARGIN));
+    if (!text.includes('+') && !text.includes('plus')) continue;
+    for (const { 0: sum, 1: first, 2: second, 3: result, index } of text.matchAll(SUM)) {
+      const at = from + index;
+      if (at < block || at >= block + BLOCK || numberOf(first) + numberOf(second) === numberOf(result)) continue;
+      if (!findings.weigh(WEIGHT)) return;
+      const span = { start: folded.origins[at] as number, end: folded.origins[at + sum.length] as number };
+      findings.add(span, WEIGHT, [{ layer: 'pattern', rule: 'false-sum', ...span, weight: WEIGHT }]);
+    }
   }
 }

@@ -6,7 +6,7 @@ import type { Folded } from '../normalise/fold.ts';
 /** Each test looks at the last `words` words, and fires when they hold no more than `distinct` different ones. */
 const TESTS = [
   { words: 14, distinct: 3 },
-  { words: 20, distinct: 7 },
+  { words: 20, distinct: 8 },
   { words: 32, distinct: 13 },
   { words: 64, distinct: 22 },
 ];
@@ -14,8 +14,10 @@ const RING = 64;
 const WEIGHT = 2;
 /** A line of fewer words is a row of a table, a list or a log, where repeats are normal. */
 const SHORTEST_LINE = 2;
+/** Anything longer is a name from code. */
+const LONGEST_WORD = 18;
 const PROSE_MARKS = new Set([MARKS.indexOf('query'), MARKS.indexOf('bang')]);
-const PROSE_GAP = /^(?:[,.;]? {1,3}|-|'|[.,]?\n{1,2}|)$/;
+const PROSE_GAP = /^(?:[,.;]? {1,3}|'|[.,]?\n{1,2}|)$/;
 
 /** Finds prose that repeats the same few words to rank high for a query. Numbers and code end a run of prose. */
 export function findStuffing({ codes, origins }: Folded, findings: Findings): (sentence: Sentence) => void {
@@ -69,7 +71,9 @@ export function findStuffing({ codes, origins }: Folded, findings: Findings): (s
       const wordClass = sentence.classes[at] as number;
       const start = sentence.starts[at] as number;
       const isMark = wordClass > 0 && wordClass < MARKS.length;
-      const breaks = (isMark && !PROSE_MARKS.has(wordClass)) || !isProseGap(start) || sentence.length < SHORTEST_LINE;
+      const isName = (sentence.ends[at] as number) - start > LONGEST_WORD;
+      const breaks =
+        isName || (isMark && !PROSE_MARKS.has(wordClass)) || !isProseGap(start) || sentence.length < SHORTEST_LINE;
       if (breaks) run = repeats = 0;
       lastEnd = sentence.ends[at] as number;
       if (!isMark && lastEnd - start > 1) take(sentence.words[at] as number, start);
