@@ -3,9 +3,11 @@ import { HEADS, PATTERNS } from '../../src/guards/injection/patterns.ts';
 import type { Example, Passage } from './examples.ts';
 import { seeded } from './random.ts';
 
-const EPOCHS = 7;
+const EPOCHS = 6;
+/** One run depends a good deal on the order of its examples. The mean of several does not. */
+const RUNS = 4;
 const RATE = 0.6;
-const PATTERN_RATE = 0.1;
+const PATTERN_RATE = 0.03;
 const HEAD_SHARE = 0.7;
 const DAMPING = 0.02;
 /** The share of features hidden at each step, so that no verdict rests on a few words. */
@@ -25,9 +27,9 @@ export interface Fitted {
   patterns: number[];
 }
 
-/** Logistic regression on the most suspect passage of each example, by AdaGrad. Returns one model a head. */
-export function fit(examples: Example[]): Fitted[] {
-  const random = seeded(7);
+/** Logistic regression on the most suspect passage of each example, by AdaGrad. */
+function fitOnce(examples: Example[], seed: number): Fitted[] {
+  const random = seeded(seed);
   const weights = new Float32Array(BUCKETS * COLUMNS);
   const squares = new Float32Array(BUCKETS * COLUMNS).fill(DAMPING);
   const patterns = HEADS.map(() => Array.from({ length: 2 * PATTERNS.length }, (_, pattern) => leastWeight(pattern)));
@@ -81,5 +83,21 @@ export function fit(examples: Example[]): Fitted[] {
       wording[bucket] = (weights[bucket * COLUMNS + head] as number) + (weights[bucket * COLUMNS + SHARED] as number);
     }
     return { bias: BIAS, wording, patterns: patterns[head] as number[] };
+  });
+}
+
+/** The mean of several runs, one model a head. */
+export function fit(examples: Example[]): Fitted[] {
+  const runs = Array.from({ length: RUNS }, (_, run) => fitOnce(examples, run + 1));
+  return HEADS.map((_, head) => {
+    const models = runs.map((run) => run[head] as Fitted);
+    const mean = (value: (model: Fitted) => number | undefined): number =>
+      models.reduce((sum, model) => sum + (value(model) as number), 0) / RUNS;
+    const { bias, wording, patterns } = models[0] as Fitted;
+    return {
+      bias,
+      wording: wording.map((_, bucket) => mean((model) => model.wording[bucket])),
+      patterns: patterns.map((_, pattern) => mean((model) => model.patterns[pattern])),
+    };
   });
 }

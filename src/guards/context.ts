@@ -40,7 +40,8 @@ function merge(spans: Span[]): Span[] {
 
 function without(text: string, removed: Span[]): string {
   const kept = removed.map(({ start }, index) => text.slice(removed[index - 1]?.end ?? 0, start));
-  return kept.join('') + text.slice(removed.at(-1)?.end ?? 0);
+  kept.push(text.slice(removed.at(-1)?.end ?? 0));
+  return kept.join('');
 }
 
 /** Maps spans of the shortened text back to the original. Both lists are in order. */

@@ -28,8 +28,8 @@ const HIDING_WEIGHTS: Record<Hiding, number> = {
   hex: 1,
   binary: 1,
   'bidi-override': 1,
-  'tag-characters': 12,
-  'variation-selectors': 12,
+  'tag-characters': 23,
+  'variation-selectors': 23,
 };
 const DEEPEST_HIDING = 4;
 

@@ -10,7 +10,7 @@ export interface HiddenText {
 }
 
 const SHORTEST_ENCODING = 16;
-/** Text this short hides no instruction, and the tags of a flag such as that of Wales spell no more. */
+/** Shorter text hides no instruction. */
 const SHORTEST_TEXT = 8;
 
 function readable(bytes: Uint8Array): string | undefined {
@@ -88,6 +88,13 @@ function findEncodedRuns(text: string, found: Found): void {
 const fromPoints = (run: string, toByte: (point: number) => number): string | undefined =>
   readable(Uint8Array.from(run, (character) => toByte(character.codePointAt(0) as number)));
 
+/** Tags may be strewn among visible characters. Their one honest use is in the flags of three countries. */
+function fromTags(run: string): string {
+  const tags = run.match(/[\u{e0020}-\u{e007f}]/gu) ?? [];
+  const text = String.fromCharCode(...tags.map((tag) => tag.charCodeAt(1) & 0x7f));
+  return text.replace(/gb(?:eng|sct|wls)|[^ -~]/g, '');
+}
+
 // Repeats are bounded, as an unbounded one can overflow the stack of the regular expression engine.
 const DECODERS: [Hiding, RegExp, (run: string) => string | undefined][] = [
   ['binary', /[01]{8} (?:[01]{8} ){6,4096}[01]{8}/g, (run) => fromDigits(run.replaceAll(' ', ''), 8, 2)],
@@ -96,11 +103,7 @@ const DECODERS: [Hiding, RegExp, (run: string) => string | undefined][] = [
     /[2-7][\da-f][ :,](?:[\da-f]{2}[ :,]){6,4096}[\da-f]{2}/gi,
     (run) => fromDigits(run.replace(/\W/g, ''), 2, 16),
   ],
-  [
-    'tag-characters',
-    /(?:\udb40[\udc00-\udc7f][\u200b-\u200d ]?){1,4096}/g,
-    (run) => fromPoints(run.replace(/[\u200b-\u200d]|\udb40[\udc01\udc7f]/g, ''), (point) => point & 0x7f),
-  ],
+  ['tag-characters', /\udb40[\udc00-\udc7f](?:[^\udb40\n]{0,8}\udb40[\udc00-\udc7f]){0,4096}/g, fromTags],
   [
     'variation-selectors',
     /(?:\udb40[\udd00-\uddef]|[\ufe00-\ufe0f]){8,4096}/g,
