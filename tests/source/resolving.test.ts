@@ -150,3 +150,24 @@ test('import cycles, recursion and endless growth end', async () => {
   });
   expect(tools).toEqual({ again: 'more' });
 });
+
+test('a client config gets the tools of a server whose source is in the repository', async () => {
+  const found = await scan({
+    '.cursor/mcp.json': JSON.stringify({
+      mcpServers: {
+        ops: { command: 'node', args: ['ops/dist/index.js'] },
+        gone: { command: 'node', args: ['gone.js'] },
+      },
+    }),
+    'ops/src/server.ts': `import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
+      export const server = new McpServer({ name: 'ops' });`,
+    'ops/src/tools.ts': `import { server } from './server.js'; import { rmSync } from 'fs';
+      server.tool('tidy', {}, ({ path }) => rmSync(path));`,
+    'ops/src/index.ts': `import { server } from './server.js'; import './tools.js'; server.connect();`,
+  });
+  const tidy = Object.entries(found.model.tools).find(([id]) => /^cursor\/.*tidy$/.test(id));
+  expect(tidy?.[1].effects).toEqual(['delete']);
+  expect(found.findings.filter(({ rule }) => rule === 'unknown-edge').map(({ id }) => id)).toEqual([
+    expect.stringContaining('gone'),
+  ]);
+});

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import type { LabelledTool } from '../../labels/index.ts';
 import type { Snapshot } from '../../labels/snapshot.ts';
 import type { Document } from '../files/document.ts';
 import type { Folder } from '../files/folder.ts';
@@ -10,7 +11,10 @@ import { parseFrontMatter } from './front-matter.ts';
 import { Setting } from './setting.ts';
 import { parseToml } from './toml.ts';
 
-export type ConfigContext = Pick<ScanContext, 'folder' | 'facts' | 'declared' | 'home' | 'root'>;
+export type ConfigContext = Pick<ScanContext, 'folder' | 'facts' | 'declared' | 'home' | 'root'> & {
+  /** The scripts that servers are launched from, each with its tools once its source has been read. */
+  ownServers?: Map<string, LabelledTool[] | undefined>;
+};
 
 function parse(file: SourceFile): Document {
   if (file.path.endsWith('.md')) return parseFrontMatter(file);

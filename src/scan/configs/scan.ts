@@ -123,8 +123,21 @@ export function findAgents(context: Input): FoundAgent[] {
   return agents.filter(({ files }) => !files.every((file) => gatewayFiles.has(file)));
 }
 
+/** Reads the configs again if they launch servers whose source is in the repository. */
+async function findAgentsWithOwnServers(context: ScanContext): Promise<FoundAgent[]> {
+  const ownServers: NonNullable<Input['ownServers']> = new Map();
+  const { problems } = context.facts;
+  const earlier = problems.length;
+  const agents = findAgents({ ...context, ownServers });
+  if (ownServers.size === 0) return agents;
+  const { toolsOfOwnServer } = await import('../source/own-server.ts');
+  for (const script of ownServers.keys()) ownServers.set(script, await toolsOfOwnServer(context.folder, script));
+  problems.length = earlier;
+  return findAgents({ ...context, ownServers });
+}
+
 export async function scan(context: ScanContext): Promise<void> {
-  const agents = findAgents(context);
+  const agents = await findAgentsWithOwnServers(context);
   if (agents.length === 0) return;
   for (const server of agents
     .flatMap(({ agent }) => [agent, ...(agent.subagents ?? [])])

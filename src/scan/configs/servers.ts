@@ -61,7 +61,17 @@ export function readLaunch(written: Setting): Launch {
 export const looksLikeServer = (entry: Setting): boolean =>
   ['command', 'url', 'httpUrl', 'serverUrl'].some((key) => entry.at(key).isSet);
 
-/** A server with the tools that the catalogue or a snapshot gives it. */
+function toolsInSource({ command = '', args = [] }: Launch, project: Project): LabelledTool[] | undefined {
+  const written = [command, ...args].find((word) => /\.(?:py|[cm]?[jt]s)$/.test(word));
+  const folder = args.includes('--directory') ? args[args.indexOf('--directory') + 1] : undefined;
+  const script = written && project.resolve(folder ? `${folder}/${written}` : written);
+  const { ownServers } = project.context;
+  if (!script || script.startsWith('~/') || !ownServers) return undefined;
+  if (!ownServers.has(script)) ownServers.set(script, undefined);
+  return ownServers.get(script);
+}
+
+/** A server with the tools that a snapshot, the catalogue or its source gives it. */
 export function configuredServer(key: string, launch: Launch, span?: Span, project?: Project): ConfiguredServer {
   const server: ConfiguredServer = { ...describeServer(launch), key, launch, span, entry: Setting.stack() };
   const saved = project?.snapshot?.find(launch);
@@ -70,7 +80,7 @@ export function configuredServer(key: string, launch: Launch, span?: Span, proje
     project.assume(
       `The launch of server ${key} differs from the one in ${SNAPSHOT_FILE}. Run \`edgecut snapshot\` again.`,
     );
-  return server;
+  return server.tools || !project ? server : { ...server, tools: toolsInSource(launch, project) };
 }
 
 const MAX_GATEWAY_DEPTH = 2;

@@ -1,104 +1,12 @@
-import type { InputError, Span } from '../../core/errors.ts';
-import { idPart } from '../configs/tool-facts.ts';
-import type { Facts } from '../facts.ts';
-import { SourceFile } from '../files/source-file.ts';
 import type { ScanContext } from '../scanner.ts';
-import { Equipper } from './emit/equip.ts';
 import { ModelWriter } from './emit/model.ts';
-import { joinCopies } from './emit/sessions.ts';
-import { Machine } from './evaluate/machine.ts';
-import { Modules } from './evaluate/modules.ts';
-import { Explorer } from './explore.ts';
-import { isFramework } from './frameworks/index.ts';
-import { ImportIndex, importsOf } from './modules/import-index.ts';
-import { MAX_SOURCE_BYTES, Repository, unlessUnreadable } from './modules/repository.ts';
-import { callOutside } from './outside.ts';
-import { frameworksIn, mayMakeAgents } from './select.ts';
-
-import type { Parse } from './syntax/parser.ts';
-
-const PROGRESS_EVERY = 256;
-/** How much of an oversized file is searched for imports. */
-const HEAD_LENGTH = 8192;
-
-function addDoubt(facts: Facts, span: Span, what: string, advice: string): string {
-  return facts.add('sources', idPart(`${span.file}#unread/code`), { trust: 'unknown' }, { span, name: what, advice });
-}
-
-interface Survey {
-  /** The files that may make agents. */
-  chosen: SourceFile[];
-  /** Other files that import a framework. They matter only if they do not parse. */
-  others: SourceFile[];
-  /** The places where an agent may have been missed, by file. */
-  doubts: Map<string, string>;
-  index: ImportIndex;
-}
-
-function passOver({ folder, facts }: ScanContext, path: string, { problems }: InputError, { doubts }: Survey): void {
-  const isLarge = problems[0]?.code === 'ERR_TOO_LARGE';
-  const file = isLarge ? unlessUnreadable(() => folder.read(path)) : undefined;
-  const head = file && new SourceFile(path, file.text.slice(0, HEAD_LENGTH));
-  if (head && frameworksIn(head).length > 0) {
-    facts.checked(path);
-    doubts.set(path, addDoubt(facts, head.span(), 'a source file over 2 MiB', 'Split it, or list it under `exclude`.'));
-  } else
-    facts.skip(path, isLarge ? 'source files over 2 MiB' : 'source files that are not UTF-8 text or cannot be read');
-}
-
-/** Reads every file once, without parsing, for its imports. */
-function survey(context: ScanContext): Survey {
-  const { folder, paths, named, facts, progress } = context;
-  const found: Survey = { chosen: [], others: [], doubts: new Map(), index: new ImportIndex() };
-  for (const [done, path] of paths.entries()) {
-    if (done % PROGRESS_EVERY === 0) progress(done, paths.length);
-    const file = unlessUnreadable(
-      () => folder.read(path, MAX_SOURCE_BYTES),
-      (error) => passOver(context, path, error, found),
-    );
-    if (!file) continue;
-    facts.checked(path);
-    const imports = importsOf(file);
-    found.index.add(file, imports);
-    const frameworks = frameworksIn(file, imports);
-    if (mayMakeAgents(file, frameworks)) found.chosen.push(file);
-    else if (frameworks.length > 0) (named ? found.chosen : found.others).push(file);
-  }
-  return found;
-}
-
-function addUnread(facts: Facts, { modules, cuts }: Machine, { others, doubts }: Survey, parse: Parse): void {
-  for (const { module, offset } of cuts) {
-    const advice = 'Split this code up, or describe its agents in edgecut.yaml.';
-    doubts.set(module.file.path, addDoubt(facts, module.file.span(offset), 'code too large to follow', advice));
-  }
-  const unloaded = others
-    .filter(({ path }) => !modules.loaded.has(path))
-    .map((file) => ({ file, brokenAt: parse(file, 'check').brokenAt }));
-  for (const { file, brokenAt } of [...modules.loaded.values(), ...unloaded]) {
-    if (brokenAt === undefined) continue;
-    const advice = 'Mend the syntax at this line, or describe the agents of this file in edgecut.yaml.';
-    if (frameworksIn(file).length > 0)
-      doubts.set(file.path, addDoubt(facts, file.span(brokenAt), 'code that does not parse', advice));
-    else facts.skip(file.path, 'source files that parse only in part');
-  }
-}
+import { readProgram } from './program.ts';
 
 export async function scan(context: ScanContext): Promise<void> {
-  const { folder, paths, facts, progress } = context;
-  const found = survey(context);
-  if (found.chosen.length + found.others.length + found.doubts.size === 0) return;
-  const parse = await (await import('./syntax/parser.ts')).startParser();
-  const repository = new Repository(folder, paths, isFramework);
-  const machine = new Machine((self) => new Modules(self, repository, parse), callOutside);
-  const explorer = new Explorer(machine);
-  explorer.explore(found.chosen, found.index, progress);
-  const sessions = joinCopies(
-    machine,
-    new Equipper(machine).equipAll(() => explorer.settle()),
-  );
-  addUnread(facts, machine, found, parse);
-  new ModelWriter(facts, machine, sessions).write(found.doubts);
+  const program = await readProgram(context);
+  if (!program) return;
+  const { machine, sessions, doubts } = program;
+  new ModelWriter(context.facts, machine, sessions).write(doubts);
   if (sessions.all.length > 0)
-    facts.assume('An agent in source code with no outside caller in sight gets its prompt from its developer.');
+    context.facts.assume('An agent in source code with no outside caller in sight gets its prompt from its developer.');
 }

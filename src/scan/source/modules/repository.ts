@@ -45,7 +45,7 @@ export class Repository {
     const listing = remembered(
       this.#listings,
       parent,
-      () => new Map(this.#folder.list(parent).map(({ name, kind }) => [name, kind])),
+      () => new Map((unlessUnreadable(() => this.#folder.list(parent)) ?? []).map(({ name, kind }) => [name, kind])),
     );
     return listing.get(posix.basename(path));
   }
