@@ -1,4 +1,4 @@
-import { catalogueTools, findEntry } from './catalogue/lookup.ts';
+import { catalogueTools, findEntry, isReadOnly, requestedTools } from './catalogue/lookup.ts';
 import { inferTools } from './inference/infer.ts';
 import { type Identity, identify, type Launch } from './launch.ts';
 import type { LabelledTool, ToolDefinition } from './traits.ts';
@@ -18,6 +18,12 @@ export function describeServer(launch: Launch): Server {
   const entry = findEntry(identity);
   if (!entry) return { identity, withheld: [] };
   const all = catalogueTools(entry, identity);
+  const listed = all.map(({ tool }) => tool.name);
+  const unlisted = [...new Set(requestedTools(entry, identity))].filter((name) => !listed.includes(name));
+  const definitions = unlisted.map((name) => ({ name }));
+  const readOnly = isReadOnly(entry, identity);
+  for (const tool of definitions.length > 0 ? inferTools(definitions, listed) : [])
+    all.push({ tool, offered: !readOnly || tool.labels.state !== true });
   const tools = all.filter(({ offered }) => offered).map(({ tool }) => tool);
   const withheld = all.filter(({ offered }) => !offered).map(({ tool }) => tool.name);
   return { identity, known: entry.id, tools, withheld };

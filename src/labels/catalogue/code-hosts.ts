@@ -1,5 +1,4 @@
 import type { CatalogueEntry } from './entry.ts';
-import { DOCKER_PAGES, TOOLHIVE } from './sources.ts';
 
 /** Code hosts, trackers and build services. */
 export const CODE_HOSTS: CatalogueEntry[] = [
@@ -21,7 +20,7 @@ export const CODE_HOSTS: CatalogueEntry[] = [
       env: ['GITHUB_TOOLSETS'],
       headers: ['x-mcp-toolsets'],
       path: /\/x\/(\w+)/,
-      defaults: 'context repos issues pull_requests users',
+      defaults: 'context repos issues pull_requests users copilot',
       sets: {
         context: { private: 'get_me get_team_members get_teams' },
         repos: {
@@ -81,21 +80,26 @@ export const CODE_HOSTS: CatalogueEntry[] = [
   },
   {
     id: 'atlassian',
-    source: TOOLHIVE,
+    source: 'sooperset/mcp-atlassian',
     keys: 'mcp-atlassian sooperset/mcp-atlassian mcp/atlassian',
     readOnly: { flags: ['--read-only'], env: ['READ_ONLY_MODE'] },
     only: { flags: ['--enabled-tools'], env: ['ENABLED_TOOLS'] },
     tools: {
       'untrusted private': `confluence_search confluence_get_page confluence_get_page_children confluence_get_comments
-        jira_get_issue jira_search jira_get_project_issues jira_get_worklog jira_get_board_issues jira_get_sprint_issues
-        jira_batch_get_changelogs jira_download_attachments`,
-      private: `confluence_get_labels confluence_search_user jira_get_user_profile jira_search_fields jira_get_transitions
-        jira_get_agile_boards jira_get_sprints_from_board jira_get_link_types jira_get_project_versions jira_get_all_projects`,
+        jira_get_issue jira_search jira_get_project_issues jira_get_worklog jira_get_board_issues
+        jira_get_sprint_issues jira_batch_get_changelogs jira_download_attachments jira_get_queue_issues
+        confluence_get_inline_comments confluence_get_page_history confluence_download_attachment`,
+      private: `confluence_get_labels confluence_search_user jira_get_user_profile jira_search_fields
+        jira_get_transitions jira_get_agile_boards jira_get_sprints_from_board jira_get_link_types
+        jira_get_project_versions jira_get_all_projects`,
       'send write': `confluence_create_page confluence_update_page confluence_add_comment jira_create_issue
-        jira_batch_create_issues jira_update_issue jira_add_comment jira_transition_issue`,
+        jira_batch_create_issues jira_update_issue jira_add_comment jira_transition_issue jira_edit_comment
+        jira_create_customer_request confluence_reply_to_comment confluence_add_inline_comment
+        confluence_upload_attachment`,
       write: `confluence_add_label jira_add_worklog jira_link_to_epic jira_create_issue_link jira_create_sprint
         jira_update_sprint jira_create_version jira_batch_create_versions`,
       delete: 'confluence_delete_page jira_delete_issue jira_remove_issue_link',
+      grant: 'confluence_set_page_restrictions',
     },
   },
   {
@@ -114,42 +118,48 @@ export const CODE_HOSTS: CatalogueEntry[] = [
   },
   {
     id: 'circleci',
-    source: TOOLHIVE,
+    source: 'CircleCI-Public/mcp-server-circleci',
     keys: '@circleci/mcp-server-circleci mcp/circleci',
     tools: {
       'untrusted? private': 'get_build_failure_logs find_flaky_tests get_job_test_results',
-      private: 'get_latest_pipeline_status list_followed_projects list_component_versions analyze_diff',
-      none: 'config_helper create_prompt_template recommend_prompt_template_tests',
+      private: `get_latest_pipeline_status list_followed_projects list_component_versions list_artifacts
+        find_underused_resource_classes`,
+      none: 'config_helper',
       write: 'run_pipeline run_rollback_pipeline rerun_workflow download_usage_api_data',
     },
   },
   {
     id: 'buildkite',
-    source: TOOLHIVE,
+    source: 'buildkite/buildkite-mcp-server',
     keys: 'buildkite/buildkite-mcp-server buildkite-mcp-server mcp/buildkite',
+    readOnly: { flags: ['--read-only'], env: ['BUILDKITE_READ_ONLY'] },
     tools: {
-      'untrusted? private': 'get_job_logs get_artifact list_annotations list_builds get_build get_failed_executions',
-      private: `get_cluster list_clusters get_cluster_queue list_cluster_queues get_pipeline list_pipelines get_jobs
-        list_artifacts list_test_runs get_test_run get_test access_token current_user user_token_organization`,
+      'untrusted? private': `get_artifact list_annotations list_builds get_build get_failed_executions read_logs search_logs
+        tail_logs get_build_failure_summary`,
+      private: `get_cluster list_clusters get_cluster_queue list_cluster_queues get_pipeline list_pipelines
+        list_artifacts list_test_runs get_test_run get_test access_token current_user
+        user_token_organization list_jobs get_job get_job_env`,
       exec: 'create_pipeline update_pipeline',
-      write: 'create_build',
+      write: 'create_build cancel_build rebuild_build retry_job unblock_job create_annotation',
     },
   },
   {
     id: 'sonarqube',
-    source: 'docker/mcp-registry',
+    source: 'SonarSource/sonarqube-mcp-server',
     keys: 'mcp/sonarqube',
+    readOnly: { env: ['SONARQUBE_READ_ONLY'], value: 'true' },
     tools: {
       private: `analyze_code_snippet analyze_file_list search_sonar_issues_in_projects search_my_sonarqube_projects
-        list_quality_gates get_project_quality_gate_status show_rule get_component_measures get_raw_source get_scm_info
-        get_system_logs get_system_info list_webhooks search_dependency_risks`,
-      write: 'toggle_automatic_analysis change_sonar_issue_status',
+        list_quality_gates get_project_quality_gate_status show_rule get_component_measures get_raw_source
+        get_scm_info get_system_logs get_system_info list_webhooks search_dependency_risks
+        search_security_hotspots show_security_hotspot`,
+      write: 'toggle_automatic_analysis change_sonar_issue_status change_security_hotspot_status',
       'send write': 'create_webhook',
     },
   },
   {
     id: 'semgrep',
-    source: TOOLHIVE,
+    source: 'semgrep/mcp',
     keys: 'semgrep-mcp semgrep/mcp mcp.semgrep.ai',
     tools: {
       none: `security_check semgrep_scan semgrep_scan_with_custom_rule get_abstract_syntax_tree supported_languages
@@ -158,7 +168,8 @@ export const CODE_HOSTS: CatalogueEntry[] = [
   },
   {
     id: 'jetbrains',
-    source: DOCKER_PAGES,
+    // The package only relays the IDE's tools, so its own repository does not list them.
+    source: 'docker/labs-ai-tools-for-devs',
     keys: '@jetbrains/mcp-proxy mcp/jetbrains',
     tools: {
       private: `find_commit_by_message find_files_by_name_substring get_all_open_file_texts get_file_text_by_path
@@ -175,10 +186,10 @@ export const CODE_HOSTS: CatalogueEntry[] = [
     source: 'oraios/serena',
     keys: 'serena serena-agent serena-mcp-server oraios/serena',
     tools: {
-      private: `read_file list_dir find_file search_for_pattern get_symbols_overview find_symbol find_referencing_symbols
-        read_memory list_memories get_current_config activate_project`,
+      private: `read_file list_dir find_file search_for_pattern get_symbols_overview find_symbol
+        find_referencing_symbols read_memory list_memories get_current_config activate_project`,
       'write files': `create_text_file replace_content replace_in_files replace_symbol_body insert_after_symbol
-        insert_before_symbol rename_symbol`,
+        insert_before_symbol rename_symbol delete_lines replace_lines insert_at_line`,
       write: 'write_memory edit_memory rename_memory',
       delete: 'delete_memory',
       'untrusted private exec': 'execute_shell_command',
@@ -187,20 +198,20 @@ export const CODE_HOSTS: CatalogueEntry[] = [
   },
   {
     id: 'desktop-commander',
-    source: DOCKER_PAGES,
+    source: 'wonderwhy-er/DesktopCommanderMCP',
     keys: '@wonderwhy-er/desktop-commander mcp/desktop-commander',
     tools: {
-      private: `get_config get_file_info list_directory list_processes list_sessions read_multiple_files read_output
-        search_code search_files`,
+      private: `get_config get_file_info list_directory list_processes list_sessions read_multiple_files
+        search_files start_search get_more_search_results read_process_output get_recent_tool_calls`,
       'untrusted private send': 'read_file',
-      'write files': 'edit_block move_file write_file',
+      'write files': 'edit_block move_file write_file write_pdf',
       write: 'create_directory force_terminate kill_process set_config_value',
-      'untrusted private exec': 'execute_command',
+      'untrusted private exec': 'start_process interact_with_process',
     },
   },
   {
     id: 'e2b',
-    source: DOCKER_PAGES,
+    source: 'e2b-dev/mcp-server',
     keys: '@e2b/mcp-server e2b-mcp-server mcp/e2b',
     tools: { 'untrusted send': 'run_code' },
   },

@@ -1,5 +1,4 @@
 import type { CatalogueEntry } from './entry.ts';
-import { DOCKER_PAGES, TOOLHIVE } from './sources.ts';
 
 /** Databases. Their rows count as private, and as written by staff. */
 export const DATA_SERVERS: CatalogueEntry[] = [
@@ -41,7 +40,7 @@ export const DATA_SERVERS: CatalogueEntry[] = [
   },
   {
     id: 'postgres-pro',
-    source: TOOLHIVE,
+    source: 'crystaldba/postgres-mcp',
     keys: 'postgres-mcp crystaldba/postgres-mcp',
     readOnly: { flags: ['--access-mode'], value: 'restricted', keeps: 'execute_sql' },
     tools: {
@@ -52,75 +51,88 @@ export const DATA_SERVERS: CatalogueEntry[] = [
   },
   {
     id: 'neon',
-    source: TOOLHIVE,
+    source: 'neondatabase/mcp-server-neon',
     keys: '@neondatabase/mcp-server-neon mcp.neon.tech mcp/neon',
+    readOnly: { query: ['readonly'], value: 'true', keeps: 'run_sql run_sql_transaction' },
     tools: {
-      private: `list_projects describe_project describe_branch list_branch_computes list_organizations get_connection_string
-        get_database_tables describe_table_schema list_slow_queries explain_sql_statement`,
+      private: `list_projects describe_project describe_branch list_branch_computes list_organizations
+        get_connection_string get_database_tables describe_table_schema list_slow_queries
+        explain_sql_statement list_shared_projects compare_database_schema query_logs search fetch`,
       'private write delete': 'run_sql run_sql_transaction',
-      write: `create_project create_branch prepare_database_migration complete_database_migration prepare_query_tuning
-        complete_query_tuning provision_neon_auth`,
-      delete: 'delete_project delete_branch',
+      write: `create_project create_branch prepare_database_migration complete_database_migration
+        prepare_query_tuning complete_query_tuning provision_neon_auth configure_neon_auth
+        provision_neon_data_api`,
+      delete: 'delete_project delete_branch reset_from_parent',
     },
   },
   {
     id: 'mongodb',
-    source: TOOLHIVE,
+    source: 'mongodb-js/mongodb-mcp-server',
     keys: 'mongodb-mcp-server mongodb/mongodb-mcp-server mcp/mongodb',
-    readOnly: { flags: ['--readOnly'], env: ['MDB_MCP_READ_ONLY'], keeps: 'aggregate' },
+    readOnly: { flags: ['--readOnly'], env: ['MDB_MCP_READ_ONLY'], keeps: 'aggregate aggregate-db' },
     except: { flags: ['--disabledTools'], env: ['MDB_MCP_DISABLED_TOOLS'] },
     tools: {
       private: `find count explain export collection-indexes collection-schema collection-storage-size db-stats
-        list-collections list-databases mongodb-logs`,
-      'private write': 'aggregate',
-      write: 'create-collection create-index insert-many update-many rename-collection',
-      delete: 'delete-many drop-collection drop-database',
+        list-collections list-databases mongodb-logs atlas-list-projects atlas-list-clusters
+        atlas-inspect-cluster atlas-list-db-users`,
+      'private write': 'aggregate aggregate-db',
+      write: `create-collection create-index insert-many update-many rename-collection atlas-create-project
+        atlas-create-cluster atlas-create-free-cluster`,
+      delete: 'delete-many drop-collection drop-database drop-index',
+      grant: 'atlas-create-db-user atlas-create-access-list',
+      'send?': 'connect',
     },
   },
   {
     id: 'redis',
-    source: TOOLHIVE,
+    source: 'redis/mcp-redis',
     keys: 'redis-mcp-server mcp-redis mcp/redis',
     tools: {
-      private: `get hget hgetall hexists json_get lrange llen smembers zrange xrange scan_keys scan_all_keys type info dbsize
-        client_list get_indexes get_index_info vector_search_hash`,
-      write: 'set hset json_set lpush rpush sadd zadd xadd expire rename create_vector_index_hash set_vector_in_hash',
+      private: `get hget hgetall hexists json_get lrange llen smembers zrange xrange scan_keys scan_all_keys type
+        info dbsize client_list get_indexes get_index_info vector_search_hash read_messages hybrid_search`,
+      write: `set hset json_set lpush rpush sadd zadd xadd expire rename create_vector_index_hash
+        set_vector_in_hash`,
       'send write': 'publish',
       'private delete': 'lpop rpop',
-      delete: 'delete hdel json_del srem zrem xdel',
+      delete: 'delete hdel json_del srem zrem xdel lrem',
     },
   },
   {
     id: 'clickhouse',
-    source: TOOLHIVE,
+    source: 'ClickHouse/mcp-clickhouse',
     keys: 'mcp-clickhouse mcp/clickhouse',
-    tools: { private: 'run_select_query list_databases list_tables' },
+    readOnly: { env: ['CLICKHOUSE_ALLOW_WRITE_ACCESS'], byDefault: true, keeps: 'run_query' },
+    tools: {
+      private: 'list_databases list_tables',
+      'private write delete': 'run_query',
+    },
   },
   {
     id: 'elasticsearch',
-    source: TOOLHIVE,
+    source: 'elastic/mcp-server-elasticsearch',
     keys: '@elastic/mcp-server-elasticsearch mcp/elasticsearch',
     tools: { private: 'esql get_mappings get_shards list_indices search' },
   },
   {
     id: 'neo4j-cypher',
-    source: TOOLHIVE,
+    source: 'neo4j-contrib/mcp-neo4j',
     keys: 'mcp-neo4j-cypher mcp/neo4j-cypher',
+    readOnly: { flags: ['--read-only'], env: ['NEO4J_READ_ONLY'] },
     tools: { private: 'get_neo4j_schema read_neo4j_cypher', 'write delete': 'write_neo4j_cypher' },
   },
   {
     id: 'neo4j-memory',
-    source: DOCKER_PAGES,
+    source: 'neo4j-contrib/mcp-neo4j',
     keys: 'mcp-neo4j-memory mcp/neo4j-memory',
     tools: {
-      private: 'find_nodes open_nodes read_graph search_nodes',
+      private: 'read_graph search_memories find_memories_by_name',
       write: 'add_observations create_entities create_relations',
       delete: 'delete_entities delete_observations delete_relations',
     },
   },
   {
     id: 'chroma',
-    source: TOOLHIVE,
+    source: 'chroma-core/chroma-mcp',
     keys: 'chroma-mcp mcp/chroma',
     tools: {
       private: `chroma_list_collections chroma_peek_collection chroma_get_collection_info chroma_get_collection_count
@@ -131,7 +143,7 @@ export const DATA_SERVERS: CatalogueEntry[] = [
   },
   {
     id: 'astra-db',
-    source: TOOLHIVE,
+    source: 'datastax/astra-db-mcp',
     keys: '@datastax/astra-db-mcp mcp/astra-db',
     tools: {
       private: 'GetCollections ListRecords GetRecord FindRecord EstimateDocumentCount',

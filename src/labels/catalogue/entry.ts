@@ -10,6 +10,16 @@ export interface Setting {
   value?: string;
 }
 
+/** A switch that removes the tools with effects. */
+export interface ReadOnlySwitch extends Setting {
+  /** The tools that are left, without their effects. */
+  keeps?: string;
+  /** A container whose volumes are all read-only counts too. */
+  mounts?: boolean;
+  /** The server starts read-only, and the setting turns that off. */
+  byDefault?: boolean;
+}
+
 /** Tool names, separated by spaces, under the traits that they share. See `withTraits`. */
 export type ToolTable = Record<string, string>;
 
@@ -23,8 +33,7 @@ export interface CatalogueEntry {
   tools: ToolTable;
   /** Tools with effects that the server annotates as neither destructive nor open-world. */
   contained?: string;
-  /** A switch that removes the tools with effects. `keeps` are left, without their effects. With `mounts`, read-only volumes count. */
-  readOnly?: Setting & { keeps?: string; mounts?: boolean };
+  readOnly?: ReadOnlySwitch;
   /** Groups of tools that a setting selects. Without the setting, `defaults` or else all. `dropped` takes one away. */
   toolsets?: Setting & { sets: Record<string, ToolTable>; defaults?: string; dropped?: Setting & { set: string } };
   /** A setting that lists single tools. */

@@ -13,8 +13,8 @@ export function findEntry({ kind, name }: Identity): CatalogueEntry | undefined 
   return mirrored.includes('/') ? byKey.get(mirrored) : undefined;
 }
 
-/** The value of a setting: `''` for a bare flag, undefined when it is absent or is filled in at run time. */
-function settingValue(setting: Setting | undefined, { args, env, headers, url }: Identity): string | undefined {
+/** A setting as the launch writes it: `''` for a bare flag. */
+function writtenValue(setting: Setting | undefined, { args, env, headers, url }: Identity): string | undefined {
   if (!setting) return undefined;
   const fromFlag = (flag: string): string | undefined => {
     const at = args.findLastIndex((arg) => arg === flag || arg.startsWith(`${flag}=`));
@@ -24,7 +24,7 @@ function settingValue(setting: Setting | undefined, { args, env, headers, url }:
     return args.slice(at + 1, end < 0 ? undefined : end).join(',');
   };
   const inPath = url && setting.path?.exec(url.pathname);
-  const value = [
+  return [
     inPath ? (inPath[1] ?? '') : undefined,
     ...(setting.flags ?? []).map(fromFlag),
     ...(setting.env ?? []).map((name) => env[name] || undefined),
@@ -33,6 +33,11 @@ function settingValue(setting: Setting | undefined, { args, env, headers, url }:
       ([name, text]) => (setting.headers?.includes(name.toLowerCase()) && text) || undefined,
     ),
   ].find((found) => found !== undefined);
+}
+
+/** Undefined when the setting is absent, or is filled in at run time. */
+function settingValue(setting: Setting | undefined, identity: Identity): string | undefined {
+  const value = writtenValue(setting, identity);
   return value?.includes('$') || value?.includes('{') ? undefined : value;
 }
 
@@ -44,10 +49,21 @@ function isOn(setting: Setting | undefined, identity: Identity): boolean {
   return isBare ? value !== 'false' : /^(|true|t|1)$/.test(value);
 }
 
+export function isReadOnly({ readOnly }: CatalogueEntry, identity: Identity): boolean {
+  if (readOnly?.byDefault) return (writtenValue(readOnly, identity) ?? 'false').toLowerCase() === 'false';
+  const mounts = (readOnly?.mounts && identity.mounts) || [];
+  const mountsReadOnly = mounts.length > 0 && mounts.every((mount) => /[:,](ro|readonly)(=true)?(,|$)/.test(mount));
+  return mountsReadOnly || isOn(readOnly, identity);
+}
+
 const listOf = (setting: Setting | undefined, identity: Identity): string[] | undefined =>
   settingValue(setting, identity)
     ?.split(/[\s,]+/)
     .filter(Boolean);
+
+/** The tools that a launch asks for by name. Newer or older releases have some that the catalogue lacks. */
+export const requestedTools = (entry: CatalogueEntry, identity: Identity): string[] =>
+  listOf(entry.only, identity) ?? [];
 
 export function readTable(table: ToolTable, reason: string): LabelledTool[] {
   return Object.entries(table).flatMap(([traits, names]) =>
@@ -66,9 +82,7 @@ export function catalogueTools(entry: CatalogueEntry, identity: Identity): { too
     // A set that the catalogue lacks may hold anything, so it narrows nothing.
     return Object.hasOwn(sets, name) ? [name] : Object.keys(sets);
   });
-  const { mounts = [] } = identity;
-  const mountsReadOnly = mounts.length > 0 && mounts.every((mount) => /[:,](ro|readonly)(=true)?(,|$)/.test(mount));
-  const readOnly = isOn(entry.readOnly, identity) || (entry.readOnly?.mounts === true && mountsReadOnly);
+  const readOnly = isReadOnly(entry, identity);
   const contained = entry.contained?.split(' ') ?? [];
   const keeps = entry.readOnly?.keeps?.split(' ') ?? [];
 

@@ -2,7 +2,7 @@ import type { CatalogueEntry } from './entry.ts';
 
 const source = 'modelcontextprotocol/servers';
 
-/** The protocol's own reference servers, the archived ones included. */
+/** The protocol's own reference servers, the archived ones included: those are in its history up to May 2025. */
 export const REFERENCE_SERVERS: CatalogueEntry[] = [
   {
     id: 'filesystem',

@@ -1,5 +1,4 @@
 import type { CatalogueEntry } from './entry.ts';
-import { DOCKER_PAGES, TOOLHIVE } from './sources.ts';
 
 /** Browsers, search, scrapers and public documentation. */
 export const WEB_SERVERS: CatalogueEntry[] = [
@@ -35,7 +34,7 @@ export const WEB_SERVERS: CatalogueEntry[] = [
   },
   {
     id: 'hyperbrowser',
-    source: DOCKER_PAGES,
+    source: 'hyperbrowserai/mcp',
     keys: 'hyperbrowser-mcp mcp/hyperbrowser',
     tools: {
       'untrusted send write': 'browser_use_agent claude_computer_use_agent openai_computer_use_agent',
@@ -48,60 +47,78 @@ export const WEB_SERVERS: CatalogueEntry[] = [
   },
   {
     id: 'firecrawl',
-    source: TOOLHIVE,
+    source: 'firecrawl/firecrawl-mcp-server',
     keys: 'firecrawl-mcp mcp/firecrawl mcp.firecrawl.dev',
     tools: {
-      'untrusted send':
-        'firecrawl_scrape firecrawl_batch_scrape firecrawl_crawl firecrawl_extract firecrawl_map firecrawl_generate_llmstxt',
-      untrusted: 'firecrawl_search firecrawl_deep_research firecrawl_check_batch_status firecrawl_check_crawl_status',
+      'untrusted send': 'firecrawl_scrape firecrawl_crawl firecrawl_extract firecrawl_map firecrawl_agent',
+      untrusted: 'firecrawl_search firecrawl_check_crawl_status firecrawl_agent_status',
+      'untrusted send write': 'firecrawl_interact firecrawl_monitor_create',
     },
   },
   {
     id: 'tavily',
-    source: DOCKER_PAGES,
+    source: 'tavily-ai/tavily-mcp',
     keys: 'tavily-mcp mcp/tavily mcp.tavily.com',
-    tools: { 'untrusted send': 'tavily-crawl tavily-extract tavily-map', untrusted: 'tavily-search' },
+    tools: {
+      'untrusted send': 'tavily_crawl tavily_extract tavily_map',
+      untrusted: 'tavily_search tavily_research',
+    },
   },
   {
     id: 'exa',
-    source: DOCKER_PAGES,
+    source: 'exa-labs/exa-mcp-server',
     keys: 'exa-mcp-server mcp/exa mcp.exa.ai',
-    tools: { untrusted: 'web_search_exa' },
+    only: { query: ['tools'] },
+    tools: {
+      untrusted: 'web_search_exa web_search_advanced_exa',
+      'untrusted send': 'web_fetch_exa',
+    },
   },
   {
     id: 'brave-search',
-    source: DOCKER_PAGES,
+    source: 'brave/brave-search-mcp-server',
     keys: '@brave/brave-search-mcp-server mcp/brave-search',
-    tools: { untrusted: 'brave_web_search brave_local_search' },
+    tools: {
+      untrusted: `brave_web_search brave_local_search brave_image_search brave_news_search brave_video_search
+        brave_summarizer`,
+    },
   },
   {
     id: 'duckduckgo',
-    source: DOCKER_PAGES,
+    source: 'nickclyde/duckduckgo-mcp-server',
     keys: 'duckduckgo-mcp-server mcp/duckduckgo',
     tools: { untrusted: 'search', 'untrusted send': 'fetch_content' },
   },
   {
     id: 'kagi',
-    source: DOCKER_PAGES,
+    source: 'kagisearch/kagimcp',
     keys: 'kagimcp mcp/kagisearch',
     tools: { untrusted: 'kagi_search_fetch', 'untrusted send': 'kagi_summarizer' },
   },
   {
     id: 'perplexity',
-    source: TOOLHIVE,
+    source: 'perplexityai/modelcontextprotocol',
     keys: 'server-perplexity-ask @perplexity-ai/mcp-server mcp/perplexity-ask',
-    tools: { untrusted: 'perplexity_ask perplexity_research perplexity_reason' },
+    tools: {
+      untrusted: 'perplexity_ask perplexity_research perplexity_reason perplexity_search',
+    },
   },
   {
     id: 'oxylabs',
-    source: DOCKER_PAGES,
+    source: 'oxylabs/oxylabs-mcp',
     keys: 'oxylabs-mcp mcp/oxylabs',
     tools: {
-      untrusted: 'amazon_product_scraper amazon_search_scraper google_search_scraper',
-      'untrusted send': 'universal_scraper',
+      untrusted: 'amazon_product_scraper amazon_search_scraper google_search_scraper ai_search',
+      'untrusted send': 'universal_scraper ai_scraper ai_crawler ai_map',
+      'untrusted send write': 'ai_browser_agent',
     },
   },
-  { id: 'agentql', source: TOOLHIVE, keys: 'agentql-mcp', tools: { 'untrusted send': 'extract-web-data' } },
+  {
+    id: 'agentql',
+    source: 'tinyfish-io/agentql-mcp',
+    keys: 'agentql-mcp',
+    tools: { 'untrusted send': 'extract-web-data' },
+  },
   {
     id: 'context7',
     source: 'upstash/context7',
@@ -110,50 +127,64 @@ export const WEB_SERVERS: CatalogueEntry[] = [
   },
   {
     id: 'ref',
-    source: 'docker/mcp-registry',
+    source: 'ref-tools/ref-tools-mcp',
     keys: 'ref-tools-mcp api.ref.tools mcp/ref',
     tools: { untrusted: 'ref_search_documentation', 'untrusted send': 'ref_read_url' },
   },
   {
     id: 'microsoft-learn',
-    source: 'docker/mcp-registry',
+    source: 'MicrosoftDocs/mcp',
     keys: 'learn.microsoft.com',
     tools: { untrusted: 'microsoft_docs_search microsoft_docs_fetch microsoft_code_sample_search' },
   },
   {
     id: 'astro-docs',
-    source: 'docker/mcp-registry',
+    source: 'withastro/docs-mcp',
     keys: 'mcp.docs.astro.build',
     tools: { untrusted: 'search_astro_docs' },
   },
   {
     id: 'aws-documentation',
-    source: TOOLHIVE,
+    source: 'awslabs/mcp',
     keys: 'awslabs.aws-documentation-mcp-server mcp/aws-documentation',
-    tools: { untrusted: 'read_documentation search_documentation recommend' },
+    tools: {
+      untrusted: 'read_documentation search_documentation recommend read_sections',
+    },
   },
   {
     id: 'shopify-dev',
-    source: DOCKER_PAGES,
-    keys: '@shopify/dev-mcp mcp/shopify',
-    tools: { untrusted: 'search_dev_docs', none: 'introspect_admin_schema' },
+    source: 'Shopify/dev-mcp',
+    keys: '@shopify/dev-mcp',
+    tools: {
+      untrusted: 'search_docs_chunks fetch_full_docs',
+      none: 'learn_shopify_api introspect_graphql_schema',
+    },
   },
   {
     id: 'wikipedia',
-    source: DOCKER_PAGES,
+    source: 'Rudra-ravi/wikipedia-mcp',
     keys: 'wikipedia-mcp mcp/wikipedia-mcp',
-    tools: { untrusted: 'get_article get_related_topics get_summary search_wikipedia' },
+    tools: {
+      untrusted: `get_article get_related_topics get_summary search_wikipedia get_sections get_links extract_key_facts
+        summarize_article_for_query summarize_article_section`,
+    },
   },
   {
     id: 'youtube-transcript',
-    source: DOCKER_PAGES,
+    source: 'jkawamoto/mcp-youtube-transcript',
     keys: 'mcp-youtube-transcript mcp/youtube-transcript',
-    tools: { untrusted: 'get_transcript' },
+    tools: {
+      untrusted: 'get_transcript get_timed_transcript get_video_info',
+    },
   },
   {
     id: 'arxiv',
-    source: TOOLHIVE,
+    source: 'blazickjp/arxiv-mcp-server',
     keys: 'arxiv-mcp-server mcp/arxiv-mcp-server',
-    tools: { untrusted: 'search_papers list_papers read_paper', 'untrusted write': 'download_paper' },
+    tools: {
+      untrusted: `search_papers list_papers read_paper get_abstract get_paper_latex semantic_search citation_graph`,
+      'untrusted write': 'download_paper',
+      write: 'watch_topic unwatch_topic',
+    },
   },
 ];
