@@ -114,13 +114,14 @@ test.each([
 });
 
 test.each([
-  ['blocker', [{ uses: 'actions/checkout@v4' }, run('claude -p "$TEXT"')]],
+  ['blocker', [{ uses: 'actions/checkout@v4.2.2' }, run('claude -p "$TEXT"')]],
   ['bounded', [{ uses: 'actions/checkout@v6' }, run('claude -p "$TEXT"')]],
+  ['bounded', [{ uses: 'actions/checkout@v4' }, run('claude -p "$TEXT"')]],
   ['blocker', [{ uses: 'actions/checkout@v6' }, codex({ sandbox: 'read-only' })]],
   ['bounded', [CHECKOUT, codex({ sandbox: 'read-only' })]],
   [
     'bounded',
-    [{ uses: 'actions/checkout@v4' }, claude({ ...OPEN, claude_args: '--allowedTools mcp__github__update_issue' })],
+    [{ uses: 'actions/checkout@v4.2.2' }, claude({ ...OPEN, claude_args: '--allowedTools mcp__github__update_issue' })],
   ],
   ['blocker', [CHECKOUT, claude({ ...OPEN, prompt: undefined })]],
   ['blocker', [CHECKOUT, codex({}), { uses: 'peter-evans/create-pull-request@v7' }]],

@@ -71,7 +71,7 @@ test.each([
   [yaml(cli('npx -y @google/gemini-cli -y -p "$T"')), 'npx -y @google/gemini-cli -p'],
   [yaml(cli('cline "$T"')), 'github.event.issue.author_association'],
   [yaml(cli('gh issue list | cline'), '[schedule, workflow_dispatch]'), "github.event_name != 'schedule'"],
-  [yaml(`- uses: actions/checkout@v4\n${cli('claude -p "$T"')}`), 'with:\n          persist-credentials: false'],
+  [yaml(`- uses: actions/checkout@v3\n${cli('claude -p "$T"')}`), 'with:\n          persist-credentials: false'],
   [yaml(`${ask}- run: echo 'Said: ${REPLY}.'`.replace('run: ', 'run: |\n    ')), `echo 'Said: '"$MODEL_REPLY"'.'`],
   [
     yaml(`${ask}- uses: actions/github-script@v8\n  with:\n    script: core.info("a ${REPLY}")`),

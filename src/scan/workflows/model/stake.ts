@@ -4,8 +4,9 @@ import type { Job } from '../run/state.ts';
 
 /** What code that runs in a job can take or change, in words. Undefined when there is nothing. */
 export function stakeIn(job: Job): string | undefined {
-  const { secrets, scopes, run } = job;
-  if (secrets[0]) return secrets[0].name;
+  const { scopes, run } = job;
+  const [secret] = job.secrets();
+  if (secret) return secret.name;
   noteDefaultScopes(job);
   if (scopes[0]) return `a token with ${scopes[0]}: write`;
   const release = canSaveCache(job) ? releaseThatRestoresCache(run.repository) : undefined;

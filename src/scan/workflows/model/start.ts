@@ -70,7 +70,7 @@ function toolsOf({ job }: Step, grants: readonly Grant[], environment: readonly 
     if (kind === 'shell' || has('print') || has('post')) reads = union(environment, onDisk);
     if (kind === 'push' || reads.some(({ isJobToken }) => isJobToken)) noteDefaultScopes(job);
     return kind === 'shell'
-      ? { grant, kind, reads: union(reads, job.secrets), stake: reads[0]?.name ?? stakeIn(job) }
+      ? { grant, kind, reads: union(reads, job.secrets()), stake: reads[0]?.name ?? stakeIn(job) }
       : { grant, kind, reads };
   });
 }

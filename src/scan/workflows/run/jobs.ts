@@ -195,7 +195,7 @@ function runJob(run: Run, workflow: Workflow, id: string, needs: Map<string, Out
     trail: [...(caller?.trail ?? []), id],
     entry: caller?.entry ?? { node, place },
     scopes,
-    secrets: jobSecrets(workflow, node, place, secrets),
+    secrets: () => jobSecrets(workflow, node, place, secrets),
     files: new Files(run.repository),
     exported: new Map(),
     committed: [],

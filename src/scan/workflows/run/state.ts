@@ -37,7 +37,7 @@ export interface Job {
   entry: { node: Mapping; place: Place };
   scopes: readonly string[];
   /** Every secret that the job refers to, since code that runs in it can take them all. */
-  secrets: readonly SecretMark[];
+  secrets(): readonly SecretMark[];
   /** The reviewers who hold this job or one before it. */
   approval?: Approval;
   files: Files;
