@@ -2,6 +2,8 @@ import { InputError, type Problem } from '../core/errors.ts';
 import type { Detail } from '../core/model/details.ts';
 import type { ElementOf } from '../core/model/schema.ts';
 import type { Section } from '../core/model/vocabulary.ts';
+import type { Folder } from './files/folder.ts';
+import type { SourceFile } from './files/source-file.ts';
 
 export interface DiscoveredElement {
   section: Section;
@@ -39,6 +41,17 @@ export class Facts {
 
   skip(file: string, reason: string): void {
     this.skipped.set(file, reason);
+  }
+
+  /** Reads a file that may well be of no interest, so that an unreadable one is listed as skipped and is no problem. */
+  peek(folder: Folder, path: string): SourceFile | undefined {
+    try {
+      return folder.read(path);
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      this.skip(path, 'could not be read');
+      return undefined;
+    }
   }
 
   /** Runs the work on one file. If the file is bad, the run ends with status 2, but the other files are still read. */

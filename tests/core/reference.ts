@@ -105,7 +105,11 @@ function readForm(model, supervised, possible) {
   const toolOutlet = (id, session) => {
     const tool = model.tools[id];
     let own = tool.effects === 'unknown' ? (possible ? ['exec'] : []) : list(tool.effects);
-    own = possible ? [...own, ...list(tool.assumed)] : tool.assumed === true ? [] : own;
+    own = possible
+      ? [...own, ...list(tool.assumed)]
+      : tool.assumed === true
+        ? []
+        : own.filter((effect) => !list(tool.assumed).includes(effect));
     if (has(id, session, 'fixed-arguments')) own = own.filter((effect) => effect !== 'send' && effect !== 'exec');
     const stored = writesOf(id, session).flatMap(storeEffects);
     const effects = [...confined(own, id, session), ...stored, ...(tainted(tool.supply) ? ['send'] : [])];

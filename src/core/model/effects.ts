@@ -36,9 +36,12 @@ export const consequenceOf = (effects: readonly Effect[]): Consequence =>
 
 /** A tool's own effects. With `possible`, `unknown` is read as `exec` and assumed effects count. */
 export function toolEffects({ effects = [], assumed = false }: Tool, possible: boolean): readonly Effect[] {
-  if (!possible) return effects === 'unknown' || assumed === true ? [] : effects;
+  if (!possible) {
+    if (effects === 'unknown' || assumed === true) return [];
+    return assumed ? effects.filter((effect) => !assumed.includes(effect)) : effects;
+  }
   const stated: readonly Effect[] = effects === 'unknown' ? ['exec'] : effects;
-  return typeof assumed === 'boolean' ? stated : [...stated, ...assumed];
+  return typeof assumed === 'boolean' ? stated : [...new Set([...stated, ...assumed])];
 }
 
 /** A sink's own effects, without the `send` that its readers bring. */

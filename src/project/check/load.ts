@@ -1,7 +1,6 @@
-import { InputError } from '../../core/errors.ts';
 import { Facts } from '../../scan/facts.ts';
 import { type Folder, subfolder } from '../../scan/files/folder.ts';
-import { fileError, type SourceFile } from '../../scan/files/source-file.ts';
+import { fileError } from '../../scan/files/source-file.ts';
 import { looksLikeModel, MODEL_FILE_NAMES } from '../../scan/model-file/names.ts';
 import type { DeclaredModel } from '../../scan/model-file/read.ts';
 import type { Scanner } from '../../scan/scanner.ts';
@@ -52,16 +51,6 @@ async function planFile(folder: Folder, path: string, facts: Facts): Promise<Pla
   return { declared: await readDeclared(folder, path, facts), claimed: new Map(), others: [] };
 }
 
-function peek(folder: Folder, path: string, facts: Facts): SourceFile | undefined {
-  try {
-    return folder.read(path);
-  } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-    facts.skip(path, 'could not be read');
-    return undefined;
-  }
-}
-
 async function planFolder(folder: Folder, facts: Facts): Promise<Plan> {
   const [main, second] = folder
     .list('')
@@ -89,7 +78,7 @@ async function planFolder(folder: Folder, facts: Facts): Promise<Plan> {
     folder: `${path}/`,
   }));
   for (const path of dataFilesAtTop) {
-    const file = peek(folder, path, facts);
+    const file = facts.peek(folder, path);
     if (!file) continue;
     const isModel = looksLikeModel(file);
     // With a broken main file, this may be one of its parts.

@@ -8,7 +8,6 @@ import {
   toElements,
   withTraits,
 } from '../../labels/index.ts';
-import { isEffect } from '../../labels/traits.ts';
 import type { Facts } from '../facts.ts';
 import { fillsVectorStore, isSession, isVectorStore } from './apps.ts';
 import { type Behaviour, behaviourOf, type Control, NO_CONTROL } from './behaviour.ts';
@@ -157,8 +156,6 @@ export class Toolbox {
 
   #addLabelled(node: Node, labelled: LabelledTool, { consequence, advice }: Behaviour, holding: Holding): void {
     const { tool, sources } = toElements(labelled, `${node.id}/returns`);
-    // An effect that is listed as well as assumed would count as certain.
-    if (Array.isArray(tool.assumed)) tool.effects = labelled.traits.filter(isEffect);
     for (const [id, { description: _, ...source }] of Object.entries(sources))
       this.#facts.add('sources', id, source, {
         span: node.span(),
