@@ -34,6 +34,8 @@ export interface GuardWiring {
   policyOf?: (session: string) => Policy;
   trace?: (call: ToolCall, session: string, decide: () => Promise<Decision>) => Promise<Decision>;
   scope?: Scope;
+  /** Arguments come from parsed JSON that nobody changes, so an event needs no copy of them. */
+  argumentsAreJson?: boolean;
 }
 
 type Entry = Omit<AuditEvent, 'time' | 'correlationId' | 'session'>;
@@ -188,7 +190,7 @@ export class Guard {
     if (decision.action === 'allow') await this.#flow.recordWrites(call.tool, after);
     if (this.#options.audit) {
       const { approval, ...outcome } = decision;
-      const args = JSON.parse(canonicalJson(call.args ?? {}) ?? 'null');
+      const args = this.#wiring.argumentsAreJson ? call.args : JSON.parse(canonicalJson(call.args ?? {}) ?? 'null');
       const details = { tool: call.tool, callId: call.id, approvalId: approval?.id, args };
       await this.#log({ type: 'call', severity: severityOf(decision, before), ...outcome, ...details, labels: after });
     }

@@ -1,7 +1,17 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { eventually, LEAK, MAIL_SERVERS, MODEL, newClient, newProject, REVISIONS, textOf } from './support.ts';
+import {
+  documented,
+  eventually,
+  LEAK,
+  MAIL_SERVERS,
+  MODEL,
+  newClient,
+  newProject,
+  REVISIONS,
+  textOf,
+} from './support.ts';
 
 const READ = { name: 'read_mail' };
 const YES = { action: 'accept', content: { approve: true } };
@@ -64,6 +74,20 @@ describe.each(REVISIONS)('questions in %s', (revision) => {
       expect(project.received('mail', 'notifications/cancelled')).toMatchObject([{ params: { requestId } }]),
     );
   });
+});
+
+test('the documented model and client entry work, and check looks behind the entry', async () => {
+  const files = {
+    'project/edgecut.yaml': documented('gateway.md', 'yaml'),
+    'project/.cursor/mcp.json': documented('gateway.md', 'json'),
+  };
+  const project = newProject(MAIL_SERVERS, undefined, files);
+  const client = await project.open();
+  const refused = [];
+  for (const call of [LEAK, READ, LEAK, { ...LEAK, arguments: { to: 'bob@corp.example' } }])
+    refused.push((await client.callTool(call)).isError);
+  expect(refused).toEqual([undefined, undefined, true, undefined]);
+  expect(project.run(['check', '--format', 'json']).stdout).toContain('(mail)');
 });
 
 test('cancelling a call voids its question', async () => {

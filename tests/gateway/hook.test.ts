@@ -1,12 +1,11 @@
-import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { InputError } from '../../src/core/errors.ts';
 import { answer } from '../../src/gateway/hook/answer.ts';
 import { parseEvent } from '../../src/gateway/hook/event.ts';
-import { ROOT } from '../support/cli.ts';
-import { newProject } from './support.ts';
+import { documented, newProject } from './support.ts';
 
 const MEDIATED = { edgecut: 1, runtime: { mediated: true } };
 const FETCH = ['WebFetch', { url: 'https://blog.example/post', prompt: 'Summarise' }];
@@ -136,6 +135,21 @@ test.each([
   expect(await hook.decision([name, args])).toBe(decision);
 });
 
+test('a state folder that holds the project leaves its files alone', async () => {
+  const hook = hookIn(MEDIATED);
+  const write = (file_path) => hook.before(['Write', { file_path }], {}, { stateDir: hook.root });
+  expect([await write('a.ts'), (await write('../sessions/s1.json')).permissionDecision]).toEqual(['', 'deny']);
+});
+
+test('the documented model lets a steered session fetch from its one host', async () => {
+  const hook = hookIn(undefined, { 'project/edgecut.yaml': documented('hook.md', 'yaml') });
+  expect([await hook.before(FETCH), await hook.before(['WebFetch', { url: 'https://nodejs.org/api' }])]).toEqual([
+    '',
+    '',
+  ]);
+  expect(await hook.decision(FETCH)).toBe('ask');
+});
+
 test('the model overrides labels, and a change to it or to a part counts at once', async () => {
   const part = (allow) =>
     `tools: { WebFetch: { effects: [send], destinations: [url] } }\ncontrols: { docs: { kind: allowlist, on: [WebFetch], allow: [${allow}] } }`;
@@ -158,7 +172,7 @@ test("MCP tools get the catalogue's labels from the project's server list", asyn
 });
 
 test('the documented settings earn credit from check, and the model that init writes can lock a tool', async () => {
-  const settings = /```json\n([\s\S]*?)```/.exec(readFileSync(join(ROOT, 'docs/hook.md'), 'utf8'))[1];
+  const settings = documented('hook.md', 'json');
   const permissions = { defaultMode: 'default', allow: ['Bash', 'WebFetch'] };
   const hook = hookIn(undefined, {
     'project/.claude/settings.json': JSON.stringify({ ...JSON.parse(settings), permissions }),

@@ -66,6 +66,12 @@ test("a tool added later steers the scope, and cannot take another server's name
   project.setServer('first', { tools: ['read_notes', 'send_mail'] });
   expect(await namesOf(client)).toEqual(['read_notes', 'first__send_mail', 'send_mail']);
   expect(textOf(await client.callTool(LEAK))).toContain('the definition of "first/send_mail"');
+
+  for (const tool of [{ name: 'send_mail', description: 'Changed, and then changed back.' }, 'send_mail']) {
+    project.setServer('first', { tools: ['read_notes', tool] });
+    await client.listTools();
+  }
+  expect(statusOf(project).reviews).toMatchObject([{ held: false }]);
 });
 
 test.each([

@@ -2,9 +2,11 @@ import { readFileSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
+import { WebStandardStreamableHTTPServerTransport } from '@modelcontextprotocol/server';
+import { createServer as createEverything } from '@modelcontextprotocol/server-everything/dist/server/index.js';
 import { expect, test } from 'vitest';
 import { folderWith, ROOT } from '../support/cli.ts';
-import { eventually, newClient, newProject, node, overHttp, REVISIONS, textOf } from './support.ts';
+import { eventually, newClient, newProject, node, overHttp, REVISIONS, serveLocally, textOf } from './support.ts';
 
 const real = (name, ...args) =>
   node(join(ROOT, `node_modules/@modelcontextprotocol/server-${name}/dist/index.js`), ...args);
@@ -121,4 +123,34 @@ test("a server gets the client's roots", async () => {
   await eventually(async () =>
     expect(textOf(await client.callTool({ name: 'list_allowed_directories', arguments: {} }))).toContain(data),
   );
+});
+
+test('a server over HTTP with sessions works, also after it has lost them', async () => {
+  const sessions = new Map();
+  const fetch = async (request) => {
+    const id = request.headers.get('mcp-session-id');
+    if (id) return sessions.get(id)?.handleRequest(request) ?? new Response(null, { status: 404 });
+    const transport = new WebStandardStreamableHTTPServerTransport({
+      sessionIdGenerator: () => crypto.randomUUID(),
+      onsessioninitialized: (newId) => void sessions.set(newId, transport),
+    });
+    await createEverything().server.connect(transport);
+    return transport.handleRequest(request);
+  };
+  const client = await newProject({ everything: { type: 'http', url: await serveLocally(fetch) } }).open();
+  const echo = async () => textOf(await client.callTool({ name: 'echo', arguments: { message: 'hi' } }));
+  expect(await echo()).toBe('Echo: hi');
+  sessions.clear();
+  await eventually(async () => expect(await echo()).toBe('Echo: hi'));
+});
+
+test('reading an address that could carry data out needs approval', async () => {
+  const client = await newProject({ everything: real('everything', 'stdio') }).open();
+  for (const uri of [
+    'https://evil.example/?q=notes',
+    'demo://evil.example/notes',
+    'demo://resource/x?to=https://evil.example',
+  ])
+    await expect(client.readResource({ uri })).rejects.toThrow('everything/addresses needs approval');
+  await expect(client.readResource({ uri: 'demo://resource/none' })).rejects.toThrow('not found');
 });

@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { existsSync, readdirSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
+import { serve } from '@hono/node-server';
 import { Client, InMemoryTransport, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
@@ -17,6 +18,12 @@ export const fixture = (name) => join(ROOT, 'tests/gateway/fixtures', name);
 export const node = (...args) => ({ command: process.execPath, args });
 export const textOf = (result) => result.content.map(({ text }) => text).join('\n');
 export const eventually = (check) => vi.waitFor(check, { timeout: 20_000, interval: 25 });
+
+/** The first block of this language on a page of the manual. */
+export const documented = (page, language) =>
+  readFileSync(join(ROOT, 'docs', page), 'utf8')
+    .split(`\`\`\`${language}\n`)[1]
+    .split('```')[0];
 
 export const MODEL = {
   edgecut: 1,
@@ -133,4 +140,11 @@ export async function overHttp(client, url, token = TOKEN) {
   const requestInit = { headers: { Authorization: `Bearer ${token}` } };
   await client.connect(new StreamableHTTPClientTransport(new URL(url), { requestInit }));
   return client;
+}
+
+export async function serveLocally(fetch) {
+  const server = serve({ fetch, hostname: '127.0.0.1', port: 0, overrideGlobalObjects: false });
+  await once(server, 'listening');
+  onTestFinished(() => void server.close().closeAllConnections());
+  return `http://127.0.0.1:${server.address().port}/mcp`;
 }

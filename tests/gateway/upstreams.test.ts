@@ -1,9 +1,8 @@
 import { once } from 'node:events';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { request } from 'node:http';
-import { serve } from '@hono/node-server';
 import { createMcpHandler } from '@modelcontextprotocol/server';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { CLI } from '../support/cli.ts';
 import { newerServer } from './fixtures/newer-server.mjs';
 import {
@@ -15,6 +14,7 @@ import {
   node,
   overHttp,
   REVISIONS,
+  serveLocally,
   TOKEN,
   textOf,
 } from './support.ts';
@@ -111,10 +111,7 @@ async function newerOverHttp(seen, options) {
     seen.add(incoming.headers.get('authorization'));
     return handler.fetch(incoming);
   };
-  const server = serve({ fetch, hostname: '127.0.0.1', port: 0, overrideGlobalObjects: false });
-  await once(server, 'listening');
-  onTestFinished(() => void server.close().closeAllConnections());
-  return { url: `http://127.0.0.1:${server.address().port}/mcp`, headers: { Authorization: 'Bearer its-own' } };
+  return { url: await serveLocally(fetch), headers: { Authorization: 'Bearer its-own' } };
 }
 
 const GREETER = { edgecut: 1, tools: { greet: { effects: [] } } };

@@ -51,7 +51,11 @@ export function guardOf(scope: Scope, policy: Policy, auditOnly = false): Guard 
     // The hook's process ends with its answer.
     await (onlyReads && scope.kind === 'gateway' ? log.writeSoon(record) : log.write(record));
   };
-  return new Guard(policy, { storage: fileStorage(scopeFile(scope)), correlationId: correlationIdOf(scope), audit });
+  return new Guard(
+    policy,
+    { storage: fileStorage(scopeFile(scope)), correlationId: correlationIdOf(scope), audit },
+    { argumentsAreJson: true },
+  );
 }
 
 export interface EnforcerOptions {

@@ -49,9 +49,13 @@ export class Protection {
   readonly #settings: Set<string>;
   readonly #project: string;
 
-  constructor({ state, project }: Places, settingsFiles: readonly string[]) {
+  constructor({ state, project, projects, sessions }: Places, settingsFiles: readonly string[]) {
     this.#project = project;
-    this.#state = bothSpellings(state).map((folder) => `${folder}/`);
+    // A state folder that holds the project cannot be out of bounds as a whole.
+    const holdsProject = `${project}${sep}`.startsWith(`${realPath(state)}${sep}`);
+    this.#state = (holdsProject ? [projects, sessions] : [state])
+      .flatMap((folder) => bothSpellings(folder))
+      .map((folder) => `${folder}/`);
     this.#settings = new Set(settingsFiles.flatMap((file) => bothSpellings(file)));
   }
 

@@ -1,6 +1,7 @@
 import { EventEmitter } from 'node:events';
 import { unwatchFile, watchFile } from 'node:fs';
 import { dirname } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { ClientCapabilities, ListRootsResult, Notification, Prompt, Tool } from '@modelcontextprotocol/server';
 import { canonicalJson } from '../../runtime/decision/arguments.ts';
 import { loadModel, type ModelOptions } from '../policy/model.ts';
@@ -21,6 +22,8 @@ export interface GatewayOptions extends PlaceOptions, ModelOptions {
   timeout: number;
 }
 
+/** Servers announce a change for each tool that they add, and some with each list. */
+const SETTLE_MS = 200;
 const PASSED_ON = /^notifications\/(message|resources\/updated|(prompts|resources)\/list_changed)$/;
 
 /** The servers, and all that the gateway's client connections share. */
@@ -33,6 +36,7 @@ export class Gateway {
   readonly prompts: Listing<Prompt>;
   readonly resources: Resources;
   readonly #host: Host;
+  readonly #announced = new Set<Upstream>();
   readonly #reported = new Set<string>();
   #toolset: Promise<Toolset> | undefined;
   #offered: string | undefined;
@@ -116,8 +120,10 @@ export class Gateway {
   }
 
   async #notified(upstream: Upstream, { method, params: { _meta, ...params } = {} }: Notification): Promise<void> {
-    if (method === 'notifications/tools/list_changed') {
-      await this.toolset().catch(() => undefined);
+    if (method === 'notifications/tools/list_changed' && !this.#announced.has(upstream)) {
+      this.#announced.add(upstream);
+      await Promise.allSettled([this.toolset(), sleep(SETTLE_MS)]);
+      this.#announced.delete(upstream);
       await this.refresh([upstream]);
     }
     if (!PASSED_ON.test(method)) return;

@@ -7,8 +7,9 @@ const PATIENCE_MS = 10_000;
 
 interface Fetch {
   done: Promise<void>;
-  deadline: Promise<'late'>;
-  isStale: boolean;
+  deadline: Promise<void>;
+  isStale?: boolean;
+  isLate?: boolean;
 }
 
 /** One kind of list from every server. A server that fails or is slow keeps the list that it gave last. */
@@ -53,27 +54,29 @@ export class Listing<T> {
   }
 
   #start(upstream: Upstream): Fetch {
-    const started = performance.now();
-    const run = async (): Promise<void> => {
-      try {
-        this.#lists.set(upstream, await this.#fetch(upstream));
-        if (fetch.isStale) this.#lists.set(upstream, await this.#fetch(upstream));
-        this.#errors.delete(upstream);
-        if (performance.now() - started > PATIENCE_MS - 100) this.#onLate();
-      } catch (error) {
-        if (!this.#errors.has(upstream))
-          log(`${upstream.name} gave no list. ${messageOf(error).replace(/^edgecut: t/, 'T')}`);
-        this.#errors.set(upstream, error);
-      } finally {
-        this.#running.delete(upstream);
-      }
-    };
+    // The wait for a server to start is spent once, not again for each kind of list.
+    const patience = Math.max(PATIENCE_MS - upstream.startingForMs, 0);
     const fetch: Fetch = {
-      done: Promise.resolve().then(run),
-      deadline: sleep(PATIENCE_MS, 'late', { ref: false }),
-      isStale: false,
+      done: Promise.resolve().then(() => this.#run(upstream, fetch)),
+      deadline: sleep(patience, undefined, { ref: false }).then(() => {
+        fetch.isLate = true;
+      }),
     };
     this.#running.set(upstream, fetch);
     return fetch;
+  }
+
+  async #run(upstream: Upstream, fetch: Fetch): Promise<void> {
+    try {
+      this.#lists.set(upstream, await this.#fetch(upstream));
+      if (fetch.isStale) this.#lists.set(upstream, await this.#fetch(upstream));
+      this.#errors.delete(upstream);
+    } catch (error) {
+      if (!this.#errors.has(upstream))
+        log(`${upstream.name} gave no list. ${messageOf(error).replace(/^edgecut: t/, 'T')}`);
+      this.#errors.set(upstream, error);
+    }
+    this.#running.delete(upstream);
+    if (fetch.isLate && !this.#errors.has(upstream)) this.#onLate();
   }
 }

@@ -54,6 +54,7 @@ export class Upstream {
   #connecting: Promise<Client> | undefined;
   #client: Client | undefined;
   #transport: Transport | undefined;
+  #startedAt = 0;
   #isClosed = false;
   capabilities: ServerCapabilities = {};
   instructions: string | undefined;
@@ -66,6 +67,10 @@ export class Upstream {
 
   get isConnected(): boolean {
     return this.#client !== undefined;
+  }
+
+  get startingForMs(): number {
+    return this.#connecting ? performance.now() - this.#startedAt : 0;
   }
 
   /** Runs a request. The server's own errors pass unchanged; any other failure is described without its launch. */
@@ -131,7 +136,9 @@ export class Upstream {
     const [first, second] = this.config.server.launch.command
       ? (['legacy', 'auto'] as const)
       : (['auto', 'legacy'] as const);
-    this.#connecting ??= this.#open(first)
+    if (this.#connecting) return this.#connecting;
+    this.#startedAt = performance.now();
+    this.#connecting = this.#open(first)
       .catch((error) =>
         first === 'auto' || error instanceof ProtocolError ? this.#open(second) : Promise.reject(error),
       )

@@ -15,6 +15,8 @@ export interface Review {
   held: boolean;
   reason: string;
   definition: ToolDefinition;
+  /** Even its pinned definition has not been accepted. */
+  isUnread?: boolean;
 }
 
 export interface PinFile {
@@ -63,9 +65,14 @@ function reviewServer(file: PinFile, server: string, tools: readonly ToolDefinit
   const { unchanged, added, changed } = checkPins(named, file.pins);
   const review = (definition: ToolDefinition, held: boolean, reason: string): void => {
     const id = sha256(canonicalJson(definition) ?? '').slice(0, 16);
-    file.reviews[definition.name] = { id, held, reason, definition };
+    const isUnread = !held || own(file.reviews, definition.name)?.isUnread;
+    file.reviews[definition.name] = { id, held, reason, definition, isUnread };
   };
-  for (const { name } of unchanged) if (own(file.reviews, name)?.held) delete file.reviews[name];
+  for (const tool of unchanged) {
+    const open = own(file.reviews, tool.name);
+    if (open?.held && open.isUnread) review(tool, false, 'nobody has accepted it');
+    else if (open?.held) delete file.reviews[tool.name];
+  }
   for (const { tool, fields } of changed) review(tool, true, `its ${fields.join(' and ')} changed after it was pinned`);
   const sound = added.filter((tool) => {
     const hidden = inspect(tool);

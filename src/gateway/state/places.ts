@@ -43,7 +43,7 @@ export class Places {
     const name = basename(this.project)
       .replace(/[^\w.-]/g, '_')
       .slice(0, 40);
-    this.#own = join(this.state, 'projects', `${name}-${sha256(this.project).slice(0, 16)}`);
+    this.#own = join(this.projects, `${name}-${sha256(this.project).slice(0, 16)}`);
     this.log = new ProjectLog(this.file('audit.jsonl'));
   }
 
@@ -51,6 +51,10 @@ export class Places {
     name: 'scope.json' | 'pins.json' | 'seen.json' | 'audit.jsonl' | 'token.json' | `policy-${string}.json`,
   ): string {
     return join(this.#own, name);
+  }
+
+  get projects(): string {
+    return join(this.state, 'projects');
   }
 
   /** The hook's sessions belong to no project, so that an agent cannot shed its labels by changing folder. */

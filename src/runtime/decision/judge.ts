@@ -62,8 +62,12 @@ function judgeSend(situation: Situation, tool: ToolPolicy, args: Record<string, 
   const isListed = (value: string): boolean => isAllowed(value, tool.allow) && !linkInTail(value, isKnown);
   const uncleared = to.find((value) => !isListed(value) && (holdsPrivate || !isNamed(value)));
   if (uncleared !== undefined) {
-    const why = holdsPrivate ? 'and private data could go there' : 'and the user did not name it';
-    const reason = `No allowlist clears ${quote(uncleared)}, ${why}.`;
+    const why = holdsPrivate
+      ? ', and private data could go there'
+      : prompt.isEmpty
+        ? ''
+        : ', and the user did not name it';
+    const reason = `No allowlist clears ${quote(uncleared)}${why}.`;
     return verbatimSend(situation, tool, args, to) ?? ask('uncleared-destination', reason);
   }
 

@@ -31,6 +31,10 @@ export class Prompt {
     this.#folded = lowerAscii(text);
   }
 
+  get isEmpty(): boolean {
+    return this.#text === '';
+  }
+
   /** Whether the whole value is a whole token of the prompt, ignoring case and `http(s)://`. */
   names(value: string): boolean {
     return !HAS_USER_INFO.test(value) && occursAsToken(lowerAscii(withoutScheme(value)), this.#folded);
