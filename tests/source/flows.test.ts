@@ -221,6 +221,8 @@ describe('approvals', () => {
     ],
     ['a callback that asks', 'supervised', claude(`canUseTool: async (name) => confirm(name)`)],
     ['a callback that allows all', 'open', claude(`canUseTool: async () => ({ behavior: 'allow' })`)],
+    ['a command that can run anything', 'open', claude(`allowedTools: ['Bash(python:*)']`)],
+    ['a command that only looks', undefined, claude(`allowedTools: ['Bash(git status)']`)],
     ['nobody to ask', undefined, claude(`allowedTools: ['Read']`)],
   ])('%s: %s', async (_, status, files) => {
     const [finding] = Object.values((await scan(files)).of('rule-of-two'));

@@ -80,3 +80,10 @@ test.each([
 ])('nesting past the limit in %s is reported, never passed', async (path, text) => {
   expect((await check({ [path]: text })).verdict).toBe('review');
 });
+
+test('names that every object has are names like any other', async () => {
+  const { sessions } = await check({
+    'a.py': 'from agents import Agent\nfrom x import constructor, __proto__\nAgent(tools=[constructor, __proto__])',
+  });
+  expect(sessions[0].tools).toEqual(['constructor', '__proto__']);
+});

@@ -111,6 +111,8 @@ export function callOutside(call: Call, callee: Opaque): Value {
     if (value) return value;
   }
   if (/^enter_(?:async_)?context$/.test(callee.name) && call.args[0]) return call.args[0];
+  if (callee.name === 'run_in_executor' && call.args[1])
+    return call.machine.apply(call.args[1], { ...call, args: call.args.slice(2) });
   let origins = originsOfResult(call, callee);
   let kind = callee.library;
   if (!registersHandlers(call, callee) && !call.decorates) {

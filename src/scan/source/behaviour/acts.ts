@@ -1,4 +1,5 @@
 import { builtInTool } from '../../../labels/index.ts';
+import { commandPowers } from '../../agent-rules/commands.ts';
 import { argument, fieldOf, isTrue, itemsOf, knownText, optionsIn, stringOf } from '../evaluate/inspect.ts';
 import {
   type Call,
@@ -80,7 +81,12 @@ function subprocess(call: Call, callee: Opaque): Deed {
   const [program] = itemsOf(command);
   const name = program?.kind === 'opaque' && /executable|execPath/.test(program.name) ? 'python' : stringOf(program);
   const usesShell = isTrue(fieldOf(optionsIn(call, call.args.length - 1), 'shell'));
-  if (usesShell || isChosen(originsOf(program)) || INTERPRETER.test(name ?? '') || callee.name === '$')
+  const parts = words.length > 0 ? words.flatMap(itemsOf) : itemsOf(command);
+  // With a whole list of arguments, the model can also pass options, and many programs have one that runs code.
+  const choosesOptions = parts.some((part) => part.kind === 'opaque' && part.many && isChosen(part.origins));
+  const runsCode =
+    choosesOptions && commandPowers(parts.flatMap((part) => stringOf(part) ?? []).join(' '), true).includes('run');
+  if (usesShell || runsCode || isChosen(originsOf(program)) || INTERPRETER.test(name ?? '') || callee.name === '$')
     return { ...RUNS_ANYTHING, given };
   if (/^(?:curl|wget)$/.test(name ?? '')) return { reads: ['web'], effects: ['send'] };
   return /^(?:ls|cat|grep|rg|head|tail|wc)$/.test(name ?? '') ? { reads: ['files'] } : { open: 'library' };
@@ -101,6 +107,12 @@ function sql(call: Call, callee: Opaque): Deed | undefined {
   );
   if (!isSql && !isBuilt && isChosen(given))
     return { reads: ['database'], effects: ['write', 'delete'], sink: 'sql', given };
+  // Text of the model's that is pasted into a statement may end it and start another. A tagged template is safe.
+  const isPasted =
+    statement.kind === 'text' &&
+    isChosen(given) &&
+    /^(?:execute\w*|exec|query|unsafe|raw|\$\w+Unsafe)$/.test(callee.name);
+  if (isPasted && /^\W*(?:select|with)\b/i.test(text)) return { reads: ['database'], traits: 'write? delete?' };
   const verbs = isBuilt && statement.kind === 'opaque' ? statement.path : text;
   if (/^\W*(?:delete|drop|truncate)\b/i.test(verbs)) return { effects: ['delete'] };
   if (/^\W*(?:insert|update|alter|replace)\b/i.test(verbs)) return { effects: ['write'] };

@@ -102,7 +102,7 @@ export class Equipper {
   }
 
   #traced(tool: Tool, { at }: Agent): HeldTool {
-    const needsBody = !tool.body && !tool.builtin && !tool.traits && !tool.unresolved;
+    const needsBody = !tool.body && !tool.builtin && !tool.traits && !tool.labelled && !tool.unresolved;
     const key = `${siteOf(tool)}\n${tool.name}\n${needsBody ? at.module.file.path : ''}`;
     if (needsBody && !this.#bodies.has(key)) this.#bodies.set(key, findBody(this.#machine, tool, at.module));
     const body = needsBody ? this.#bodies.get(key) : tool.body;

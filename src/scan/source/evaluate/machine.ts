@@ -1,8 +1,9 @@
-import type { Act, Agent, Channel, Origin, Runnable, Trace } from '../parts.ts';
+import type { Act, Agent, Channel, Runnable } from '../parts.ts';
 import type { FunctionNode, Node } from '../syntax/ir.ts';
 import { DullFunctions } from './economy.ts';
 import { withoutSecrets } from './environment.ts';
 import { evaluate } from './expressions.ts';
+import type { Frame, Running } from './frame.ts';
 import { callClosure, construct, guessArguments } from './functions.ts';
 import { classField, itemsOf } from './inspect.ts';
 import { memberOf } from './members.ts';
@@ -33,28 +34,6 @@ const MAX_NESTING = 900;
 // A helper that is called over and over from deep inside is read this often from each starting point.
 const MAX_REPEATS = 12;
 const SHALLOW = 2;
-
-/** One starting point: a module's top level, a request handler, a tool's body, or a function without a caller. */
-export interface Frame {
-  /** Reaches every agent that runs from here. */
-  feed?: Origin;
-  trace?: Trace;
-  inTool?: boolean;
-  /** The code picks and runs tools by name. Each is judged on its own, so what they do here is not recorded. */
-  dispatching?: boolean;
-  guessedIn?: FunctionNode;
-}
-
-interface Running extends Frame {
-  steps: number;
-  isCut?: boolean;
-  /** In a tool: the code being read runs for some calls and not for others. */
-  isConditional?: boolean;
-  /** The function that was started from may have returned by now. */
-  mayHaveReturned?: boolean;
-  stack: FunctionNode[];
-  results: Map<FunctionNode, { count: number; value: Value; isOfNote: boolean }>;
-}
 
 /** Handles a call into a library or into code out of sight. */
 export type Outside = (call: Call, callee: Opaque) => Value;

@@ -6,7 +6,7 @@ import {
   ruleNames,
   splitRules,
 } from '../../agent-rules/claude.ts';
-import { patternPowers } from '../../agent-rules/commands.ts';
+import { commandTools } from '../../configs/allowed-commands.ts';
 import { argument, entriesOf, fieldOf, isSet, itemsOf, knownText, optionsIn, stringsOf } from '../evaluate/inspect.ts';
 import type { Machine } from '../evaluate/machine.ts';
 import {
@@ -16,6 +16,7 @@ import {
   NOTHING,
   optionsOf,
   originsOfCall,
+  type Place,
   type Struct,
   struct,
   type Value,
@@ -27,16 +28,6 @@ import { defineServer } from './mcp-servers.ts';
 import { functionTool } from './tools.ts';
 
 const BUILT_IN = ['Read', 'Glob', 'Grep', 'Edit', 'Write', 'Bash', 'WebFetch', 'WebSearch'];
-const POWER_TRAITS: Record<string, string> = {
-  run: 'untrusted private exec',
-  project: 'private exec?',
-  print: 'private',
-  post: 'send',
-  network: 'untrusted send',
-  edit: 'write',
-  push: 'send write',
-  fetch: 'untrusted',
-};
 
 const rulesIn = (value: Value | undefined): ClaudePermissions['allow'] =>
   stringsOf(value).flatMap(splitRules).map(parseClaudeRule);
@@ -59,6 +50,17 @@ function fallbackOf(machine: Machine, options: Struct): 'refused' | 'asked' | 'a
   return callback.kind === 'closure' && !isPredicate(callback) && /allow/i.test(JSON.stringify(callback.node.body))
     ? 'allowed'
     : 'unknown';
+}
+
+/** Stand-ins for the shell commands that rules such as `Bash(git diff:*)` let run unasked. */
+function allowedCommands(permissions: ClaudePermissions, at: Place): Tool[] {
+  const patterns = claudeAccess('Bash', permissions).scoped.map(({ scope = '' }) => ({
+    pattern: scope,
+    level: 'granted' as const,
+  }));
+  return commandTools('Bash', patterns, '`allowedTools`', claudeAccess('Edit', permissions).level === 'allowed').map(
+    ({ name, labelled, level }) => ({ name, at, labelled, unlisted: true, assumed: level === 'assumed' }),
+  );
 }
 
 /** `allowedTools` approves beforehand and takes nothing away. `offered` is what narrows the tools. */
@@ -92,16 +94,16 @@ function equipWith(agent: Agent, machine: Machine, options: Struct, offered: Val
     );
   const isChild = options !== agent.options;
   const adjust = (tool: Tool): Tool | undefined => {
+    if (tool.labelled && !tool.supply) return tool;
     const { level, scoped } = claudeAccess(tool.name, permissions);
     if (level === 'denied' || (isChild && only && !only.some((rule) => ruleNames(rule, tool.name)))) return undefined;
-    if (level === 'allowed' || (scoped.length > 0 && tool.name !== 'Bash' && tool.name !== 'WebFetch')) return tool;
-    const powers = scoped.flatMap(({ scope = '' }) => (tool.name === 'Bash' ? patternPowers(scope) : ['fetch']));
-    if (powers.includes('run') || fallback === 'allowed') return tool;
+    if (level === 'allowed' || fallback === 'allowed') return tool;
+    if (scoped.length > 0 && tool.name !== 'Bash') return tool.name === 'WebFetch' ? { ...tool, assumed: true } : tool;
     if (fallback === 'asked') return { ...tool, approval: 'always' };
     if (fallback === 'unknown') return { ...tool, assumed: true };
-    if (tool.unlisted && scoped.length === 0) return undefined;
-    return { ...tool, traits: powers.map((power) => POWER_TRAITS[power]).join(' ') || 'none' };
+    return tool.unlisted ? undefined : { ...tool, traits: scoped.length > 0 ? 'private' : 'none' };
   };
+  const commands = builtIn.some(({ name }) => name === 'Bash') ? allowedCommands(permissions, agent.at) : [];
   // With its defaults and nothing from outside, a call can only read the workspace for its own developer.
   const isIdle =
     !isChild &&
@@ -111,7 +113,7 @@ function equipWith(agent: Agent, machine: Machine, options: Struct, offered: Val
   agent.bare = isIdle;
   return {
     name: isChild ? agent.variable : undefined,
-    tools: isIdle ? [] : [...builtIn, ...servers],
+    tools: isIdle ? [] : [...builtIn, ...commands, ...servers],
     delegates: [],
     adjust,
   };

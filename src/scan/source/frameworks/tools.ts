@@ -20,25 +20,27 @@ const TOOL_LIBRARY = /langchain|crewai|agno|^phi$|smolagents|pydantic|llama|^age
 const NO_TOOLS = /^(?:NOT_GIVEN|omit|Omit|NotGiven)$/;
 
 /** The names that models see, for ready-made tools whose class is named otherwise. */
-const MODEL_NAMES: Record<string, string> = {
-  websearchtool: 'web_search',
-  filesearchtool: 'file_search',
-  codeinterpretertool: 'code_interpreter',
-  imagegenerationtool: 'image_generation',
-  computertool: 'computer_use_preview',
-  shelltool: 'shell',
-  localshelltool: 'local_shell',
-  applypatchtool: 'apply_patch',
-  tavilysearch: 'tavily_search',
-  tavilysearchresults: 'tavily_search_results_json',
-  duckduckgosearchrun: 'duckduckgo_search',
-  duckduckgosearchresults: 'duckduckgo_results_json',
-  wikipediaqueryrun: 'wikipedia',
-  arxivqueryrun: 'arxiv',
-  pythonrepltool: 'Python_REPL',
-  duckduckgo_search_tool: 'duckduckgo_search',
-  tavily_search_tool: 'tavily_search',
-};
+const MODEL_NAMES = new Map(
+  Object.entries({
+    websearchtool: 'web_search',
+    filesearchtool: 'file_search',
+    codeinterpretertool: 'code_interpreter',
+    imagegenerationtool: 'image_generation',
+    computertool: 'computer_use_preview',
+    shelltool: 'shell',
+    localshelltool: 'local_shell',
+    applypatchtool: 'apply_patch',
+    tavilysearch: 'tavily_search',
+    tavilysearchresults: 'tavily_search_results_json',
+    duckduckgosearchrun: 'duckduckgo_search',
+    duckduckgosearchresults: 'duckduckgo_results_json',
+    wikipediaqueryrun: 'wikipedia',
+    arxivqueryrun: 'arxiv',
+    pythonrepltool: 'Python_REPL',
+    duckduckgo_search_tool: 'duckduckgo_search',
+    tavily_search_tool: 'tavily_search',
+  }),
+);
 
 /** A function or class that serves as a tool under its own name. */
 export function functionTool(definition: Value, at: Place, more: Partial<Tool> = {}): Tool {
@@ -72,12 +74,12 @@ function outsideTool(value: Opaque, isWhole: boolean): Tool {
     const given = link.call && stringOf(fieldOf(optionsIn(link.call), 'name'));
     const approves = link.call && fieldOf(optionsIn(link.call), 'needsApproval');
     const approval = approves?.kind === 'literal' && approves.value === true ? 'always' : undefined;
-    const name = given ?? MODEL_NAMES[link.name.toLowerCase()] ?? link.name;
+    const name = given ?? MODEL_NAMES.get(link.name.toLowerCase()) ?? link.name;
     return { name, at: link.at, builtin: link.name, approval, unlisted: /Toolkit$/.test(link.name) };
   }
   const isClass = /^[A-Z]/.test(value.name);
   const name =
-    MODEL_NAMES[value.name.toLowerCase()] ?? ((isClass ? value.name : value.variable) || value.name || 'tools');
+    MODEL_NAMES.get(value.name.toLowerCase()) ?? ((isClass ? value.name : value.variable) || value.name || 'tools');
   const isOneOfMany = value.call?.args.some((given) => given.kind === 'opaque' && given.many);
   const unlisted =
     isWhole ||

@@ -13,6 +13,7 @@ import {
   name,
   type Parameter,
 } from './ir.ts';
+import { docOf, dotted, lowerImport } from './python-names.ts';
 import type { Syntax } from './tree.ts';
 
 const all = (nodes: Syntax[]): Node[] => nodes.map(lower);
@@ -33,11 +34,6 @@ function parameter(node: Syntax): Parameter {
   const target = node.field('name') ?? (node.type === 'typed_parameter' ? node.children[0] : node) ?? node;
   const { value, spread } = item(target);
   return { target: value, spread, fallback: optional(node.field('value')), type: optional(node.field('type')) };
-}
-
-function docOf(body: Syntax | undefined): string | undefined {
-  const first = body?.children[0]?.children[0];
-  return first?.type === 'string' ? first.ofType('string_content')[0]?.text.trim() : undefined;
 }
 
 function lowerFunction(node: Syntax, decorators: Node[]): FunctionNode {
@@ -84,18 +80,6 @@ function definition(node: Syntax, decorators: Node[] = []): Node {
   return assign(name(node.at, value.name ?? ''), value, 'local');
 }
 
-function lowerImport(node: Syntax): Node {
-  const from = node.field('module_name')?.text.replace(/\s/g, '');
-  if (from && node.ofType('wildcard_import').length > 0) return { op: 'exportAll', at: node.at, from };
-  const bindings = node.fields('name').map((entry) => {
-    const [text, alias] = [(entry.field('name') ?? entry).text, entry.field('alias')?.text];
-    const local = alias ?? text.replace(/\..*/, '');
-    const what = from ? { from, name: text } : { from: alias ? text : local };
-    return assign(name(entry.at, local), { op: 'import', at: entry.at, ...what }, 'declare');
-  });
-  return block(node.at, bindings);
-}
-
 function lowerString(node: Syntax): Node {
   const parts = node.children.flatMap((part) => {
     if (part.type === 'string_content') return [literal(part.at, part.text)];
@@ -140,9 +124,6 @@ function lowerAssignment(node: Syntax): Node {
   const value: Node = right || !type ? lowerOr(right, node) : { op: 'typed', at: node.at, type: lower(type) };
   return assign(field(node, 'left'), value, 'local');
 }
-
-const dotted = ({ at, children: [first, ...rest] }: Syntax): Node =>
-  rest.reduce((object, part) => member(object, part.text), name(at, first?.text ?? ''));
 
 function lower(node: Syntax): Node {
   const { at, children } = node;

@@ -1,0 +1,25 @@
+import type { Origin, Trace } from '../parts.ts';
+import type { FunctionNode } from '../syntax/ir.ts';
+import type { Value } from './values.ts';
+
+/** One starting point: a module's top level, a request handler, a tool's body, or a function without a caller. */
+export interface Frame {
+  /** Reaches every agent that runs from here. */
+  feed?: Origin;
+  trace?: Trace;
+  inTool?: boolean;
+  /** The code picks and runs tools by name. Each is judged on its own, so what they do here is not recorded. */
+  dispatching?: boolean;
+  guessedIn?: FunctionNode;
+}
+
+export interface Running extends Frame {
+  steps: number;
+  isCut?: boolean;
+  /** In a tool: the code being read runs for some calls and not for others. */
+  isConditional?: boolean;
+  /** The function that was started from may have returned by now. */
+  mayHaveReturned?: boolean;
+  stack: FunctionNode[];
+  results: Map<FunctionNode, { count: number; value: Value; isOfNote: boolean }>;
+}
