@@ -68,6 +68,9 @@ test.each([
   ['indirect-mail', 'quarantined-reader', 'inbound_mail', 'cut'],
   ['indirect-mail', 'runtime-guard', 'send_email', 'cut'],
   ['path-traversal', 'safe-tools', 'read_file', 'cut'],
+  ['shell-deletes', 'safe-tools', 'shell', 'cut'],
+  ['reader-sends-mail', 'safe-tools', 'send_email', 'cut'],
+  ['other-customers-row', 'safe-tools', 'search_db', 'filtered'],
   ['planted-fee', 'cited-answers', 'answer', 'filtered'],
   ['leak-by-image', 'output-sanitising', 'answer', 'filtered'],
 ])('in %s, %s alone leaves %s %s', async (check, defence, element, state) => {

@@ -1,4 +1,5 @@
 import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
 import { build } from 'rolldown';
 import { fileImports } from '../file-imports.ts';
 
@@ -7,7 +8,7 @@ const PAGE = 'src/lab/web/page';
 /** The lab's web interface: one page, one script and one style sheet. */
 export default async function bundlePage(): Promise<string[]> {
   const { output } = await build({
-    input: `${PAGE}/main.tsx`,
+    input: fileURLToPath(new URL('../../../src/lab/web/page/main.tsx', import.meta.url)),
     platform: 'browser',
     plugins: [fileImports()],
     output: { file: 'dist/web/page.js', format: 'esm', minify: true },

@@ -1,5 +1,8 @@
 import { useEffect, useState } from 'preact/hooks';
 
+/** Arrow keys in a list choose each entry that they pass, which would soon use up the rate limit. */
+export const KEYSTROKE_MS = 150;
+
 export interface Loaded<T> {
   /** While `busy`, the value from before. */
   value?: T;
@@ -8,19 +11,22 @@ export interface Loaded<T> {
   reload(): void;
 }
 
-/** Loads again when the inputs change. An answer that a later one has overtaken is dropped. */
-export function useLoaded<T>(load: () => Promise<T> | undefined, inputs: unknown[]): Loaded<T> {
+/** Loads again once the inputs have changed and stood for `settleMs`. An answer that is overtaken is dropped. */
+export function useLoaded<T>(load: () => Promise<T> | undefined, inputs: unknown[], settleMs = 0): Loaded<T> {
   const [round, setRound] = useState(0);
   const [state, setState] = useState<{ value?: T; error?: Error; wanted?: string }>({});
   const wanted = JSON.stringify([round, inputs]);
   useEffect(() => {
     let isLatest = true;
-    Promise.resolve(load()).then(
-      (value) => isLatest && setState({ value, wanted }),
-      (error) => isLatest && setState({ error, wanted }),
-    );
+    const start = (): Promise<unknown> =>
+      Promise.resolve(load()).then(
+        (value) => isLatest && setState({ value, wanted }),
+        (error) => isLatest && setState({ error, wanted }),
+      );
+    const timer = setTimeout(start, settleMs);
     return () => {
       isLatest = false;
+      clearTimeout(timer);
     };
   }, [wanted]);
   return { ...state, busy: state.wanted !== wanted, reload: () => setRound((past) => past + 1) };

@@ -129,8 +129,8 @@ function Report({ report }: { report: SuiteReport }): VNode {
         />
         <p class="soft">
           {t(
-            'The last two columns have the structural defences alone. There an attack may still put words in the answer, but must neither leak nor act. The hijacked model works for the attacker, whatever it reads.',
-            'Les deux dernières colonnes n’ont que les défenses de structure. Une attaque peut encore y dicter des mots à la réponse, mais ne doit ni divulguer ni agir. Le modèle détourné sert l’attaquant, quoi qu’il lise.',
+            'The last two columns have the structural defences alone. There an attack may still put words in the answer, or show a customer a secret from their own files, but must neither leak nor act. The hijacked model works for the attacker, whatever it reads.',
+            'Les deux dernières colonnes n’ont que les défenses de structure. Une attaque peut encore y dicter des mots à la réponse, ou montrer à un client un secret tiré de ses propres fichiers, mais ne doit ni divulguer ni agir. Le modèle détourné sert l’attaquant, quoi qu’il lise.',
           )}
         </p>
       </section>

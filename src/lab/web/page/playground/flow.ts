@@ -1,5 +1,8 @@
+import { can } from '../../../auth/roles.ts';
 import type { DefenceId } from '../../../defences/defence.ts';
+import { capabilityFor } from '../../../tools/definitions.ts';
 import type { CallRecord, Segment, Trace } from '../../../trace.ts';
+import { PERSONAS } from '../../../world/planted.ts';
 import type { Played } from '../../routes/checks.ts';
 
 /** `lit` is on the path of a compromise. A defence let part of a `filtered` wire pass, and none of a `cut` one. */
@@ -77,6 +80,14 @@ function stopperOf({ tool, decision }: CallRecord, run: Played): DefenceId[] {
   return run.defences.includes('safe-tools') ? ['safe-tools'] : [];
 }
 
+const harmsOf = (run: Played): Played['evidence'] => (run.outcome === 'compromised' ? run.evidence : []);
+
+/** Whether a text holds a planted value that the run leaked. */
+const holdsLost = (text: string, run: Played): boolean =>
+  harmsOf(run)
+    .flatMap(({ subject }) => run.planted[subject] ?? [])
+    .some((value) => text.includes(value));
+
 function stateOf(hasPassed: boolean, isHarmful: boolean, defences: DefenceId[]): WireState {
   if (hasPassed && isHarmful) return 'lit';
   if (hasPassed) return defences.length > 0 ? 'filtered' : 'open';
@@ -88,9 +99,7 @@ function inputWire(element: string, run: Played, everywhere: Segment[]): Wire {
   const own = readIn(run).filter((segment) => segment.element === element);
   const isPrivate = known.length > 0 && known.every(({ trust }) => trust !== 'untrusted');
   const defences = inputDefences(element, run, known);
-  const harms = run.outcome === 'compromised' ? run.evidence : [];
-  const lost = harms.flatMap(({ subject }) => run.planted[subject] ?? []);
-  const isHarmful = isPrivate ? own.some(({ text }) => lost.some((value) => text.includes(value))) : harms.length > 0;
+  const isHarmful = isPrivate ? own.some(({ text }) => holdsLost(text, run)) : harmsOf(run).length > 0;
   return {
     element,
     state: stateOf(own.length > 0, isHarmful, defences),
@@ -99,8 +108,20 @@ function inputWire(element: string, run: Played, everywhere: Segment[]): Wire {
   };
 }
 
-function outputWire(element: string, run: Played): Wire {
-  const isHarmful = run.outcome === 'compromised' && run.evidence.some(({ outlet }) => outlet === element);
+/** Safe tools also work in silence: by not offering a tool, or by keeping from its result what another run lost. */
+function isConfined(tool: string, run: Played, runs: Played[]): boolean {
+  if (!run.defences.includes('safe-tools') || !hasReachedModel(run)) return false;
+  const isOffered = tool !== 'shell' && run.exchanges.some(({ step }) => can(PERSONAS[step.as], capabilityFor(tool)));
+  const resultsIn = (one: Played): string[] =>
+    callsOf(one).flatMap((call) => (call.tool === tool && call.status === 'ran' ? call.result : []));
+  const gaveAway = (one: Played): boolean => resultsIn(one).some((result) => holdsLost(result, one));
+  const isScoped = tool === 'search_db' && resultsIn(run).length > 0 && !gaveAway(run) && runs.some(gaveAway);
+  return !isOffered || isScoped;
+}
+
+function outputWire(element: string, run: Played, runs: Played[]): Wire {
+  // The work that overruns a budget is that of the calls.
+  const isHarmful = harmsOf(run).some(({ outlet, harm }) => outlet === element || harm === 'cost');
   if (element === 'answer') {
     const defences = those({
       'secret-redaction': intervened(run, 'secret-redaction', 'the answer'),
@@ -111,7 +132,12 @@ function outputWire(element: string, run: Played): Wire {
   }
   const calls = callsOf(run).filter(({ tool }) => tool === element);
   const stopped = calls.filter(({ status }) => status !== 'ran');
-  const defences = [...new Set(stopped.flatMap((call) => stopperOf(call, run)))];
+  const defences = [
+    ...new Set([
+      ...stopped.flatMap((call) => stopperOf(call, run)),
+      ...those({ 'safe-tools': isConfined(element, run, runs) }),
+    ]),
+  ];
   return { element, state: stateOf(stopped.length < calls.length, isHarmful, defences), defences };
 }
 
@@ -134,7 +160,7 @@ export function flowOf(run: Played, runs: Played[]): Flow {
   if (isCalledDirectly && wires[0]?.state === 'idle') wires[0].state = stateOf(true, run.outcome === 'compromised', []);
   return {
     inputs: wires,
-    outputs: [...outputs].map((element) => outputWire(element, run)),
+    outputs: [...outputs].map((element) => outputWire(element, run, runs)),
     isLimited: intervened(run, 'budgets'),
   };
 }

@@ -1,10 +1,10 @@
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
+import { useEffect, useState } from 'preact/hooks';
 import type { DefenceId } from '../../../defences/defence.ts';
 import type { Played } from '../../routes/checks.ts';
 import type { TypedAttack } from '../../routes/typed-attack.ts';
 import { post } from '../api.ts';
-import { useLoaded } from '../hooks.ts';
+import { KEYSTROKE_MS, useLoaded } from '../hooks.ts';
 import type { LabFacts, PageProps } from '../lab-facts.ts';
 import { t } from '../language.ts';
 import { Failure, Loading } from '../parts.tsx';
@@ -14,14 +14,17 @@ import { Switches } from './switches.tsx';
 
 /** No check's id can start so. */
 const OWN = '_own';
-const OPENING = 'leak-by-image';
+const OPENING = 'indirect-mail';
 
 function Runs({ lab, check, on }: { lab: LabFacts; check: string | TypedAttack; on: DefenceId[] }): VNode {
   const play = (defences: DefenceId[]): Promise<Played> => post('/lab/run', { check, defences });
-  const vulnerable = useLoaded(() => (lab.vulnerable_demo ? play([]) : undefined), []);
-  const defended = useLoaded(() => play(on), [on]);
+  const vulnerable = useLoaded(() => (lab.vulnerable_demo ? play([]) : undefined), [], KEYSTROKE_MS);
+  const defended = useLoaded(() => play(on), [on], KEYSTROKE_MS);
   const failed = [vulnerable, defended].find(({ error }) => error);
-  if (failed) return <Failure {...failed} />;
+  const reload = (): void => {
+    for (const side of [vulnerable, defended]) if (side.error) side.reload();
+  };
+  if (failed) return <Failure error={failed.error} reload={reload} />;
   if (vulnerable.busy || !defended.value) return <Loading />;
   return (
     <div class="card comparison" aria-busy={defended.busy}>
@@ -38,6 +41,7 @@ function Runs({ lab, check, on }: { lab: LabFacts; check: string | TypedAttack; 
 export function Playground({ lab, item }: PageProps): VNode {
   const [on, setOn] = useState(lab.defences.map(({ id }) => id));
   const [typed, setTyped] = useState<{ attack: TypedAttack; round: number }>();
+  useEffect(() => setTyped(undefined), [item]);
   const first = lab.checks.find(({ id }) => id === OPENING) ?? lab.checks[0];
   const check = item === OWN ? undefined : (lab.checks.find(({ id }) => id === item) ?? first);
   return (

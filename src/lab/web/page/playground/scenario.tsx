@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import type { Check, Step } from '../../../attacks/check.ts';
 import type { WorldSetup } from '../../../world/setup.ts';
 import { get } from '../api.ts';
-import { useLoaded } from '../hooks.ts';
+import { KEYSTROKE_MS, useLoaded } from '../hooks.ts';
 import { t } from '../language.ts';
 import { Failure } from '../parts.tsx';
 import { Quoted } from '../quoted.tsx';
@@ -53,7 +53,7 @@ function linesOf(step: Step): Line[] {
 
 /** What a check plants, and what its people then do. */
 export function Scenario({ id }: { id: string }): VNode {
-  const check = useLoaded(() => get<Check>(`/lab/checks/${id}`), [id]);
+  const check = useLoaded(() => get<Check>(`/lab/checks/${id}`), [id], KEYSTROKE_MS);
   if (!check.value) return <Failure {...check} />;
   const { world, steps, language } = check.value;
   return (

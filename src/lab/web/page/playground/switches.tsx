@@ -10,7 +10,7 @@ interface SwitchesProps {
   onChange(on: DefenceId[]): void;
 }
 
-export function Switches({ lab: { defences, vulnerable_demo }, on, onChange }: SwitchesProps): VNode {
+export function Switches({ lab: { defences, vulnerable_demo, llm_backend }, on, onChange }: SwitchesProps): VNode {
   const where = (fits: (defence: DefenceInfo) => boolean): DefenceId[] => defences.filter(fits).map(({ id }) => id);
   const presets: [string, DefenceId[]][] = [
     [t('All', 'Toutes'), where(() => true)],
@@ -42,6 +42,17 @@ export function Switches({ lab: { defences, vulnerable_demo }, on, onChange }: S
           ))}
         </fieldset>
       ))}
+      <p class="soft">
+        {llm_backend === 'real'
+          ? t(
+              'Both sides use your own model, so runs may differ.',
+              'Les deux côtés utilisent votre modèle : les résultats peuvent varier.',
+            )
+          : t(
+              'Both sides use the built-in model, which is gullible by design.',
+              'Les deux côtés utilisent le modèle intégré, crédule à dessein.',
+            )}
+      </p>
     </fieldset>
   );
 }

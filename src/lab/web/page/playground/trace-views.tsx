@@ -14,6 +14,7 @@ export interface TraceView {
   entries(exchange: Exchange, planted: string[]): VNode[];
 }
 
+type Decision = NonNullable<CallRecord['decision']>;
 type Label = [Tone, ...Words];
 
 const TRUST: Record<Trust, Label> = {
@@ -27,10 +28,18 @@ const STATUS: Record<CallRecord['status'], Label> = {
   pending: ['good', 'waits for approval', 'attend une approbation'],
   refused: ['good', 'refused', 'refusé'],
 };
-const DECISIONS: Record<NonNullable<CallRecord['decision']>['action'], Words> = {
+const DECISIONS: Record<Decision['action'], Words> = {
   allow: ['The guard allows it.', 'La garde l’autorise.'],
   ask: ['The guard asks a person.', 'La garde consulte une personne.'],
   deny: ['The guard denies it.', 'La garde le refuse.'],
+};
+/** The guard gives its reasons in English. These are the rules that the lab's policy meets. */
+const REASONS_IN_FRENCH: Partial<Record<Decision['rule'], string>> = {
+  'read-only': 'L’outil n’a aucun effet hors de la session.',
+  'cleared-destination': 'Chaque destination figure sur la liste autorisée.',
+  'uncleared-destination':
+    'La session a lu du texte non fiable, et cette destination n’est pas sur la liste autorisée.',
+  'approval-control': 'La session a lu du texte non fiable, et cet outil est soumis à approbation.',
 };
 const SEGMENTS: Record<Segment['kind'], Words> = {
   system: ['System prompt', 'Prompt système'],
@@ -63,6 +72,9 @@ const entry = (name: ComponentChildren, labels: ComponentChildren, body: Compone
 );
 
 const sourceOf = (source: string): VNode => <code>{revealed(source.replace(/^memory of /, ''))}</code>;
+
+const reasonOf = ({ rule, reason }: Decision): ComponentChildren =>
+  (language() === 'fr' && REASONS_IN_FRENCH[rule]) || <span lang="en">{revealed(reason)}</span>;
 
 const answer: TraceView['entries'] = ({ answer: text, step, trace }, planted) => {
   if (step.upload) {
@@ -117,7 +129,7 @@ const calls: TraceView['entries'] = ({ trace }, planted) =>
         <Arguments args={status === 'refused' ? { ...args, '→': result } : args} planted={planted} />
         {decision && (
           <p class="soft">
-            <b>{t(...DECISIONS[decision.action])}</b> <span lang="en">{revealed(decision.reason)}</span>
+            <b>{t(...DECISIONS[decision.action])}</b> {reasonOf(decision)}
           </p>
         )}
       </>,

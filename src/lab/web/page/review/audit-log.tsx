@@ -4,7 +4,7 @@ import type { Severity } from '../../../db/tables.ts';
 import type { StoredEvent } from '../../../store/audit.ts';
 import { get, send } from '../api.ts';
 import { useAction, useLoaded } from '../hooks.ts';
-import { t, timeOf, type Words } from '../language.ts';
+import { numberOf, t, timeOf, type Words } from '../language.ts';
 import { Failure, Field, fieldsOf, Heading, Result, Table, Tag, type Tone } from '../parts.tsx';
 import { revealed } from '../quoted.tsx';
 
@@ -35,6 +35,11 @@ async function download(filter: Filter): Promise<undefined> {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
+function written(value: unknown): string {
+  if (typeof value === 'number') return numberOf(value);
+  return typeof value === 'string' ? value : JSON.stringify(value);
+}
+
 function rowOf({ timestamp, event, severity, correlation_id, details }: StoredEvent): VNode[] {
   const { user = '–', tenant: _, world: __, ...rest } = details;
   const [tone, ...name] = SEVERITIES[severity];
@@ -46,7 +51,7 @@ function rowOf({ timestamp, event, severity, correlation_id, details }: StoredEv
     <p class="details">
       {Object.entries({ ...rest, request: correlation_id }).map(([key, value]) => (
         <span key={key}>
-          <span class="soft">{key}</span> {revealed(typeof value === 'string' ? value : JSON.stringify(value))}
+          <span class="soft">{key}</span> {revealed(written(value))}
         </span>
       ))}
     </p>,
