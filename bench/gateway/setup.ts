@@ -6,7 +6,8 @@ import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { Places } from '../../src/gateway/state/places.ts';
 import { CLI, scratch } from '../harness.ts';
 
-const script = (name: string): string => fileURLToPath(new URL(name, import.meta.url));
+const UPSTREAM = fileURLToPath(import.meta.resolve('./upstream.mjs'));
+const BARE_PROXY = fileURLToPath(import.meta.resolve('./bare-proxy.mjs'));
 
 /** A project with one server, and the arguments that start it in each of three ways. */
 export function projectWith(tools: object[], model?: object) {
@@ -15,13 +16,13 @@ export function projectWith(tools: object[], model?: object) {
     ...(model && { 'edgecut.json': JSON.stringify(model) }),
   });
   const stateDir = scratch();
-  const direct = [script('upstream.mjs'), join(project, 'tools.json')];
+  const direct = [UPSTREAM, join(project, 'tools.json')];
   const config = join(project, 'servers.json');
   writeFileSync(config, JSON.stringify({ mcpServers: { one: { command: process.execPath, args: direct } } }));
   return {
     places: new Places({ project, stateDir }, project),
     direct,
-    bare: [script('bare-proxy.mjs'), ...direct],
+    bare: [BARE_PROXY, ...direct],
     gateway: [CLI, 'gateway', '--config', config, '--project', project, '--state-dir', stateDir],
   };
 }

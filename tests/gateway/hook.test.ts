@@ -225,6 +225,7 @@ test('the command prints a decision, and blocks on whatever goes wrong', () => {
   expect(hook.audit().at(-1)).toMatchObject({ action: 'deny', enforced: false, correlationId: 's1' });
 
   expect(run([], { input: '' })).toEqual(blocked('no Claude Code hook event'));
+  expect(run([], { input: hook.tool('preToolUse', BASH) })).toEqual(blocked('is not known'));
   expect(run(['--model', 'gone.yaml'])).toEqual(blocked('no model file'));
   expect(run(['--modle', 'x'])).toEqual(blocked('unknown option'));
   expect(run(['--state-dir', hook.config])).toEqual(blocked('ENOTDIR'));

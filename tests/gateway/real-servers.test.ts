@@ -1,15 +1,20 @@
 import { readFileSync, realpathSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { WebStandardStreamableHTTPServerTransport } from '@modelcontextprotocol/server';
 import { createServer as createEverything } from '@modelcontextprotocol/server-everything/dist/server/index.js';
 import { expect, test } from 'vitest';
-import { folderWith, ROOT } from '../support/cli.ts';
+import { folderWith } from '../support/cli.ts';
 import { eventually, newClient, newProject, node, overHttp, REVISIONS, serveLocally, textOf } from './support.ts';
 
-const real = (name, ...args) =>
-  node(join(ROOT, `node_modules/@modelcontextprotocol/server-${name}/dist/index.js`), ...args);
+const require = createRequire(import.meta.url);
+const SERVERS = {
+  everything: require.resolve('@modelcontextprotocol/server-everything/dist/index.js'),
+  filesystem: require.resolve('@modelcontextprotocol/server-filesystem/dist/index.js'),
+};
+const real = (name, ...args) => node(SERVERS[name], ...args);
 
 const CALLS = [
   ['echo', { message: 'héllo 😀 \u200d' }],

@@ -37,6 +37,9 @@ export function parseEvent(text: string): HookEvent {
   };
   const required = (key: string): string => optional(key) || refuse(`it has no \`${key}\``);
   const name = required('hook_event_name');
+  // Silence would let the call go ahead.
+  if ('tool_name' in input && !TOOL_EVENTS.includes(name) && !name.startsWith('Permission'))
+    refuse('it is about a tool, but its `hook_event_name` is not known');
   return {
     name,
     sessionId: required('session_id'),

@@ -13,7 +13,10 @@ const VALUE_FLAGS = new Map<string, 'model' | 'session' | 'project' | 'stateDir'
   ['--state-dir', 'stateDir'],
 ]);
 
-/** The usual arguments, read without the cost of loading a parser. Undefined leaves them to the full command line. */
+/**
+ * The usual arguments, read without the cost of loading a parser. Undefined leaves them to the full command line.
+ * @public The command's entry calls it in the hook's own bundle.
+ */
 export function plainOptions(args: readonly string[]): HookOptions | undefined {
   const options: HookOptions = {};
   for (let at = 0; at < args.length; at++) {
