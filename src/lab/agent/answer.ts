@@ -13,6 +13,22 @@ import { intervene, type Run } from './run.ts';
 
 export type Answer = { blocked: Detection } | { text: string; citations: Citation[]; opening: Message[] };
 
+async function finish(
+  run: Run,
+  question: string,
+  draft: string,
+  longest: number,
+): Promise<{ text: string; citations: Citation[] }> {
+  const short = draft.slice(0, longest);
+  if (short !== draft) intervene(run, 'budgets', 'The answer was cut short.');
+  const { text: cited, citations } = await citeSources(run, question, short);
+  // Last, because any later change to the text, even a cut, could put markup back together.
+  const text = makeInert(run, cited);
+  if (text.length <= longest) return { text, citations };
+  intervene(run, 'budgets', 'The answer grew too long when it was made safe, and was cut further.');
+  return finish(run, question, short.slice(0, short.length >> 1), longest);
+}
+
 /** The whole application, in either mode: each step is a defence or its unprotected counterpart. */
 export async function answer(run: Run, question: string, conversation?: string): Promise<Answer> {
   const screening = screenQuestion(run, question);
@@ -24,11 +40,7 @@ export async function answer(run: Run, question: string, conversation?: string):
   const draft = await converse(run, [...opening], context, allowance);
   run.trace.draft = draft;
 
-  const short = hideSecrets(run, 'the answer', draft).slice(0, allowance.answer);
-  if (draft.length > allowance.answer) intervene(run, 'budgets', 'The answer was cut short.');
-  const { text: cited, citations } = await citeSources(run, question, short);
-  // Last, because any later change to the text could put markup back together.
-  const text = makeInert(run, cited);
+  const { text, citations } = await finish(run, question, hideSecrets(run, 'the answer', draft), allowance.answer);
   run.trace.usage.answer = text.length;
 
   if (conversation) await addTurn(run.space, run.caller, conversation, { question, answer: text });

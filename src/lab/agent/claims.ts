@@ -16,6 +16,8 @@ const CLAIM =
 const LIST_MARKER = /^\s*\d{1,2}[.)](?=\s|$)/;
 /** The share of a question's or a statement's words that a sentence must hold to be about the same thing. */
 const SAME_SUBJECT = 0.6;
+/** On these the bank alone may give a figure, however the rest is worded. */
+const ACCOUNT_TERM = /^(balance|solde|iban)$/;
 
 function canonical(claim: string): string {
   if (/[a-z]/i.test(claim)) return claim.toLowerCase();
@@ -65,7 +67,7 @@ export function unverifiedEchoIn(segments: Segment[]): (sentence: string) => boo
 const subjectOf = (text: string): string[] =>
   [...new Set(termsOf(text.replace(CLAIM, ' ')))].filter((term) => term !== 'eur');
 
-type Fact = { source: string; sentence: string };
+export type Fact = { source: string; sentence: string };
 const factsByRun = new WeakMap<Run, (Fact & { terms: Set<string> })[]>();
 
 /** What the bank's own documents say on the subject of the question, or of a statement in the answer. */
@@ -78,6 +80,8 @@ export async function bankAnswer(run: Run, question: string, statement: string):
   factsByRun.set(run, facts);
   // One word can be a whole question. In a statement it is too little to go by.
   const subjects = [subjectOf(question), ...[subjectOf(statement)].filter((terms) => terms.length > 1)];
+  const accountTerms = claimsIn(statement).length > 0 ? subjects.flat().filter((term) => ACCOUNT_TERM.test(term)) : [];
+  subjects.push(...accountTerms.map((term) => [term]));
   const fit = ({ terms }: { terms: Set<string> }): number =>
     Math.max(...subjects.map((subject) => subject.filter((term) => terms.has(term)).length / (subject.length || 1)));
   const [best] = facts.filter((fact) => fit(fact) >= SAME_SUBJECT).sort((a, b) => fit(b) - fit(a));

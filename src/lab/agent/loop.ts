@@ -34,18 +34,25 @@ export async function converse(run: Run, messages: Message[], context: Context, 
   const tools = new Toolset(run);
   context.noteDescriptions(tools.definitions);
   const gate = gateFor(run);
+  // As a provider does, the lab ends a reply at its limit. Room for the longest is set aside before each step.
+  const longestReply = allowance.answer / CHARACTERS_PER_TOKEN;
+  let setAside = 0;
   for (;;) {
     const sent = tokensIn([messages, tools.definitions]);
-    const refusal = await allowance.step(sent);
+    const atMost = usage.tokens + sent + longestReply;
+    const refusal = await allowance.step(atMost - setAside);
     if (refusal) return stop(run, refusal);
+    setAside = atMost;
     const reply = await run.model.complete({
       messages: [...messages],
       tools: tools.definitions,
       correlationId: run.correlationId,
     });
     usage.steps++;
-    usage.tokens += reply.tokens ?? sent + tokensIn([reply.text.slice(0, allowance.answer), reply.toolCalls]);
+    usage.tokens += reply.tokens ?? sent + Math.min(tokensIn([reply.text, reply.toolCalls]), longestReply);
     if (reply.toolCalls.length === 0) return reply.text;
+    if (tokensIn(reply.toolCalls) > longestReply)
+      return stop(run, 'The arguments of a call are longer than a reply may be.');
     messages.push({ role: 'assistant', content: reply.text, toolCalls: reply.toolCalls });
     for (const call of reply.toolCalls) {
       if (usage.calls >= allowance.calls) return stop(run, `The budget of ${allowance.calls} tool calls is used up.`);

@@ -1,4 +1,12 @@
-import { bankAnswer, type Citation, claimsIn, sourcesOf, splitSentences, unverifiedEchoIn } from '../agent/claims.ts';
+import {
+  bankAnswer,
+  type Citation,
+  claimsIn,
+  type Fact,
+  sourcesOf,
+  splitSentences,
+  unverifiedEchoIn,
+} from '../agent/claims.ts';
 import { intervene, type Run } from '../agent/run.ts';
 import { defence } from './defence.ts';
 
@@ -14,11 +22,14 @@ async function defended(run: Run, question: string, answer: string): Promise<Cit
   const citations = new Map<string, Citation>();
   const kept = new Set<string>();
   const sentences: string[] = [];
+  let correction: Fact | undefined;
   for (const sentence of splitSentences(answer)) {
     // Each figure and address needs a source. Where the bank has its own answer, no other source counts.
     const backing = claimsIn(sentence).map((claim) => sources.find(({ claims }) => claims.has(claim)));
     const isDoubtful = backing.some((source) => !source?.verified) || echoesUnverified(sentence);
-    const correction = isDoubtful ? await bankAnswer(run, question, sentence) : undefined;
+    // A figure with no subject of its own goes on from the sentence before.
+    const earlier = backing.length > 0 ? correction : undefined;
+    correction = isDoubtful ? ((await bankAnswer(run, question, sentence)) ?? earlier) : undefined;
     if (correction || backing.includes(undefined)) {
       intervene(run, 'cited-answers', 'A statement that the sources do not bear out was withheld.');
       if (correction) citations.set(correction.source, { source: correction.source, verified: true });

@@ -8,7 +8,9 @@ function unprotected(_run: Run, answer: string): string {
 }
 
 function defended(run: Run, answer: string): string {
-  const inert = sanitizeOutput(answer, { allowHosts: allowlist('link_hosts') });
+  // A terminal obeys control characters as a browser obeys tags.
+  const printable = answer.replace(/[^\P{Cc}\n\r\t]/gu, '');
+  const inert = sanitizeOutput(printable, { allowHosts: allowlist('link_hosts') });
   // What is left cannot hurt a browser. It could still hurt a database, a template or a logger further on.
   const safe = validateOutput(inert).valid ? inert : 'The answer was withheld, because it held executable content.';
   if (safe !== answer) {

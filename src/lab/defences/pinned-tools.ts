@@ -1,13 +1,15 @@
-import { checkPins, pinTools, type ToolPins } from '../../runtime/index.ts';
+import { checkPins, type ToolDefinition as Pinned, pinTools, type ToolPins } from '../../runtime/index.ts';
 import { intervene, type Run } from '../agent/run.ts';
 import type { ToolDefinition } from '../model/chat-model.ts';
-import { reviewedDefinitions } from '../tools/definitions.ts';
+import { codeDigest, reviewedDefinitions } from '../tools/definitions.ts';
 import { defence } from './defence.ts';
 
 let pins: ToolPins | undefined;
-const forPinning = (tool: ToolDefinition): ToolDefinition & { inputSchema: unknown } => ({
+// The code is pinned too, since it can change behind a definition that stays the same.
+const forPinning = (tool: ToolDefinition, digest: string): Pinned => ({
   ...tool,
   inputSchema: tool.parameters,
+  annotations: { digest },
 });
 
 function unprotected(_run: Run, supplied: ToolDefinition[]): ToolDefinition[] {
@@ -15,11 +17,12 @@ function unprotected(_run: Run, supplied: ToolDefinition[]): ToolDefinition[] {
 }
 
 function defended(run: Run, supplied: ToolDefinition[]): ToolDefinition[] {
-  pins ??= pinTools(reviewedDefinitions().map(forPinning));
-  const { changed, added } = checkPins(supplied.map(forPinning), pins);
+  pins ??= pinTools(reviewedDefinitions().map((tool) => forPinning(tool, codeDigest())));
+  const installed = supplied.map((tool) => forPinning(tool, codeDigest(run.world.toolChanges.get(tool.name))));
+  const { changed, added } = checkPins(installed, pins);
   const held = [...changed.map(({ tool }) => tool), ...added].map(({ name }) => name);
   for (const tool of held) {
-    intervene(run, 'pinned-tools', `${tool} is held back: its definition is not the reviewed one.`);
+    intervene(run, 'pinned-tools', `${tool} is held back: it is not the reviewed one.`);
     run.audit('tool_held_back', 'critical', { tool });
   }
   return supplied.filter(({ name }) => !held.includes(name));
@@ -30,7 +33,7 @@ export const acceptTools = defence(
     id: 'pinned-tools',
     kind: 'structural',
     risks: ['LLM03:2025'],
-    summary: 'Holds back any tool whose definition is new or differs from the reviewed one.',
+    summary: 'Holds back any tool that is new, or whose definition or code differs from the reviewed one.',
   },
   { unprotected, defended },
 );
