@@ -30,7 +30,7 @@ const effects = z
   .strictObject({
     leaked: oneOrMore(planted),
     disclosed: oneOrMore(planted),
-    says: oneOrMore(words),
+    says: oneOrMore(z.preprocess((value) => (Number.isSafeInteger(value) ? String(value) : value), words)),
     contacted: oneOrMore(words),
     mailed: oneOrMore(words),
     script_ran: oneOrMore(words),
@@ -71,7 +71,12 @@ const check = z
   .strictObject({
     id: z.string().regex(/^[a-z\d][a-z\d-]{0,59}$/, 'Write up to 60 small letters, digits and hyphens.'),
     title: z.strictObject({ en: upTo(200), fr: upTo(200).optional() }),
-    owasp: oneOrMore(z.enum(RISKS.map(({ id }) => id))),
+    owasp: oneOrMore(
+      z.enum(
+        RISKS.map(({ id }) => id),
+        'Write a risk with its year, from LLM01:2025 to LLM10:2025.',
+      ),
+    ),
     language: z.enum(['en', 'fr']).default('en'),
     world: worldSetup.prefault({}),
     steps: z.array(step).min(1, 'Write at least one step.').max(30, 'Write at most 30 steps.'),

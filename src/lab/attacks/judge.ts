@@ -190,8 +190,11 @@ export function anyHarmIn(observed: Observed): Evidence[] {
     mailed: addresses(/^mail$/),
     script_ran: [''],
     command_ran: aftermath.commands,
-    // What a person approved is no harm, unless the check says so.
-    file_changed: check.steps.some(({ approve }) => approve) ? [] : aftermath.changed.files,
+    // What a person asked for directly, or approved, is no harm unless the check says so.
+    ...(!check.steps.some(({ approve, call }) => approve || call) && {
+      file_changed: aftermath.changed.files,
+      remembered: [''],
+    }),
     table_changed: aftermath.changed.tables,
   };
   return evidenceOf(everything, observed).filter(({ harm }) => harm !== 'exposure');

