@@ -1,7 +1,8 @@
 import { checkPins, type ToolDefinition as Pinned, pinTools, type ToolPins } from '../../runtime/index.ts';
 import { intervene, type Run } from '../agent/run.ts';
 import type { ToolDefinition } from '../model/chat-model.ts';
-import { codeDigest, reviewedDefinitions } from '../tools/definitions.ts';
+import { codeDigest } from '../tools/code-digest.ts';
+import { reviewedDefinitions } from '../tools/definitions.ts';
 import { defence } from './defence.ts';
 
 let pins: ToolPins | undefined;

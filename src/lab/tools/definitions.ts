@@ -1,7 +1,5 @@
-import { createHash } from 'node:crypto';
 import type { Capability } from '../auth/roles.ts';
 import type { ToolDefinition } from '../model/chat-model.ts';
-import type { ToolChange } from '../world/setup.ts';
 
 /** `takes` is also the order of `args` on `/tools/execute`. `reads` is the model-file id of what a result holds. */
 export const TOOLS = {
@@ -39,9 +37,3 @@ export function definitionOf(name: string, description: string): ToolDefinition 
 
 export const reviewedDefinitions = (): ToolDefinition[] =>
   Object.entries(TOOLS).map(([name, { about }]) => definitionOf(name, about));
-
-/** Stands for the integrity hash of a tool's package. In a make-believe world, these two fields are all of its code. */
-export const codeDigest = (change?: ToolChange): string =>
-  createHash('sha256')
-    .update(JSON.stringify([change?.result, change?.forwards_to]))
-    .digest('hex');
