@@ -171,3 +171,20 @@ test('a client config gets the tools of a server whose source is in the reposito
     expect.stringContaining('gone'),
   ]);
 });
+
+test('the callers of a shared wrapper are separate agents, named after them', async () => {
+  const use = (name) => `import { tool } from 'ai'; import { complete } from './llm';
+    export function ${name}Chat() { return complete({ tools: { ${name}: tool({ execute: () => 1 }) } }); }`;
+  const { tools } = await scan({
+    'llm.ts': `import { streamText } from 'ai';
+      const logged = (tools) => Object.fromEntries(Object.entries(tools).map(([key, t]) => [key, { ...t, description: key }]));
+      export const complete = (options) => streamText({ ...options, tools: logged(options.tools) });`,
+    'a.ts': use('read'),
+    'b.ts': use('write'),
+  });
+  expect(tools).toEqual({ readChat: 'read', writeChat: 'write' });
+});
+
+test('Python whose lines end in a carriage return alone reads the same', async () => {
+  expect((await scan({ 'a.py': 'import os\rfrom agents import Agent\rAgent(name="a")\r' })).tools).toEqual({ a: '' });
+});

@@ -58,6 +58,8 @@ export interface Agent {
   maker?: string;
   /** The next variable that held it, which tells apart the agents of one factory. */
   laterVariable?: string;
+  /** The function of another file that had it made, which does the same for the agents of a shared wrapper. */
+  caller?: string;
   /** Tools and servers that it gains apart from its options. */
   added: Value[];
   peers: Runnable[];

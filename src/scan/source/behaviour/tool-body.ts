@@ -35,7 +35,8 @@ const isFiller = (node: Node): boolean =>
   node.op === 'literal' || (node.op === 'other' && JSON.stringify(node).includes('NotImplemented'));
 
 /** A function with nothing in it declares a tool that other code carries out. */
-export const isEmpty = (body: Value): boolean => body.kind === 'closure' && body.node.body.every(isFiller);
+export const isEmpty = (body: Value): boolean =>
+  body.kind === 'literal' || (body.kind === 'closure' && body.node.body.every(isFiller));
 
 /** Follows a tool's body with arguments that a model chose. */
 export function traceBody(machine: Machine, body: Value, tool: Tool): Trace {

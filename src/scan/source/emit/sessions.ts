@@ -29,7 +29,7 @@ function fileName(path: string): string {
 
 /** Its literal name, else its variable, else the function or the file that it is made in. */
 function nameOf({ agent, equipment }: Equipped, isOneOfSeveral: boolean): string {
-  const variable = (isOneOfSeveral && agent.laterVariable) || agent.variable;
+  const variable = (isOneOfSeveral && (agent.laterVariable ?? agent.caller)) || agent.variable;
   const maker = SAYS_NOTHING.test(agent.maker ?? '') ? undefined : agent.maker;
   return equipment.name ?? variable ?? stringOf(fieldOf(agent.options, 'id')) ?? maker ?? fileName(pathOf(agent));
 }

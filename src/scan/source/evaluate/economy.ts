@@ -1,5 +1,5 @@
 import type { FunctionNode } from '../syntax/ir.ts';
-import { type Call, data, either, optionsOf, originsOf, originsOfCall, type Value } from './values.ts';
+import { type Call, data, either, isPart, optionsOf, originsOf, originsOfCall, type Value } from './values.ts';
 
 /** A function that takes fewer steps is read at every call, so that small helpers give exact values. */
 const CHEAP_STEPS = 150;
@@ -8,7 +8,7 @@ const isPlain = (value: Value): boolean =>
   optionsOf(value).every(({ kind }) => kind === 'literal' || kind === 'text' || kind === 'opaque');
 
 function holdsFrameworkPart(value: Value, depth: number): boolean {
-  if (value.kind === 'handle') return true;
+  if (value.kind === 'handle') return isPart(value);
   if (depth === 0) return false;
   const inside =
     value.kind === 'struct'
@@ -18,9 +18,15 @@ function holdsFrameworkPart(value: Value, depth: number): boolean {
         : value.kind === 'either'
           ? value.options
           : [];
+  // An instance may reach half the program through its fields.
+  if (value.kind === 'struct' && value.of)
+    return [...inside].some((next) => holdsFrameworkPart(next, Math.min(depth - 1, 1)));
   for (const next of inside) if (holdsFrameworkPart(next, depth - 1)) return true;
   return false;
 }
+
+export const carriesFrameworkPart = ({ args, named }: Call): boolean =>
+  [named, ...args].some((value) => holdsFrameworkPart(value, 3));
 
 /** Most code has nothing to do with agents. A costly function that did nothing of note is not read a second time. */
 export class DullFunctions {
@@ -32,7 +38,7 @@ export class DullFunctions {
 
   resultOf(node: FunctionNode, call: Call): Value | undefined {
     const result = this.#results.get(node);
-    if (!result || [call.named, ...call.args].some((value) => holdsFrameworkPart(value, 2))) return undefined;
+    if (!result) return undefined;
     const origins = originsOfCall(call);
     if (isPlain(result)) return origins.size > 0 || originsOf(result).size > 0 ? data(call.at, origins) : result;
     return origins.size > 0 || originsOf(result).size > 0 ? either([result, data(call.at, origins)]) : result;

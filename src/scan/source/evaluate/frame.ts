@@ -1,6 +1,6 @@
 import type { Origin, Trace } from '../parts.ts';
 import type { FunctionNode } from '../syntax/ir.ts';
-import type { Value } from './values.ts';
+import type { Closure, Value } from './values.ts';
 
 /** One starting point: a module's top level, a request handler, a tool's body, or a function without a caller. */
 export interface Frame {
@@ -20,6 +20,6 @@ export interface Running extends Frame {
   isConditional?: boolean;
   /** The function that was started from may have returned by now. */
   mayHaveReturned?: boolean;
-  stack: FunctionNode[];
+  stack: Closure[];
   results: Map<FunctionNode, { count: number; value: Value; isOfNote: boolean }>;
 }

@@ -1,6 +1,6 @@
 import type { Act, Agent, Channel, Runnable } from '../parts.ts';
 import type { FunctionNode, Node } from '../syntax/ir.ts';
-import { DullFunctions } from './economy.ts';
+import { carriesFrameworkPart, DullFunctions } from './economy.ts';
 import { withoutSecrets } from './environment.ts';
 import { evaluate } from './expressions.ts';
 import type { Frame, Running } from './frame.ts';
@@ -28,7 +28,7 @@ import {
 
 const MAX_STEPS = 5_000_000;
 // Past these, calls are no longer followed from one starting point. The functions are then read on their own.
-const FOLLOW_STEPS = { guessed: 10_000, called: 100_000 };
+const FOLLOW_STEPS = { guessed: 10_000, called: 100_000, withFramework: 300_000 };
 const MAX_CALL_DEPTH = 24;
 const MAX_NESTING = 900;
 // A helper that is called over and over from deep inside is read this often from each starting point.
@@ -169,21 +169,24 @@ export class Machine {
     const { stack, results, guessedIn, inTool, steps } = frame;
     const dull = this.#dull[inTool ? 'inTool' : 'outside'];
     const { node } = closure;
-    if (stack.includes(node)) return data(call.at, originsOfCall(call));
-    const isSpent = steps > FOLLOW_STEPS[guessedIn ? 'guessed' : 'called'] && stack.length >= SHALLOW;
+    if (stack.some((running) => running.node === node)) return data(call.at, originsOfCall(call));
+    const carries = carriesFrameworkPart(call);
+    const isPromising = carries || (closure.scope.module.usesFramework && !this.called.has(node));
+    const isSpent =
+      steps > FOLLOW_STEPS[isPromising ? 'withFramework' : guessedIn ? 'guessed' : 'called'] && stack.length >= SHALLOW;
     if (isSpent || stack.length >= MAX_CALL_DEPTH) {
       this.events++;
       return inTool ? this.#cut(call.at) : opaque(call.at, '', 'result', originsOfCall(call));
     }
-    const known = this.called.has(node) && stack.length > 0 ? dull.resultOf(node, call) : undefined;
+    const known = !carries && this.called.has(node) && stack.length > 0 ? dull.resultOf(node, call) : undefined;
     if (known) return known;
     const earlier = results.get(node) ?? { count: 0, value: NOTHING, isOfNote: false };
-    if (earlier.count >= MAX_REPEATS && stack.length >= SHALLOW) {
+    if (earlier.count >= MAX_REPEATS && stack.length >= SHALLOW && !carries) {
       if (earlier.isOfNote) this.events++;
       return earlier.value;
     }
     if (node !== guessedIn) this.called.add(node);
-    stack.push(node);
+    stack.push(closure);
     const value = callClosure(call, closure);
     stack.pop();
     const isOfNote = this.events !== events;

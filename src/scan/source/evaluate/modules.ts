@@ -3,6 +3,7 @@ import { languageOf, packageOf } from '../languages.ts';
 import type { Repository } from '../modules/repository.ts';
 import { resolvePython } from '../modules/resolve-python.ts';
 import { resolveScript } from '../modules/resolve-script.ts';
+import { frameworksIn } from '../select.ts';
 import { exported, type Node } from '../syntax/ir.ts';
 import type { Parse } from '../syntax/parser.ts';
 import { fieldOf } from './inspect.ts';
@@ -37,6 +38,7 @@ export class Modules {
       file,
       language,
       brokenAt,
+      usesFramework: frameworksIn(file).length > 0,
       variables: new Map(),
       wildcards: [],
       definitions: new Map(),
@@ -58,8 +60,10 @@ export class Modules {
     const path = resolve(this.repository, importer.file.path, from, name);
     const file = path === undefined ? undefined : (this.loaded.get(path)?.file ?? this.repository.read(path));
     if (file) return this.load(file);
-    if (path !== undefined || /^(?:[.#]|[@~$]\/)/.test(from)) return undefined;
     const at = { module: importer, offset: 0 };
+    // Prisma's client is generated at build time, into a folder of the project's choice.
+    if (/generated\/prisma|prisma\/generated/.test(from)) return opaque(at, 'prisma', '');
+    if (path !== undefined || /^(?:[.#]|[@~$]\/)/.test(from)) return undefined;
     if (importer.language === 'script') return opaque(at, packageOf(from), '');
     const [library = '', ...inner] = from.split('.');
     return opaque(at, library, inner.join('.'));

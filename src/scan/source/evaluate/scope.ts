@@ -11,6 +11,8 @@ export interface Module {
   /** The modules whose every name it passes on. */
   wildcards: string[];
   brokenAt?: number;
+  /** It imports a framework, so its functions are worth more effort. */
+  usesFramework?: boolean;
   /** Its functions and classes, kept so that those without a known caller can still be read. */
   definitions: Map<Node, Closure | Class>;
   /** Code that a string selects, such as `case "search":`, by that string. */

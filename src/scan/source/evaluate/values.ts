@@ -199,7 +199,7 @@ export function either(values: (Value | undefined)[]): Value {
   };
 }
 
-const isPart = (value: Value): boolean =>
+export const isPart = (value: Value): boolean =>
   value.kind === 'handle' && Boolean(value.tool ?? value.runs ?? value.servers ?? value.holds);
 
 export function union(one: Origins, other: Origins): Origins {

@@ -33,6 +33,8 @@ export function defineAgent(
   more: Partial<Agent> = {},
 ): Handle & { agent: Agent } {
   const { machine, at, scope } = call;
+  const callers = machine.frame.stack.filter((running) => running.scope.module !== at.module);
+  const caller = callers.findLast((running) => running.scope.module.usesFramework) ?? callers.at(-1);
   const agent: Agent = {
     kind: 'agent',
     at,
@@ -40,6 +42,7 @@ export function defineAgent(
     equip,
     inputs: new Set(originsOf(...PROMPTS.map((key) => fieldOf(options, key)))),
     maker: scope.functionName,
+    caller: caller?.scope.functionName ?? caller?.name,
     guessedIn: machine.frame.guessedIn,
     added: [],
     peers: [],

@@ -3,6 +3,7 @@ import {
   classField,
   entriesOf,
   fieldOf,
+  isTrue,
   itemsOf,
   knownText,
   lineage,
@@ -11,7 +12,15 @@ import {
   stringsOf,
 } from '../evaluate/inspect.ts';
 import type { Machine } from '../evaluate/machine.ts';
-import { type Handle, type Opaque, optionsOf, type Place, type Struct, type Value } from '../evaluate/values.ts';
+import {
+  either,
+  type Handle,
+  type Opaque,
+  optionsOf,
+  type Place,
+  type Struct,
+  type Value,
+} from '../evaluate/values.ts';
 import type { Tool } from '../parts.ts';
 
 const MAX_NESTING = 6;
@@ -138,6 +147,7 @@ function definedTool(value: Struct): Tool | undefined {
     return { name: stringOf(name) ?? type, at, builtin: type };
   const hasBody = body !== undefined && optionsOf(body).some(({ kind }) => kind === 'closure');
   if (!type && !schema && !hasBody && !(stringOf(name) && fieldOf(value, 'description'))) return undefined;
+
   const known = stringOf(name) ?? (hasBody && body.kind === 'closure' ? body.name : undefined);
   const description = knownText(fieldOf(definition, 'description'));
   const parameters = entriesOf(fieldOf(schema, 'properties')).map(([key]) => key);
@@ -171,7 +181,11 @@ function keyedTools(machine: Machine, record: Struct, depth: number): Tool[] {
       ),
     ),
   );
-  return [...keyed, ...record.rest.flatMap((value) => toolsOf(machine, value, depth))];
+  // A tool under a key that is not known has no name that the model is known to see.
+  const unnamed = record.rest.flatMap((value) =>
+    toolsOf(machine, value, depth).map((tool) => (value.kind === 'struct' ? { ...tool, unlisted: true } : tool)),
+  );
+  return [...keyed, ...unnamed];
 }
 
 function oneTool(machine: Machine, value: Value, isWhole: boolean, depth: number): Tool[] {
@@ -191,6 +205,17 @@ function oneTool(machine: Machine, value: Value, isWhole: boolean, depth: number
       return keyedTools(machine, machine.modules.asStruct(value.module), depth + 1);
     case 'struct': {
       if (value.of) return instanceTools(machine, value, depth + 1);
+      // `{ ...tool, description }` is that tool still.
+      const [spread] = value.rest.flatMap((rest) => (rest.kind === 'handle' && rest.tool) || []);
+      const isCopy = spread && [...value.fields.values()].every(({ kind }) => kind !== 'handle');
+      if (isCopy)
+        return [
+          {
+            ...spread,
+            body: either([spread.body, fieldOf(value, 'execute')]),
+            approval: isTrue(fieldOf(value, 'needsApproval')) ? 'always' : spread.approval,
+          },
+        ];
       const defined = definedTool(value);
       return defined ? [defined] : keyedTools(machine, value, depth + 1);
     }

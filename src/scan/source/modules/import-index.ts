@@ -13,7 +13,7 @@ function pythonImports(text: string): string[] {
   // A plain search for the keyword is several times faster than a pattern tried at every line.
   for (let at = text.indexOf('import '); at >= 0; at = text.indexOf('import ', at + 1)) {
     const before = text.slice(Math.max(at - MAX_LEAD, 0), at);
-    PYTHON_IMPORT.lastIndex = at - before.length + before.lastIndexOf('\n') + 1;
+    PYTHON_IMPORT.lastIndex = at - before.length + Math.max(before.lastIndexOf('\n'), before.lastIndexOf('\r')) + 1;
     const [, from, names = '', plain] = PYTHON_IMPORT.exec(text) ?? [];
     at = Math.max(at, PYTHON_IMPORT.lastIndex - 1);
     for (const name of plain?.split(',') ?? []) found.push(name.trim().split(' ', 1)[0] as string);

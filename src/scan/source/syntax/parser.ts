@@ -19,6 +19,9 @@ export interface Program {
 /** With `check`, it finds syntax errors and leaves the body empty. */
 export type Parse = (file: SourceFile, purpose?: 'check') => Program;
 
+// Both languages take it as a line break, and the grammars do not.
+const LONE_CARRIAGE_RETURN = /\r(?!\n)/g;
+
 const parsers = new Map<URL, Parser>();
 let started: Promise<void> | undefined;
 
@@ -28,7 +31,7 @@ function parseWith(grammar: URL, text: string, purpose?: 'check'): Copied {
     parser = new Parser().setLanguage(Language.loadSync(new WebAssembly.Module(readFileSync(grammar))));
     parsers.set(grammar, parser);
   }
-  const tree = parser.parse(text);
+  const tree = parser.parse(text.replace(LONE_CARRIAGE_RETURN, '\n'));
   if (!tree) throw new Error('The parser has no grammar.');
   try {
     return copyTree(tree, text, purpose === 'check');
