@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { scan } from './support.ts';
 
@@ -187,4 +188,11 @@ test('the callers of a shared wrapper are separate agents, named after them', as
 
 test('Python whose lines end in a carriage return alone reads the same', async () => {
   expect((await scan({ 'a.py': 'import os\rfrom agents import Agent\rAgent(name="a")\r' })).tools).toEqual({ a: '' });
+});
+
+test("the manual's model file settles an unknown tool", async () => {
+  const [, model] = /```yaml\n([^`]*)```/.exec(readFileSync('docs/source-code.md', 'utf8'));
+  const code = `${SDK} import { lookUp } from './gone'; new Agent({ name: 'Support', tools: [lookUp] });`;
+  expect((await scan({ 'src/agent.ts': code })).verdict).toBe('review');
+  expect(await scan({ 'src/agent.ts': code, 'edgecut.yaml': model })).toMatchObject({ verdict: 'pass', problems: [] });
 });
