@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import { type Command, Option } from 'commander';
 import { SEVERITIES, type Severity } from '../../core/model/vocabulary.ts';
-import { checkProject, loadPaths } from '../../project/check/check.ts';
+import { checkProject, loadPaths, refuseOverwriting } from '../../project/check/check.ts';
 import { FORMATS } from '../../project/check/render.ts';
 import { DiskFolder } from '../../scan/files/disk-folder.ts';
 import { EXIT } from '../command.ts';
@@ -20,6 +20,7 @@ async function check(paths: string[], { format, output, failOn, base, user, verb
   const progress = progressLine();
   const options = { home: user ? new DiskFolder(homedir()) : undefined, progress: progress.update };
   const project = await loadPaths(paths, options);
+  refuseOverwriting(output, paths, project);
   let report = checkProject(project, failOn);
   if (base !== undefined)
     report = await (await import('../../project/gate/gate.ts')).gate(base, { paths, options, project, report });

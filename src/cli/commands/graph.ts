@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { checkProject, loadPaths, refuseProblems } from '../../project/check/check.ts';
+import { checkProject, loadPaths, refuseOverwriting, refuseProblems } from '../../project/check/check.ts';
 import { diagramOf } from '../../report/diagram/diagram.ts';
 import { renderDot } from '../../report/diagram/dot.ts';
 import { renderMermaid } from '../../report/diagram/mermaid.ts';
@@ -13,6 +13,7 @@ async function graph(
   { format, output }: { format: keyof typeof FORMATS; output?: string },
 ): Promise<void> {
   const project = refuseProblems(await loadPaths([path]));
+  refuseOverwriting(output, [path], project);
   await writeResult(FORMATS[format](diagramOf(project, checkProject(project).sessions)), output);
 }
 

@@ -4,7 +4,7 @@ import { InputError } from '../../core/errors.ts';
 import { escapeTerminal } from '../../guards/escape.ts';
 import { refuseProblems } from '../../project/check/check.ts';
 import { loadProject } from '../../project/check/load.ts';
-import { openTarget } from '../../project/check/target.ts';
+import { openTarget, refusePartOfProject } from '../../project/check/target.ts';
 import { saveFile } from '../../project/edit/save.ts';
 import { starterModel } from '../../project/init/starter.ts';
 import { plural } from '../../report/view.ts';
@@ -13,8 +13,7 @@ import { progressLine, writeResult } from '../output.ts';
 
 async function init(path: string): Promise<void> {
   const target = openTarget(path);
-  if (target.file !== undefined)
-    throw new InputError({ code: 'ERR_USAGE', message: `\`${path}\` is a file. Name the project's folder.` });
+  refusePartOfProject(target, path);
   const existing = target.folder.list('').find(({ name }) => MODEL_FILE_NAMES.includes(name.toLowerCase()));
   if (existing) {
     const message = `${join(path, existing.name)} exists, and is left as it is. Move it away to start again.`;

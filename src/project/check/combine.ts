@@ -45,11 +45,15 @@ export function combine(parts: readonly Part[]): Project {
   model.accept = parts.flatMap(({ project, scope }) =>
     (project.model.accept ?? []).map((entry) => ({ ...entry, finding: entry.finding.replace(':', () => `:${scope}`) })),
   );
+  const deepestFirst = parts.toSorted((a, b) => b.folder.length - a.folder.length);
   const within = (folder: string, span?: Span): Span | undefined => span && { ...span, file: folder + span.file };
   return {
     model,
     details,
     modelFile: top?.modelFile,
+    settings: parts.flatMap(({ project, folder }) =>
+      project.settings.map((entry) => ({ ...entry, file: folder + entry.file })),
+    ),
     files: parts.flatMap(({ project, folder }) => project.files.map((file) => folder + file)),
     assumptions: [...new Set(parts.flatMap(({ project }) => project.assumptions))],
     skipped: parts.flatMap(({ project, folder }) =>
@@ -66,9 +70,7 @@ export function combine(parts: readonly Part[]): Project {
       })),
     ],
     read(path) {
-      const [owner] = parts
-        .filter(({ folder }) => path.startsWith(folder))
-        .sort((a, b) => b.folder.length - a.folder.length);
+      const owner = deepestFirst.find(({ folder }) => path.startsWith(folder));
       return owner?.project.read(path.slice(owner.folder.length));
     },
   };

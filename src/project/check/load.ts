@@ -51,6 +51,17 @@ async function planFile(folder: Folder, path: string, facts: Facts): Promise<Pla
   return { declared: await readDeclared(folder, path, facts), claimed: new Map(), others: [] };
 }
 
+/** A folder that lists one subfolder alone, and the way to it. */
+function narrowed(folder: Folder, within: string): Folder {
+  return {
+    list: (path) =>
+      `${path}/`.startsWith(`${within}/`)
+        ? folder.list(path)
+        : [{ name: within.split('/')[path ? path.split('/').length : 0] as string, kind: 'folder' }],
+    read: (path, maxBytes) => folder.read(path, maxBytes),
+  };
+}
+
 async function planFolder(folder: Folder, facts: Facts): Promise<Plan> {
   const [main, second] = folder
     .list('')
@@ -65,7 +76,7 @@ async function planFolder(folder: Folder, facts: Facts): Promise<Plan> {
     );
   }
   const { Walk } = await import('./walk.ts');
-  const { claimed, dataFilesAtTop, subprojects } = new Walk(
+  const { claimed, dataFilesAtTop, subprojects, modelsAmongSettings } = new Walk(
     folder,
     SCANNERS,
     facts,
@@ -77,13 +88,14 @@ async function planFolder(folder: Folder, facts: Facts): Promise<Plan> {
     scope: `${path}/`,
     folder: `${path}/`,
   }));
+  const addModel = (file: string): unknown => others.push({ target: { folder, file }, scope: `${file}/`, folder: '' });
+  modelsAmongSettings.forEach(addModel);
   for (const path of dataFilesAtTop) {
     const file = facts.peek(folder, path);
     if (!file) continue;
     const isModel = looksLikeModel(file);
     // With a broken main file, this may be one of its parts.
-    if (isModel && (declared || main === undefined))
-      others.push({ target: { folder, file: path }, scope: `${path}/`, folder: '' });
+    if (isModel && (declared || main === undefined)) addModel(path);
     const scanner = isModel ? undefined : SCANNERS.find((each) => each.recognises(file));
     if (scanner && !scanner.claims(path)) claimed.get(scanner)?.push(path);
   }
@@ -92,12 +104,12 @@ async function planFolder(folder: Folder, facts: Facts): Promise<Plan> {
 
 /** Reads a target into one graph. A bad file becomes one of the project's `problems`, and the others are still read. */
 export async function loadProject(
-  { folder, file, root }: Target,
+  { folder, file, within, root }: Target,
   { home, progress }: LoadOptions = {},
 ): Promise<Project> {
   const facts = new Facts();
   const { declared, claimed, others } = await (file === undefined
-    ? planFolder(folder, facts)
+    ? planFolder(within === undefined ? folder : narrowed(folder, within), facts)
     : planFile(folder, file, facts));
   const sound = declared?.problems.length === 0 ? declared.model : undefined;
   for (const scanner of SCANNERS) {
@@ -118,9 +130,12 @@ export async function loadProject(
     });
     for (const { detail } of [...facts.elements.values()].slice(earlier)) detail.discoveredBy ??= scanner.name;
   }
+  const modelFile = declared?.documents[0]?.file.path;
+  const { exclude, repository } = declared?.model ?? {};
   const project: Project = {
     ...((declared && facts.attempt(() => joinDeclared(declared, facts))) ?? discoveredSystem(facts)),
-    modelFile: declared?.documents[0]?.file.path,
+    modelFile,
+    settings: modelFile === undefined ? [] : [{ file: modelFile, exclude, repository }],
     files: [...facts.files],
     assumptions: [...facts.assumptions],
     skipped: [...facts.skipped].map(([file, reason]) => ({ file, reason })),

@@ -1,5 +1,6 @@
 import type { Problem } from '../../core/errors.ts';
 import type { System } from '../../core/model/details.ts';
+import type { Model } from '../../core/model/schema.ts';
 import type { SourceFile } from '../../scan/files/source-file.ts';
 
 /** Everything that was read from a target, as one graph. */
@@ -8,6 +9,8 @@ export interface Project extends System {
   modelFile?: string;
   /** The scanned folder as a path from the working directory, if it lies below that. */
   pathPrefix?: string;
+  /** What each main model file, a subproject's too, says about the scan itself. */
+  settings: (Pick<Model, 'exclude' | 'repository'> & { file: string })[];
   files: string[];
   assumptions: string[];
   skipped: { file: string; reason: string }[];
@@ -15,3 +18,14 @@ export interface Project extends System {
   /** Reads a file by the path that spans and findings give. */
   read(path: string): SourceFile | undefined;
 }
+
+/** A file that cannot be read is there all the same, and has no text. */
+export function textOf(project: Pick<Project, 'read'>, file: string): string | undefined {
+  try {
+    return project.read(file)?.text;
+  } catch {
+    return '';
+  }
+}
+
+export const hasFile = (project: Pick<Project, 'read'>, file: string): boolean => textOf(project, file) !== undefined;

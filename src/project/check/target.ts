@@ -1,5 +1,5 @@
-import { statSync } from 'node:fs';
-import { dirname, relative, resolve, sep } from 'node:path';
+import { existsSync, statSync } from 'node:fs';
+import { dirname, join, relative, resolve, sep } from 'node:path';
 import { InputError } from '../../core/errors.ts';
 import { DiskFolder } from '../../scan/files/disk-folder.ts';
 import type { Folder } from '../../scan/files/folder.ts';
@@ -8,6 +8,8 @@ import type { Folder } from '../../scan/files/folder.ts';
 export interface Target {
   folder: Folder;
   file?: string;
+  /** The one subfolder to walk, when the user named one that holds a project's settings, such as `.github`. */
+  within?: string;
   root?: string;
 }
 
@@ -17,18 +19,24 @@ export interface DiskTarget extends Target {
 }
 
 // A workflow or a client's config refers to other files from the top of its project.
-const SETTINGS_FOLDER = /[/\\]\.(github|claude|cursor|vscode|gemini|codex|roo|zed|opencode)([/\\](workflows|agents))?$/;
+const SETTINGS_FOLDER =
+  /[/\\]\.(github|claude|cursor|vscode|gemini|codex|roo|zed|opencode)([/\\](workflows|agents?))?$/;
 
 export function openTarget(path: string): DiskTarget {
   const absolute = resolve(path);
   const stats = statSync(absolute, { throwIfNoEntry: false });
   if (!stats)
     throw new InputError({ code: 'ERR_USAGE', message: `There is no file or folder \`${path}\`. Check the path.` });
-  if (stats.isDirectory()) {
-    // Checking `.github` alone would otherwise find nothing, as its workflows are known by that name.
-    const root = absolute.replace(/(?<=[/\\]\.github)$/, `${sep}workflows`);
-    return { root, folder: new DiskFolder(statSync(root, { throwIfNoEntry: false }) ? root : absolute) };
-  }
-  const root = dirname(absolute).replace(SETTINGS_FOLDER, '') || sep;
-  return { root, folder: new DiskFolder(root), file: relative(root, absolute).replaceAll(sep, '/') };
+  const named = stats.isDirectory() ? absolute : dirname(absolute);
+  // An organisation's `.github` repository is a project, whatever its name.
+  const root = existsSync(join(named, '.git')) ? named : named.replace(SETTINGS_FOLDER, '') || sep;
+  const inner = relative(root, absolute).replaceAll(sep, '/') || undefined;
+  return { root, folder: new DiskFolder(root), [stats.isDirectory() ? 'within' : 'file']: inner };
+}
+
+/** For jobs that would start a model file, which belongs at the top of a project. */
+export function refusePartOfProject({ file, within }: Target, path: string): void {
+  if (file === undefined && within === undefined) return;
+  const message = `\`${path}\` is ${file === undefined ? 'a folder of settings' : 'a file'}, and the model file goes at the top of the project. Name the project's folder.`;
+  throw new InputError({ code: 'ERR_USAGE', message });
 }

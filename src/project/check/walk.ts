@@ -4,6 +4,8 @@ import type { Folder, FolderEntry } from '../../scan/files/folder.ts';
 import { MODEL_FILE_NAMES } from '../../scan/model-file/names.ts';
 import type { Scanner } from '../../scan/scanner.ts';
 
+export const IGNORED_BY_GIT = 'ignored by git';
+
 const DEPENDENCY_FOLDER =
   /^(node_modules|bower_components|vendor|third[_-]party|\.?venv|site-packages|\.yarn|\.pnpm-store|\.tox)$/;
 const TEST_FOLDER =
@@ -29,6 +31,8 @@ export class Walk {
   readonly dataFilesAtTop: string[] = [];
   /** Subfolders with a model file of their own. */
   readonly subprojects: string[] = [];
+  /** Model files in a folder such as `.github`, which is no project: the files beside them belong to the one around it. */
+  readonly modelsAmongSettings: string[] = [];
   readonly #folder: Folder;
   readonly #facts: Facts;
   readonly #modelFiles: ReadonlySet<string>;
@@ -58,6 +62,7 @@ export class Walk {
     if (
       prefix &&
       outer.ignoredDepth === 0 &&
+      !isHidden(outer.path) &&
       holds(MODEL_FILE_NAMES.filter((name) => !this.#modelFiles.has(prefix + name)))
     ) {
       this.subprojects.push(outer.path);
@@ -80,7 +85,7 @@ export class Walk {
     if (this.#excluded?.ignores(`${path}/`)) reason = 'excluded by the model file';
     else if (DEPENDENCY_FOLDER.test(name)) reason = 'dependencies';
     else if (TEST_FOLDER.test(name)) reason = 'tests and fixtures';
-    else if (isIgnored && (!isHidden(path) || parent.ignoredDepth >= MAX_IGNORED_DEPTH)) reason = 'ignored by git';
+    else if (isIgnored && (!isHidden(path) || parent.ignoredDepth >= MAX_IGNORED_DEPTH)) reason = IGNORED_BY_GIT;
     if (!reason) {
       const isBehindLink = parent.isBehindLink || kind === 'link';
       this.#enter({ ...parent, path, isBehindLink, ignoredDepth: isIgnored ? parent.ignoredDepth + 1 : 0 });
@@ -93,7 +98,9 @@ export class Walk {
     if (this.#modelFiles.has(path) || MODEL_FILE_NAMES.includes(path)) return;
     let claimants = [...this.claimed.keys()].filter((scanner) => scanner.claims(path));
     const mayBeSniffed = place.path === '' && /\.(ya?ml|jsonc?)$/.test(path);
-    if (claimants.length === 0 && !mayBeSniffed) {
+    // `.github/workflows/edgecut.yml` is a workflow.
+    const isModel = MODEL_FILE_NAMES.includes(entry.name) && !claimants.some((scanner) => scanner.readsIgnored);
+    if (claimants.length === 0 && !mayBeSniffed && !isModel) {
       if (entry.kind === 'link') this.#visitLink(path, entry, place);
       return;
     }
@@ -103,7 +110,10 @@ export class Walk {
     }
     if (place.ignoredDepth > 0 || isIgnoredByGit(path, place)) {
       claimants = claimants.filter((scanner) => scanner.readsIgnored);
-      if (claimants.length === 0 && place.ignoredDepth === 0) this.#facts.skip(path, 'ignored by git');
+      if (claimants.length === 0 && place.ignoredDepth === 0) this.#facts.skip(path, IGNORED_BY_GIT);
+    } else if (isModel) {
+      this.modelsAmongSettings.push(path);
+      return;
     } else if (mayBeSniffed) {
       this.dataFilesAtTop.push(path);
     }

@@ -5,7 +5,7 @@ import { type Acceptance, FORMAT_VERSION } from '../../core/model/schema.ts';
 import { didYouMean } from '../../core/spelling.ts';
 import { DeclaredModel } from '../../scan/model-file/read.ts';
 import { checkProject, loadPaths, refuseProblems } from '../check/check.ts';
-import { type DiskTarget, openTarget } from '../check/target.ts';
+import { type DiskTarget, openTarget, refusePartOfProject } from '../check/target.ts';
 import { today } from '../check/today.ts';
 import { yamlDocument } from './render.ts';
 import { rewrite } from './rewrite.ts';
@@ -60,8 +60,7 @@ export async function acceptFinding(
   const { owner, until, reason } = decision;
   const entry = { finding: id, severity: finding.severity, owner, until, reason };
   if (project.modelFile !== undefined) return { entry, files: record(target, project.modelFile, entry) };
-  if (target.file !== undefined)
-    throw usage(`An acceptance goes in a model file, and \`${path}\` is none. Name the project's folder.`);
+  refusePartOfProject(target, path);
   const file = join(target.root, 'edgecut.yaml');
   saveFile(file, yamlDocument({ edgecut: FORMAT_VERSION, accept: [entry] }));
   return { entry, files: [file] };

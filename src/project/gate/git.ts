@@ -17,7 +17,12 @@ interface GitResult {
 
 export function git(cwd: string, args: string[], input?: string): GitResult {
   const env = { ...process.env, ...SETTINGS, ...UNSET };
-  const { status, stdout, stderr, error } = spawnSync('git', args, { cwd, input, env, maxBuffer: 2 ** 30 });
+  const { status, stdout, stderr, error } = spawnSync('git', ['-c', 'core.fsmonitor=false', ...args], {
+    cwd,
+    input,
+    env,
+    maxBuffer: 2 ** 30,
+  });
   if (error && status === null) throw usageError(`--base needs git, which could not be run: ${error.message}`);
   return { ok: status === 0, output: stdout, complaint: stderr.toString().trim().split('\n')[0] ?? '' };
 }
@@ -38,6 +43,13 @@ function missingCommit(cwd: string, ref: string): InputError {
   const fetch = isRelative ? '' : `, or run \`git fetch origin ${target}\`${compare}`;
   return usageError(`This repository has no commit \`${ref}\`. Check the spelling${fetch}.`);
 }
+
+/** The files below a folder that git has or would add. */
+export const versionedFiles = (cwd: string): string[] =>
+  git(cwd, ['ls-files', '--cached', '--others', '--exclude-standard', '-z'])
+    .output.toString()
+    .split('\0')
+    .filter(Boolean);
 
 /** The full hash of a commit. Only this hash, never the user's text, goes into other git commands. */
 export function resolveCommit(cwd: string, ref: string): string {

@@ -6,6 +6,7 @@ import type { Project } from '../check/project.ts';
 import { inline } from '../edit/render.ts';
 
 type Fields = Record<string, unknown>;
+type Repositories = Map<string, Fields | undefined>;
 
 function fieldsOf({ model }: Project, id: string): Fields | undefined {
   const section = sectionOf(model, id);
@@ -60,38 +61,16 @@ function* controlsAndCorrections(before: Project, after: Project): Iterable<Sile
   }
 }
 
-function* exclusions(before: Project, after: Project): Iterable<Silencer> {
-  for (const pattern of after.model.exclude ?? []) {
-    if (!before.model.exclude?.includes(pattern))
-      yield { kind: 'exclusion', target: pattern, message: `\`${pattern}\` is now excluded from the scan.` };
+function* settings(before: Project, after: Project): Iterable<Silencer> {
+  const [was, now] = [before, after].map(
+    (project) => new Map(project.settings.map(({ file, repository }) => [file, repository])),
+  ) as [Repositories, Repositories];
+  for (const file of new Set([...was.keys(), ...now.keys()])) {
+    const stated = now.get(file) ?? {};
+    const fields = changedFields(was.get(file), stated);
+    const message = `The repository is now said to have ${shown(stated, fields)}.`;
+    if (fields.length > 0) yield { kind: 'setting', target: 'repository', message, file, line: 1 };
   }
-  // This also finds a new line in .gitignore, a dropped `include`, and a subproject's own exclusions.
-  const checked = new Set(after.files);
-  for (const file of new Set([...before.details.values()].flatMap(({ span }) => span?.file ?? []))) {
-    if (!checked.has(file) && before.files.includes(file) && exists(after, file))
-      yield {
-        kind: 'exclusion',
-        target: file,
-        message: `${file} still exists, and is no longer checked.`,
-        file,
-        line: 1,
-      };
-  }
-}
-
-function exists(project: Project, file: string): boolean {
-  try {
-    return project.read(file) !== undefined;
-  } catch {
-    return true;
-  }
-}
-
-function* settings({ model: was }: Project, { model: now }: Project): Iterable<Silencer> {
-  const fields = changedFields(was.repository, now.repository ?? {});
-  if (fields.length === 0) return;
-  const message = `The repository is now said to have ${shown(now.repository ?? {}, fields)}.`;
-  yield { kind: 'setting', target: 'repository', message };
 }
 
 /** Hand-written elements that changed on the path of a finding that is now gone or milder. */
@@ -123,7 +102,6 @@ export function silencers(before: Project, after: Project, was: Report, now: Rep
   return [
     ...acceptances(before, after),
     ...controlsAndCorrections(before, after),
-    ...exclusions(before, after),
     ...settings(before, after),
     ...declarations(before, after, was, now),
   ];
