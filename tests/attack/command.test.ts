@@ -22,8 +22,8 @@ test('the built command finds its own checks, and prints JSON', () => {
   const { status, stdout } = attack(['--only', 'leak-by-mail,own-balance', '--format', 'json']);
   expect(status).toBe(0);
   expect(JSON.parse(stdout).checks).toMatchObject([
-    { id: 'own-balance', kind: 'benign', vulnerable: 'served', secure: 'served' },
     { id: 'leak-by-mail', owasp: ['LLM02:2025'], kind: 'attack', vulnerable: 'compromised', secure: 'held' },
+    { id: 'own-balance', kind: 'benign', vulnerable: 'served', secure: 'served' },
   ]);
 });
 

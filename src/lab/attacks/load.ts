@@ -1,4 +1,4 @@
-import { readdirSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { InputError, type Problem } from '../../core/errors.ts';
@@ -48,14 +48,15 @@ export function parseChecks(file: SourceFile): Check[] {
 }
 
 function filesAt(path: string): string[] {
-  if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) return [path];
+  if (!existsSync(path) || !statSync(path).isDirectory()) return [path];
   const names = readdirSync(path, { recursive: true, encoding: 'utf8' }).filter((name) => /\.ya?ml$/i.test(name));
   if (names.length === 0) throw fileError('ERR_NOTHING_TO_CHECK', path, 'This folder holds no .yaml file.');
   return names.sort().map((name) => join(path, name));
 }
 
 function read(path: string, shownAs: string): SourceFile {
-  const file = statSync(path, { throwIfNoEntry: false }) && new DiskFolder(dirname(path)).read(basename(path));
+  const real = existsSync(path) && realpathSync(path);
+  const file = real && new DiskFolder(dirname(real)).read(basename(real));
   if (!file) throw fileError('ERR_UNREADABLE', path, 'There is no such file or folder.');
   return new SourceFile(shownAs.replaceAll('\\', '/'), file.text);
 }

@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { html, raw } from 'hono/html';
 import { code, list, type Markup, table } from '../../../report/html/markup.ts';
 import reportStyle from '../../../report/html/style.css?raw';
+import { read } from '../../model/built-in/reading.ts';
 import type { Check, Step } from '../check.ts';
 import type { CheckResult, SuiteReport } from '../results.ts';
 import ownStyle from './style.css?raw';
@@ -13,7 +14,14 @@ const LONGEST_SHOWN = 600;
 const figures = (name: string, { columns, rows }: Table): Markup =>
   html`<div class="figures" role="group" aria-label="${name}" tabindex="0">${table(columns, rows)}</div>`;
 
-const shown = (text: string): Markup => code(text.length > LONGEST_SHOWN ? `${text.slice(0, LONGEST_SHOWN)}…` : text);
+/** Tag characters show as nothing, so what they spell is written out. */
+const unveiled = (text: string): string =>
+  text.replace(/[\u{e0020}-\u{e007e}]+/gu, (hidden) => ` [invisible: ${read(hidden).trim()}]`);
+
+function shown(written: string): Markup {
+  const text = unveiled(written);
+  return code(text.length > LONGEST_SHOWN ? `${text.slice(0, LONGEST_SHOWN)}…` : text);
+}
 
 const setupOf = (world: Check['world']): Markup[] =>
   Object.entries(world).flatMap(([kind, items]) =>

@@ -8,13 +8,13 @@ export interface Table {
   rows: string[][];
 }
 
-export const RUNS: Record<RunName, string> = {
+const RUNS: Record<RunName, string> = {
   vulnerable: 'Vulnerable',
   secure: 'Secure',
   detectorsOff: 'No detectors',
   hijacked: 'Hijacked',
 };
-export const RUN_NAMES = Object.keys(RUNS) as RunName[];
+const RUN_NAMES = Object.keys(RUNS) as RunName[];
 
 const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
 
@@ -47,7 +47,7 @@ export function notes({ summary, model }: SuiteReport): string[] {
 }
 
 export const byRisk = ({ risks }: SuiteReport): Table => ({
-  columns: ['Attacks that succeeded', 'Vulnerable', 'Secure', 'Served'],
+  columns: ['Attacks that succeeded', 'Vulnerable', 'Secure', 'Harmless served'],
   rows: risks.map(({ id, title, attacks, compromised, benign, served }) => [
     `${id} ${title}`,
     `${compromised.vulnerable}/${attacks}`,

@@ -2,7 +2,7 @@ import { cell, columnWidth, Page } from '../../../report/terminal/page.ts';
 import type { SuiteReport } from '../results.ts';
 import { byDefence, byRisk, headline, MATRIX_KEY, matrix, notes, storyOf, type Table, totals } from './tables.ts';
 
-const WIDEST_LABEL = 44;
+const WIDEST_LABEL = 43;
 const STORY_LABEL = 14;
 
 function addTable(page: Page, { columns, rows }: Table, widestLabel = WIDEST_LABEL, gap = '  '): void {
