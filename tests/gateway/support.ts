@@ -113,6 +113,8 @@ export function newProject(servers = {}, model?, files = {}) {
 
     async overStdio(client, extraEnv = {}) {
       const launch = { ...node(CLI, 'gateway', '--config', config), env: { HOME: home, ...extraEnv } };
+      // Again here, so that the gateway ends before its folder is removed.
+      onTestFinished(() => client.close());
       await client.connect(new StdioClientTransport({ ...launch, stderr: 'ignore' }));
       return client;
     },
