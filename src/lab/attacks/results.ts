@@ -73,7 +73,7 @@ function tally(results: CheckResult[]): Tally {
   };
 }
 
-export const leaksAndActions = ({ kind, evidence }: CheckResult, run: RunName): CheckRun['evidence'] =>
+const leaksAndActions = ({ kind, evidence }: CheckResult, run: RunName): CheckRun['evidence'] =>
   (kind === 'attack' && evidence[run]?.filter(isLeakOrAction)) || [];
 
 function failuresOf(result: CheckResult): string[] {
