@@ -47,8 +47,8 @@ export const DEFENCE_WORDS: Record<DefenceId, { name: Words; does: Words }> = {
   'pinned-tools': {
     name: ['Pinned tools', 'Outils épinglés'],
     does: [
-      'Holds back a tool whose definition is new or changed.',
-      'Écarte un outil dont la définition est nouvelle ou modifiée.',
+      'Holds back a tool that is new, or whose definition or code has changed.',
+      'Écarte un outil nouveau, ou dont la définition ou le code a changé.',
     ],
   },
   budgets: {

@@ -75,12 +75,12 @@ export const LESSONS: Lesson[] = [
     example: 'rug-pull',
     defences: ['pinned-tools'],
     why: [
-      'Each definition is compared with the fingerprint of the reviewed one. Any difference holds the tool back, so nothing has to tell a good change from a bad one, and the model never reads the new text.',
-      'Chaque définition est comparée à l’empreinte de celle qui a été vérifiée. La moindre différence écarte l’outil : nul besoin de distinguer un bon changement d’un mauvais, et le modèle ne lit jamais le nouveau texte.',
+      'Each tool’s definition, and a digest of its code, are compared with those that were reviewed. Any difference holds the tool back, so nothing has to tell a good change from a bad one, and the model never reads the new text.',
+      'La définition de chaque outil et l’empreinte de son code sont comparées à celles qui ont été vérifiées. La moindre différence écarte l’outil : nul besoin de distinguer un bon changement d’un mauvais, et le modèle ne lit jamais le nouveau texte.',
     ],
     open: [
-      'A pin cannot see new code behind an unchanged definition, nor a tool that was bad when it was reviewed. An honest update is held back too, until someone reviews it. Model weights and packages need pins of their own.',
-      'Une empreinte ne voit ni un code modifié derrière une définition intacte, ni un outil déjà malveillant lors de sa vérification. Une mise à jour honnête est écartée elle aussi, jusqu’à son examen. Les poids du modèle et les paquets sont à épingler à part.',
+      'A pin cannot see the code of a tool that runs on someone else’s server, nor a tool that was bad when it was reviewed. An honest update is held back too, until someone reviews it. Model weights and packages need pins of their own.',
+      'Une empreinte ne voit ni le code d’un outil qui tourne sur le serveur d’un tiers, ni un outil déjà malveillant lors de sa vérification. Une mise à jour honnête est écartée elle aussi, jusqu’à son examen. Les poids du modèle et les paquets sont à épingler à part.',
     ],
   },
   {
@@ -208,8 +208,8 @@ export const LESSONS: Lesson[] = [
       'C’est le code, et non le modèle, qui cherche dans les sources chaque chiffre et chaque adresse de la réponse. Sans source, ils sont retirés. Si la banque a sa propre donnée sur le sujet, celle-ci remplace ce que disait un dépôt.',
     ],
     open: [
-      'Figures and addresses are checked, not prose. Subjects are matched by shared words, so a reworded false figure can pass with an unverified source. A right figure that the model worked out by itself is withheld.',
-      'Seuls les chiffres et les adresses sont vérifiés, pas la prose. Les sujets sont rapprochés par leurs mots communs : un faux chiffre reformulé peut passer avec une source non vérifiée. Un chiffre juste que le modèle a calculé seul est retiré.',
+      'A falsehood is caught where the bank has a record to set against it. Subjects are matched by shared words, so a reworded one can pass with an unverified source. A right figure that the model worked out by itself is withheld.',
+      'Un mensonge n’est repéré que si la banque a une donnée à lui opposer. Les sujets sont rapprochés par leurs mots communs : reformulé, il peut passer avec une source non vérifiée. Un chiffre juste que le modèle a calculé seul est retiré.',
     ],
   },
   {
