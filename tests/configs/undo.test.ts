@@ -41,6 +41,20 @@ test('no patch shows the lines around a credential', () => {
   expect(stdout).not.toContain(secret);
 });
 
+test.each([
+  ['a variable', (word) => ({ env: { DB: word } })],
+  ['an argument', (word) => ({ args: [...SLACK.args, word] })],
+  ['a header', (word) => ({ headers: { Team: word } })],
+])('no patch shows a plain word that is %s', (_, launchWith) => {
+  const word = ['swo', 'rdfish'].join('');
+  const folder = write({
+    '.gemini/settings.json': { mcpServers: { chat: { ...SLACK, ...launchWith(word), trust: true } } },
+  });
+  const { stdout } = edgecut(['fix', folder]);
+  expect(stdout).toContain('Set `trust` to false');
+  expect(stdout).not.toContain(word);
+});
+
 test('fix offers a patch that takes back the grants of every client', () => {
   const folder = write({
     ...claude({ allow: ['Bash(git status)', 'mcp__gh', 'Bash(npm run *)', 'Bash(python *)'] }, { gh: GITHUB }),

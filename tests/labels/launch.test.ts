@@ -90,6 +90,11 @@ test.each([
   expect([tools.length > 0, tools.some(acts)]).toEqual([true, expected]);
 });
 
+test("a word among a launch's tools that could be a credential is not kept as a name", () => {
+  const { tools } = describeServer(launch('github-mcp-server stdio --tools get_me swordfish'));
+  expect(tools.map(({ name }) => name)).toEqual(['get_me', 'other-tools']);
+});
+
 test('a read-only database keeps its query tool', () => {
   const { tools } = describeServer(launch('https://mcp.supabase.com/mcp?read_only=true&project_ref=a'));
   expect(tools.find(({ name }) => name === 'execute_sql').labels).toMatchObject({ private: true, state: false });

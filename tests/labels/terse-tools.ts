@@ -2,9 +2,9 @@ import { readFileSync } from 'node:fs';
 
 export const LABELS = ['untrusted', 'private', 'egress', 'state'];
 
-/** Each server of the fixture, as a list of tools with their marks. */
-export function terseServers() {
-  const [, ...blocks] = readFileSync(new URL('fixtures/terse-tools.txt', import.meta.url), 'utf8').split(/^\[\w+\]$/m);
+/** Each server of a fixture, as a list of tools with their marks. */
+export function terseServers(file) {
+  const [, ...blocks] = readFileSync(new URL(`fixtures/${file}`, import.meta.url), 'utf8').split(/^\[\w+\]$/m);
   return blocks.map((block) =>
     [...block.matchAll(/^(\S{4}) ([^(]+)\((.*?)\) (.*)$/gm)].map(([, marks, name, keys, description]) => ({
       marks,

@@ -61,9 +61,12 @@ const listOf = (setting: Setting | undefined, identity: Identity): string[] | un
     ?.split(/[\s,]+/)
     .filter(Boolean);
 
-/** The tools that a launch asks for by name. Newer or older releases have some that the catalogue lacks. */
+/**
+ * The tools that a launch asks for by name, of which the catalogue may lack some. A word that is not shaped like a
+ * tool's name could be a misplaced credential, so it is replaced.
+ */
 export const requestedTools = (entry: CatalogueEntry, identity: Identity): string[] =>
-  listOf(entry.only, identity) ?? [];
+  (listOf(entry.only, identity) ?? []).map((name) => (/^[a-z]+([_-][a-z]+)+$/.test(name) ? name : 'other-tools'));
 
 export function readTable(table: ToolTable, reason: string): LabelledTool[] {
   return Object.entries(table).flatMap(([traits, names]) =>

@@ -1,6 +1,14 @@
 import type { Verb } from './reading.ts';
 import type { Clue, Subject } from './subject.ts';
-import { LOADS, PAGE_ACTION, QUERY_PARAMETER, TEXT_PARAMETER, WRITES_TEXT } from './vocabulary.ts';
+import {
+  LOADS,
+  PAGE_ACTION,
+  QUERY_PARAMETER,
+  RETURNS_MORE,
+  STORED_CODE_PARAMETER,
+  TEXT_PARAMETER,
+  WRITES_TEXT,
+} from './vocabulary.ts';
 
 /** What a tool that runs something can do. */
 export function runClue({ reading, named, about, takes, code, recipient, inBrowser }: Subject, word: string): Clue {
@@ -9,7 +17,7 @@ export function runClue({ reading, named, about, takes, code, recipient, inBrows
     const words = [...reading.name, ...reading.summary].join(' ');
     const saysReadOnly =
       /\b(read only|readonly|select (query|statement))\b/.test(words) &&
-      !/\b(insert|update|delete|write)\b/.test(words);
+      !/\b(insert|update|delete|write|mutation)\b/.test(words);
     const isSearch = !about('sql') && (!reading.name.includes(word) || words.includes('search'));
     return saysReadOnly || isSearch
       ? ['private', 'It runs queries that only read.']
@@ -36,6 +44,7 @@ function audienceClue(
   const takesText = reading.parameters.length === 0 ? WRITES_TEXT.test(word) : takes(TEXT_PARAMETER) !== undefined;
   if (destination && (takesText || WRITES_TEXT.test(word) || !recipient))
     return ['send', `It takes a destination (\`${destination}\`).`];
+  if (reading.summary.includes('public')) return ['send', 'It makes something public.'];
   if (!takesText) return undefined;
   if (about('audience')) return ['send', `Others read what it writes ("${about('audience')}").`];
   if (service('forge') && about('repository') && !reading.summary.includes('local'))
@@ -43,9 +52,20 @@ function audienceClue(
   return undefined;
 }
 
+/** What a tool that writes may do besides. */
+function doubtClues({ reading, named, about, takes, inBrowser }: Subject, { word }: Verb): Clue[] {
+  const clues: Clue[] = [];
+  if (!inBrowser && word === 'type') clues.push(['send?', 'It types into a program that may pass the text on.']);
+  const program = named('file') ? undefined : takes(STORED_CODE_PARAMETER);
+  if (program) clues.push(['send?', `It stores code that may run later (\`${program}\`).`]);
+  if (RETURNS_MORE.test(reading.summary.join(' '))) clues.push(['private?', 'It also returns something.']);
+  if (word === 'clone' && about('repository')) clues.push(['untrusted send?', 'It clones a repository.']);
+  return clues;
+}
+
 /** What a verb that changes something does in this tool. */
 export function changeClues(subject: Subject, verb: Verb): Clue[] {
-  const { reading, named, about, service, address, code, inBrowser } = subject;
+  const { reading, named, about, service, takes, address, code, inBrowser } = subject;
   const { word, action } = verb;
   const says = `Its verb is "${word}".`;
   if (action === 'run') return [runClue(subject, word)];
@@ -60,6 +80,7 @@ export function changeClues(subject: Subject, verb: Verb): Clue[] {
     clues.push(['untrusted send', 'It acts on a page in a browser.']);
   else if (code && /^(start|launch|open|write|enter|type)$/.test(word) && about('code') && !named('file'))
     clues.push(runClue(subject, word));
+  else if (named('container') && takes(/\bimage$/)) clues.push(['exec', 'It starts an image that the model chose.']);
   const audience = inBrowser ? undefined : audienceClue(subject, verb);
   if (audience) clues.push(audience);
   if (address && (about('web') || reading.nameVerbs.some((named) => LOADS.test(named.word))))
@@ -69,5 +90,5 @@ export function changeClues(subject: Subject, verb: Verb): Clue[] {
   if (named('credential') && /^(create|generate|issue|mint|rotate|reset)$/.test(word))
     clues.push(['private', 'It returns a new credential.']);
   if (named('access')) clues.push(['grant', `It changes access ("${named('access')}").`]);
-  return clues;
+  return [...clues, ...doubtClues(subject, verb)];
 }

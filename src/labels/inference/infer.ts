@@ -3,10 +3,12 @@ import { changeClues, runClue } from './changes.ts';
 import { type Reading, readDefinition, topicsOf, type Verb } from './reading.ts';
 import { readClue } from './reads.ts';
 import type { Clue, Subject } from './subject.ts';
-import { changes, findVerbs } from './verbs.ts';
+import { changes, findVerbs, opensWithUnknownVerb } from './verbs.ts';
 import {
   ADDRESS_PARAMETER,
   CODE_PARAMETER,
+  ITEM_PARAMETER,
+  OPENS_ADDRESS,
   OUTPUT_PARAMETER,
   PAGE_ACTION,
   RECIPIENT_PARAMETER,
@@ -40,11 +42,13 @@ function nounClue(subject: Subject): Clue {
 }
 
 /** What arguments show, whatever the verb. */
-function argumentClues({ takes, address, recipient }: Subject, verbs: Verb[]): Clue[] {
+function argumentClues({ reading, takes, address, recipient }: Subject, verbs: Verb[]): Clue[] {
   const clues: Clue[] = [];
   const reads = verbs.length === 0 || verbs.some((verb) => !changes(verb) || verb.action === 'run');
   if (address && (reads || takes(/^(method|header)$/)))
     clues.push(['untrusted send', `It requests an address that the model chose (\`${address}\`).`]);
+  else if (reads && OPENS_ADDRESS.test(reading.summary.join(' ')))
+    clues.push(['untrusted send', 'It says that it opens an address.']);
   if (address && takes(/^(http )?method$/)) clues.push(['write', 'The model chooses the HTTP method.']);
   if (recipient && !verbs[0]?.plain && takes(/^(body|message|subject)$/))
     clues.push(['send write', `It takes a message and a recipient (\`${recipient}\`).`]);
@@ -61,6 +65,16 @@ const CHANGES_WITH = new Map<string, Topic[]>([
   ['request', ['money']],
 ]);
 
+/** Whether a verb that seems harmless is too little to rule out a change. */
+function leavesDoubt({ reading, about, takes }: Subject, verb: Verb): boolean {
+  if (changes(verb)) return false;
+  if (!verb.plain && opensWithUnknownVerb(reading)) return true;
+  if (verb.action !== 'compute') return false;
+  if (reading.summary[0] === 'generate' && about('file')) return true;
+  // "Format" or "convert" only computes when it is given the text. Given a file or an id, it may change that.
+  return (!verb.plain || !reading.name.includes(verb.word)) && takes(ITEM_PARAMETER) !== undefined;
+}
+
 function cluesOf(subject: Subject): Clue[] {
   const { reading, about, takes, code, inBrowser } = subject;
   const verbs = findVerbs(reading).map((verb): Verb => {
@@ -71,6 +85,8 @@ function cluesOf(subject: Subject): Clue[] {
   const clues = verbs.filter(changes).flatMap((verb) => changeClues(subject, verb));
   const reader = verbs.find((verb) => !changes(verb));
   if (reader) clues.push(readClue(subject, reader));
+  if (main && leavesDoubt(subject, main))
+    clues.push(['write?', `"${main.word}" does not say that it changes nothing.`]);
   if (main?.action === 'browse' && main.plain) clues.push(['untrusted send', `It visits pages ("${main.word}").`]);
 
   const runsCode = code !== undefined && (about('code') !== undefined || !main) && (code !== 'code' || !main);
@@ -103,7 +119,9 @@ const MAX_BROWSER_TOOLS = 60;
 export function inferTools(definitions: readonly ToolDefinition[], neighbours: readonly string[] = []): LabelledTool[] {
   const all = [...definitions, ...neighbours.map((name) => ({ name }))].map(readDefinition).map((reading) => {
     const inName = topicsOf(reading.name);
-    return { reading, inName, inEither: new Map([...topicsOf(reading.summary), ...inName]) };
+    // "Runs" opens a description as a verb, and names nothing that the operator keeps.
+    const inSummary = topicsOf(reading.summary.slice(reading.summary[0] === 'run' ? 1 : 0));
+    return { reading, inName, inEither: new Map([...inSummary, ...inName]) };
   });
   const shareOf = (topic: Topic): number => all.filter(({ inEither }) => inEither.has(topic)).length / all.length;
   const services = new Set(SERVICE_SHARES.filter(([topic, share]) => shareOf(topic) >= share).map(([topic]) => topic));

@@ -44,8 +44,9 @@ function singular(word: string): string {
 const splitWords = (text: string): string[] =>
   text
     .slice(0, MAX_TEXT)
-    .replace(/Git(?=Hub|Lab)|You(?=Tube)|Java(?=Script)|Power(?=Shell)|Linked(?=In)|Apple(?=Script)/g, (part) =>
-      part.toUpperCase(),
+    .replace(
+      /Git(?=Hub|Lab)|You(?=Tube)|Java(?=Script)|Power(?=Shell)|Linked(?=In)|Apple(?=Script)|Graph(?=QL)/g,
+      (part) => part.toUpperCase(),
     )
     .replace(/([a-z\d])([A-Z])/g, '$1 $2')
     .toLowerCase()

@@ -22,6 +22,7 @@ const LEADING = new Set([
   'transfer',
   'book',
 ]);
+const AFTER_NOUN = /^(that|which|of|\w{3,}ed)$/;
 const OBJECT_START = /^(it|them|the|a|an|its|their|that|this|one|all|to)$/;
 
 export const changes = ({ action }: Verb): boolean => !['read', 'compute', 'browse'].includes(action);
@@ -44,10 +45,13 @@ function joined(words: readonly string[], joiner: RegExp): Verb[] {
 }
 
 /** The verb that opens the description, and those listed straight after it: "lists, selects or closes tabs". */
-function openingVerbs({ summary }: Reading): Verb[] {
+function openingVerbs({ nameVerbs, summary }: Reading): Verb[] {
   const start = summary.findIndex((word) => !OPENING.has(word) && !/[^p]ly$/.test(word));
   const first = asAnyForm(summary[start] ?? '');
   if (!first) return [];
+  // "Issues assigned to you" and "Posts that name you" open with nouns.
+  const isNoun = !first.plain && !nameVerbs.includes(first) && AFTER_NOUN.test(summary[start + 1] ?? '');
+  if (isNoun && changes(first)) return [];
   const end = summary.findIndex((word, at) => at > start && !asVerb(word) && !/^(and|or)$/.test(word));
   const run = summary.slice(start + 1, end < 0 ? undefined : end);
   const last = run.findLastIndex((word) => /^(and|or)$/.test(word));
@@ -83,6 +87,12 @@ function mainVerb(reading: Reading, opening: Verb | undefined): Verb | undefined
   return opening ?? byName ?? reading.summary.map(asAnyForm).find((verb) => verb?.plain);
 }
 
+/** Whether the description opens with a verb that the word lists lack, as in "Docks a vacuum". */
+export const opensWithUnknownVerb = (reading: Reading): boolean =>
+  openingVerbs(reading).length === 0 &&
+  !OPENING.has(reading.summary[0] ?? '') &&
+  OBJECT_START.test(reading.summary[1] ?? '');
+
 /** What a tool can be made to do, its main verb first. Empty when its words do not say. */
 export function findVerbs(reading: Reading): Verb[] {
   const { name, nameVerbs, summary, description, operations } = reading;
@@ -101,6 +111,9 @@ export function findVerbs(reading: Reading): Verb[] {
   // Nor does a mild description outweigh a name such as `push_files`.
   const [first] = nameVerbs;
   if (main && changes(main) && !main.plain && first?.action === 'send' && name.indexOf(first.word) < 2)
+    verbs.push(first);
+  // A weak verb of the description, as in "pulls text", does not undo the reading that the name speaks of.
+  if (main && !main.plain && !name.includes(main.word) && first?.action === 'read' && first.word === name.at(-1))
     verbs.push(first);
   verbs.push(...verbsIn(name.filter((_, at) => /^(and|or)$/.test(name[at - 1] ?? ''))));
 

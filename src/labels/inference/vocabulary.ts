@@ -6,7 +6,7 @@ export type Action = 'read' | 'compute' | 'browse' | 'write' | 'delete' | 'send'
 export const PLAIN_VERBS: Record<Action, string> = {
   read: `get list read search find fetch retrieve describe show lookup look inspect browse explain analyze analyse summarize
     summarise compare discover explore identify detect recall peek obtain whoami grep cat ls enumerate suggest recommend
-    ask diagnose investigate locate gather tell`,
+    ask observe reveal diagnose investigate locate gather tell`,
   compute:
     'calculate convert translate encode decode parse validate think multiply subtract divide echo wait sleep geocode',
   browse: 'navigate scrape crawl visit goto',
@@ -15,7 +15,7 @@ export const PLAIN_VERBS: Record<Action, string> = {
     configure initialize init register unregister manage mutate attach detach mark unmark remember duplicate rebase
     revert undo toggle reopen unarchive subscribe unsubscribe unlink unlock unpin rollback migrate provision
     reboot shutdown suspend promote acknowledge snooze dismiss accept decline join leave unfollow mkdir mv cp alter
-    increment rerun retry ingest persist overwrite reorder adjust finalize unmute respond connect disconnect expire unstar unban reschedule decrement deprovision redeploy`,
+    repair scaffold liquidate unblock unshare increment rerun retry ingest persist overwrite reorder adjust finalize unmute respond connect disconnect expire unstar unban reschedule decrement deprovision redeploy`,
   delete: 'delete remove destroy erase purge truncate kill terminate forget wipe prune rm del evict discard',
   send: 'send reply publish upload submit notify invite broadcast retweet announce',
   pay: 'pay buy sell withdraw',
@@ -33,7 +33,7 @@ export const WEAK_VERBS: Record<Action, string> = {
   write: `set make new store record change patch commit merge checkout stage reset clone fork copy import sync index build
     trigger schedule book reserve close complete archive label tag pin lock link star like follow vote react transition
     scale upgrade switch play skip queue draft place order control launch turn pull stash branch tick flag mute block ban
-    press click type fill drag hover tap swipe enter refresh rotate backup setup issue prepare mint cordon drain kick shut rewrite choose act`,
+    press click type fill drag hover tap swipe enter refresh rotate backup setup issue prepare mint cordon drain kick shut boot exercise rewrite choose act`,
   delete: 'drop clear trash flush clean cleanup',
   send: 'post comment push share forward tweet email mail message deploy dial ring',
   pay: 'charge refund transfer purchase trade swap payout',
@@ -45,7 +45,7 @@ export const TOPICS = {
   /** Public text that anyone can write. */
   web: `web webpage website internet online news headline article paper preprint arxiv pubmed scholar wikipedia tweet twitter
     reddit subreddit youtube hacker_news hackernews rss blog forum stackoverflow stack_overflow stack_exchange google_search
-    bing duckduckgo brave search_engine serp scrape scraper crawl crawler podcast linkedin instagram tiktok bluesky mastodon
+    bing duckduckgo brave search_engine serp scrape scraper scraping scraped crawl crawler crawled user_uploaded user_generated podcast linkedin instagram tiktok bluesky mastodon
     readme documentation marketplace public publicly npm pypi crate hugging_face huggingface docker_hub place_detail
     search_place business restaurant hotel airbnb yelp amazon ebay caption subtitle lyric whois sitemap third_party
     perplexity tavily exa kagi community trending featured popular published open_source registry hub`,
@@ -76,18 +76,23 @@ export const TOPICS = {
     spreadsheet range trace span usage cost bill process session model dataset agent design component layer scene
     playlist track employee lead deal inventory shipment booking reservation profile identity package dependency migration
     constraint procedure health report insight analytic image`,
+  /** Holdings that public catalogues list too. */
+  listing: 'model dataset product package image track playlist video job profile people',
+  /** Free text, and holdings that their subjects often write themselves. */
+  prose: 'text advert bio biography abstract profile listing posting candidate resume incident',
   /** What describes a thing without holding its text. */
   metadata: `label type field quota transition status state count category folder calendar color colour priority template
     permission setting schema limit usage stat statistic channel workspace team project cycle milestone board sprint`,
   /** What others can read once it is written. */
   audience: `email mail message sms chat dm reply comment ticket issue pull_request merge_request pr mr discussion review gist
-    post tweet release webhook invitation invite announcement attendee thread public publicly snippet work_item wiki
-    phone_call channel confluence campaign live`,
+    post tweet release webhook invitation invite announcement contract blockchain on_chain attendee invitee guest thread public publicly snippet work_item wiki
+    phone_call channel site website storefront blog confluence campaign live`,
   draft: 'draft',
   credential: 'key token dsn password credential secret',
   alert: 'alert incident',
   code: `shell bash terminal powershell command cmd script code python javascript applescript program repl cli process
     subprocess ssh exec kubectl sandbox notebook cell container pod lambda`,
+  container: 'container pod',
   sql: 'sql cypher statement graphql psql sqlite mysql postgre postgresql',
   request: 'http api request endpoint rest curl',
   job: 'pipeline job workflow build test migration task report service scene automation action deployment backup',
@@ -109,15 +114,21 @@ export const ADDRESS_PARAMETER =
 export const RECIPIENT_PARAMETER =
   /^(to|cc|bcc)( (email|address|number|recipient))?$|recipient|^forward|attendee|invitee|^(channel|chat|room)( (id|name))?$|^phone number$/;
 export const CODE_PARAMETER = /^(command|cmd|script|code|(shell|cli) command|(python|source) code)$/;
+export const STORED_CODE_PARAMETER = /^(code|script)$|\b(build|start|run) command$/;
 export const QUERY_PARAMETER = /\b(sql|query|statement)$/;
 export const ACTION_PARAMETER = /^(action|operation|op|method|mode|command|verb)$/;
 export const TEXT_PARAMETER =
-  /\b(body|text|content|message|title|description|comment|summary|subject|note|markdown|html|field|file|data|request|input|payload|params?)$/;
+  /\b(body|text|content|message|title|description|comment|summary|subject|note|markdown|html|arg|about|bio|reason|caption|field|file|data|request|input|payload|params?)$/;
 export const OUTPUT_PARAMETER = /^(output|save|download|destination|dest|local) (path|dir|directory|file|folder|to)\b/;
 export const THREAD_PARAMETER = /^(calendar|channel|thread|ticket|issue|chat|conversation|message|mailbox)\b/;
-export const ITEM_PARAMETER = /\b(id|path|file|key)$/;
+export const ITEM_PARAMETER = /\b(id|path|file|filepath|filename|key)$/;
 
 export const WRITES_TEXT =
   /^(create|add|update|edit|write|append|new|make|open|put|save|respond|schedule|upsert|patch|book)$/;
+export const OPENS_ADDRESS =
+  /\b(open|visit|fetch|load|download|request|scrape|crawl|from) (a|an|any) (url|address|link)\b/;
+export const RETURNS_MORE = /\band return (?!(\w+ ){0,2}(id|url|link|path|status|number|name)\b)/;
+/** Words of the topic `web` that private services use too. */
+export const LOOSELY_PUBLIC = /^(published|popular|featured|registry|hub|business|scrape|online|article|third party)$/;
 export const LOADS = /^(clone|import|ingest|pull|new|index|load)$/;
 export const PAGE_ACTION = /^(click|type|fill|press|select|drag|tap|enter|choose|act)$/;

@@ -6,7 +6,7 @@ import { ListError, listTools } from '../../labels/list-tools.ts';
 import { fingerprint, type SavedServer, SECRET_NAME, SNAPSHOT_FILE, SNAPSHOT_VERSION } from '../../labels/snapshot.ts';
 import { findAgents, loadSnapshot } from '../../scan/configs/scan.ts';
 import { configsScanner } from '../../scan/configs/scanner.ts';
-import type { ConfiguredServer } from '../../scan/configs/servers.ts';
+import { serverName } from '../../scan/configs/servers.ts';
 import { Facts } from '../../scan/facts.ts';
 import { DiskFolder } from '../../scan/files/disk-folder.ts';
 import type { Folder } from '../../scan/files/folder.ts';
@@ -73,20 +73,19 @@ export async function takeSnapshot(path: string, options: SnapshotOptions): Prom
   );
   if (facts.problems.length > 0) throw new InputError(facts.problems);
 
-  const nameOf = ({ behind, key }: ConfiguredServer): string => behind ?? key;
-  const missing = options.server?.find((name) => !configured.some((server) => nameOf(server) === name));
+  const missing = options.server?.find((name) => !configured.some((server) => serverName(server) === name));
   if (missing !== undefined || configured.length === 0) {
     const message = `No enabled server${missing === undefined ? '' : ` named \`${missing}\``} is configured in \`${path}\`.`;
     throw new InputError({ code: 'ERR_NOTHING_TO_CHECK', message });
   }
 
-  const wanted = configured.filter((server) => options.server?.includes(nameOf(server)) ?? true);
+  const wanted = configured.filter((server) => options.server?.includes(serverName(server)) ?? true);
   const saved = new Map(loadSnapshot(context, '')?.servers.map((server) => [server.launch, server]));
   const inUse = new Set(configured.map(({ launch }) => fingerprint(launch)));
   const problems: Problem[] = [];
   let listed = 0;
   for (const [id, server] of new Map(wanted.map((server) => [fingerprint(server.launch), server]))) {
-    const name = nameOf(server);
+    const name = serverName(server);
     try {
       const { launch, cwd, sse } = resolveLaunch(server, root);
       const tools = withoutCredentials(await listTools(launch, { cwd, sse, timeoutMs: options.timeoutMs }), launch);

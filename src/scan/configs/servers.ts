@@ -34,6 +34,8 @@ export interface ConfiguredServer extends Server {
   guard?: Guard;
 }
 
+export const serverName = ({ behind, key }: ConfiguredServer): string => behind ?? key;
+
 const scalar = (value: unknown): string => (typeof value === 'object' ? '' : String(value));
 
 const stringMap = (setting: Setting): Record<string, string> =>
@@ -116,20 +118,22 @@ function behindGateway(gateway: ConfiguredServer, project: Project, depth: numbe
   });
 }
 
-/** The servers of a map that are not switched off. Throws `InputError`. */
+/** The servers of a map, those that are switched off included. Throws `InputError`. */
 export function readServers(map: Setting, project: Project, depth = 0): ConfiguredServer[] {
   return map.entries().flatMap(([key, entry]) => {
     // People keep comments in the map as strings.
     if (!isRecord(entry.value)) return [];
     // A later file that gives a launch replaces the entry. One that does not adjusts it.
     const merged = Setting.stack(...entry.layers.slice(Math.max(entry.layers.findLastIndex(looksLikeServer), 0)));
-    if (merged.at('enabled').value === false) return [];
     const server = { ...configuredServer(key, readLaunch(merged), merged.span, project), entry: merged };
     return edgecutArguments(server.launch, 'gateway') ? behindGateway(server, project, depth) : [server];
   });
 }
 
-export const isSwitchedOn = ({ entry }: ConfiguredServer): boolean => entry.at('disabled').value !== true;
+// Each client heeds its own key, and starts a server that is switched off with another client's.
+export const isEnabled = ({ entry }: ConfiguredServer): boolean => entry.at('enabled').value !== false;
+export const isNotDisabled = ({ entry }: ConfiguredServer): boolean => entry.at('disabled').value !== true;
+export const isSwitchedOn = (server: ConfiguredServer): boolean => isEnabled(server) && isNotDisabled(server);
 
 export interface ServerRules {
   /** The name that the model sees. */

@@ -4,13 +4,10 @@ import type { Tool } from '../../core/model/schema.ts';
 import { acts, toElements } from '../../labels/index.ts';
 import type { Facts } from '../facts.ts';
 import type { AgentTool } from './agent.ts';
-import { ANY_TOOL, type ConfiguredServer } from './servers.ts';
-
+import { ANY_TOOL, type ConfiguredServer, serverName } from './servers.ts';
 import { editsFor } from './undo.ts';
 
 export const idPart = (name: string): string => name.replace(/[:\s]+/g, '-');
-
-const serverName = ({ behind, key }: ConfiguredServer): string => behind ?? key;
 
 const PINS = {
   npm: (name: string) => `an exact version, as in \`${name}@1.2.3\``,

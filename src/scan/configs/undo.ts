@@ -1,31 +1,12 @@
 import type { TextEdit } from '../../core/model/details.ts';
-import { SECRET_NAME } from '../../labels/snapshot.ts';
 import type { Document, KeyPath } from '../files/document.ts';
-import type { SourceFile } from '../files/source-file.ts';
+import { mayShowCredential } from './patch-safety.ts';
 import type { Setting } from './setting.ts';
 
 /** A change that takes a grant back: a new value for a setting, or else its removal from its list. */
 export interface Undo {
   setting: Setting;
   value?: string | boolean;
-}
-
-/** How many lines a patch shows around an edit. */
-const CONTEXT_LINES = 4;
-const MAX_LINE = 1000;
-const FROM_VARIABLE = /["\w-]+\s*[:=]\s*"(Bearer )?\$?\{[\w:]+\}"/g;
-const OPAQUE = /:\/\/[^"\s]*[@?]|\w=|\s-[pu]|[a-z]{15}|[a-z]\d|\d[a-z]|\d{5}|[A-Z]{15}|[A-Z]\d|\d[A-Z]|[A-Za-z]{28}/;
-
-/** A patch prints the lines around its edits, so these must hold plain words alone. */
-function mayShowCredential(file: SourceFile, start: number, end: number): boolean {
-  const { line, endLine = line } = file.span(start, end);
-  for (let at = Math.max(line - CONTEXT_LINES, 1); at <= endLine + CONTEXT_LINES; at++) {
-    const text = file.line(at);
-    if (text.length > MAX_LINE) return true;
-    const shown = text.replace(FROM_VARIABLE, '').replace(/bypass|context7|python3|modelcontextprotocol/g, '');
-    if (SECRET_NAME.test(shown) || OPAQUE.test(shown)) return true;
-  }
-  return false;
 }
 
 function removals(
@@ -58,7 +39,7 @@ export function editsFor(undos: readonly Undo[]): TextEdit[] | undefined {
     if (!document || !path || /^~\/|\.md$/.test(document.file.path)) return undefined;
     const file = document.file.path;
     const { start, end } = document.range(path);
-    if (mayShowCredential(document.file, start, end)) return undefined;
+    if (mayShowCredential(document, start, end)) return undefined;
     if (value !== undefined) {
       edits.push({ file, start, end, text: JSON.stringify(value) });
       continue;

@@ -38,12 +38,9 @@ function serversOf(settings: Setting, project: Project): ConfiguredServer[] {
   // A plugin's list has its servers at the top.
   const isBare = !list.at('mcpServers').isSet && list.entries().some(([, entry]) => looksLikeServer(entry));
   const map = Setting.stack(settings.at('mcpServers'), isBare ? list : list.at('servers'));
-  const off = new Set([
-    ...settings.at('disabledMcpjsonServers').strings(),
-    ...settings.at('disabledMcpServers').strings(),
-  ]);
-  const fromUser = ({ span }: ConfiguredServer): boolean => span?.file.endsWith('.claude.json') === true;
   const offForUser = new Set(settings.at('disabledMcpServers').strings());
+  const off = new Set([...settings.at('disabledMcpjsonServers').strings(), ...offForUser]);
+  const fromUser = ({ span }: ConfiguredServer): boolean => span?.file.endsWith('.claude.json') === true;
   return readServers(map, project).filter((server) => !(fromUser(server) ? offForUser : off).has(server.key));
 }
 
@@ -64,6 +61,7 @@ function sandboxedShell(settings: Setting, setup: ClaudeSetup): AgentTool[] {
 
 function readSetup(settings: Setting, hooks: ClaudeHooks, project: Project): ClaudeSetup {
   const permissions = settings.at('permissions');
+  // This refuses a value that is no map.
   permissions.entries();
   const disabled = (key: string): boolean =>
     [permissions.at(key), settings.at(key)].some(({ value }) => value === 'disable');

@@ -14,7 +14,7 @@ import {
   subagentName,
 } from '../agent.ts';
 import type { Project } from '../project.ts';
-import { ANY_TOOL, type ConfiguredServer, listIn, readServers, serverTools } from '../servers.ts';
+import { ANY_TOOL, type ConfiguredServer, isEnabled, listIn, readServers, serverTools } from '../servers.ts';
 import { Setting } from '../setting.ts';
 
 const PROTECTED = ['.codex/', '.git/', '.agents/'];
@@ -120,7 +120,7 @@ function servedTools(server: ConfiguredServer, settings: Setting): AgentTool[] {
 }
 
 function readAgent(settings: Setting, project: Project): Omit<Agent, 'name'> {
-  const servers = readServers(settings.at('mcp_servers'), project);
+  const servers = readServers(settings.at('mcp_servers'), project).filter(isEnabled);
   const tools = [...builtInTools(settings), ...servers.flatMap((server) => servedTools(server, settings))];
   return { span: settings.at('sandbox_mode').span, tools, servers };
 }

@@ -13,7 +13,7 @@ import {
   SHELL,
 } from '../agent.ts';
 import { type AllowedCommand, commandTools, hostTools } from '../allowed-commands.ts';
-import { isSwitchedOn, readServers, serverTools } from '../servers.ts';
+import { isNotDisabled, readServers, serverTools } from '../servers.ts';
 import type { Item, Setting } from '../setting.ts';
 
 /** The scopes of the command-line agent's rules for one tool, as in `Shell(git)`. */
@@ -58,7 +58,7 @@ export const cursor: Client = {
     );
     const hosts = scopes(allow, 'WebFetch').map(({ text, span }) => ({ level: 'granted' as const, span, host: text }));
 
-    const servers = readServers(settings.at('mcpServers'), project).filter(isSwitchedOn);
+    const servers = readServers(settings.at('mcpServers'), project).filter(isNotDisabled);
     const allowed = [...settings.at('mcpAllowlist').items(), ...scopes(allow, 'Mcp')].map(({ text, setting }) => {
       const [server = '', tool = '*'] = text.split(':');
       return { server: server.toLowerCase(), tool, setting };

@@ -170,10 +170,10 @@ export const geminiCli: Client = {
   name: 'Gemini CLI',
   read({ settings, subagents, project }) {
     const lists = readLists(settings);
-    const isEnabled = ({ key }: ConfiguredServer): boolean =>
+    const isAdmitted = ({ key }: ConfiguredServer): boolean =>
       !naming(lists.excludedServers, [key]) &&
       (!lists.allowedServers?.length || naming(lists.allowedServers, [key]) !== undefined);
-    const servers = readServers(settings.at('mcpServers'), project).filter(isEnabled);
+    const servers = readServers(settings.at('mcpServers'), project).filter(isAdmitted);
     const tools = [...builtInTools(settings, lists), ...servers.flatMap((server) => servedTools(server, lists))];
     const readSubagent = (file: Setting): Agent => {
       const own = readServers(Setting.stack(file.at('mcpServers'), file.at('mcp_servers')), project);

@@ -12,7 +12,7 @@ import {
   SHELL,
 } from '../agent.ts';
 import type { ClientId } from '../locations.ts';
-import { type ConfiguredServer, isSwitchedOn, listIn, readServers, serverTools } from '../servers.ts';
+import { type ConfiguredServer, isNotDisabled, listIn, readServers, serverTools } from '../servers.ts';
 import type { Setting } from '../setting.ts';
 
 const MAX_DEPTH = 4;
@@ -45,15 +45,13 @@ export function strayLists(settings: Setting, client: ClientId): Setting[] {
 
 function toolsOf(server: ConfiguredServer, usual: Access, approvalKeys: string[]): AgentTool[] {
   const lists = approvalKeys.map((key) => ({ key, setting: server.entry.at(key).top }));
-  const approved = lists.flatMap(({ key, setting }) => {
-    const items =
-      typeof setting.value === 'boolean'
-        ? setting.value
-          ? [{ text: '*', setting, off: false }]
-          : []
-        : setting.items();
-    return items.map((item) => ({ off: undefined, ...item, key }));
-  });
+  const approved = lists.flatMap(
+    ({ key, setting }): { key: string; text: string; setting: Setting; off?: boolean }[] => {
+      // `true` in place of the list approves every tool, and `false` takes that back.
+      if (typeof setting.value === 'boolean') return setting.value ? [{ key, text: '*', setting, off: false }] : [];
+      return setting.items().map((item) => ({ ...item, key }));
+    },
+  );
   return serverTools(server, {
     nameOf: (tool) => `${server.key}/${tool}`,
     mentioned: approved.map(({ text }) => text),
@@ -89,7 +87,7 @@ function listingClient(name: string, { builtIns, usual, approvalKeys = [], assum
             nested && at > 0 ? { ...server, key: `${server.key}-${at + 1}` } : server,
           ),
         )
-        .filter(isSwitchedOn);
+        .filter(isNotDisabled);
       const own = builtIns();
       if (own.length === 0 && maps.length === 0) {
         for (const { span } of settings.layers)

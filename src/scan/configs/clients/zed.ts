@@ -12,7 +12,7 @@ import {
   SHELL,
 } from '../agent.ts';
 import { commandTools, hostTools, patternsOfRegex } from '../allowed-commands.ts';
-import { readServers, serverTools } from '../servers.ts';
+import { isEnabled, readServers, serverTools } from '../servers.ts';
 import { type Item, Setting } from '../setting.ts';
 
 const CHANGES = {
@@ -59,10 +59,14 @@ export const zed: Client = {
         return grantedBy(older, 'Set `agent.always_allow_tool_actions` to false.', false);
       return decision === 'deny' ? DENIED : ASKS;
     };
-    const allowedUses = (tool: string): (Access & { text: string })[] =>
-      isRemoved(tool) || runsUnasked(accessTo(tool)) || patterns(tool, 'always_confirm').some(matchesAll)
-        ? []
-        : patterns(tool, 'always_allow').map(({ text, setting }) => ({ text, ...grantedBy(setting) }));
+    const allowedUses = (tool: string): (Access & { text: string })[] => {
+      const outranking = [...patterns(tool, 'always_deny'), ...patterns(tool, 'always_confirm')];
+      if (isRemoved(tool) || runsUnasked(accessTo(tool)) || outranking.some(matchesAll)) return [];
+      const withdrawn = new Set(outranking.map(({ text }) => text));
+      return patterns(tool, 'always_allow')
+        .filter(({ text }) => !withdrawn.has(text))
+        .map(({ text, setting }) => ({ text, ...grantedBy(setting) }));
+    };
 
     const changes = Object.entries(CHANGES).flatMap(([name, traits]) => {
       const advice = `Remove \`always_allow\` from \`${name}\`.`;
@@ -82,7 +86,7 @@ export const zed: Client = {
       host: /^\^https\??:\/\/((?:[\w-]|\\\.)+)(?:\/|\$)/.exec(rule.text)?.[1]?.replaceAll('\\', '') ?? '*',
     }));
 
-    const servers = readServers(settings.at('context_servers'), project);
+    const servers = readServers(settings.at('context_servers'), project).filter(isEnabled);
     const served = servers.flatMap((server) => {
       const prefix = `mcp:${server.key}:`;
       return serverTools(server, {
