@@ -34,7 +34,7 @@ function code(text: string): string {
 // A word joiner keeps GitHub from turning the text after it into a mention, a reference or a link.
 const plain = (text: string): string =>
   text
-    .replace(/[\\`*_[\]<>&~$!#:]|^[-+=\d]/g, (mark) => `&#${mark.charCodeAt(0)};`)
+    .replace(/[\\`*_[\]<>&~$!#]|:(?! )|^[-+=]|^\d(?=\d*[.)])/g, (mark) => `&#${mark.charCodeAt(0)};`)
     .replace(/@|&#35;|\.(?=\w)|&#58;(?=\/)/g, '$&&#8288;');
 
 const sentence = (text: string): string => sentenceParts(escapeTerminal(text), plain, code).join('');

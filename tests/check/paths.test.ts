@@ -69,3 +69,31 @@ test.each(['check', 'graph'])('%s --output does not replace the model', (command
   expect(readFileSync(join(cwd, 'edgecut.yaml'), 'utf8')).toBe(MODEL);
   expect(edgecut([command, '--output', 'old.txt'], { cwd }).stderr).toBe('');
 });
+
+test.each(['model.jsonc', 'model.JSON', 'model'])('a JSON model called %s is still JSON after a fix', (name) => {
+  const sessions = { bot: { context: ['web'], tools: ['shell'] } };
+  const model = {
+    edgecut: 1,
+    sources: { web: { trust: 'untrusted' } },
+    tools: { shell: { effects: ['exec'] } },
+    sessions,
+  };
+  const cwd = folderWith({ [name]: JSON.stringify(model, null, 2) });
+  edgecut(['fix', name, '--write'], { cwd });
+  expect(JSON.parse(readFileSync(join(cwd, name), 'utf8'))).toHaveProperty('controls');
+});
+
+test('an included file may be empty', async () => {
+  const folder = folderWith({ 'edgecut.yaml': `${MODEL}include: [later.yaml]\n`, 'later.yaml': '# nothing yet\n' });
+  expect(sessionFiles(await check(folder, '.'))).toEqual(['edgecut.yaml']);
+});
+
+test.each(['', 'package.json/x'])('the path %j is refused', async (path) => {
+  await expect(loadPaths([path])).rejects.toThrow('There is no file or folder');
+});
+
+test('paths can start at an element that is no origin', () => {
+  const query = ['--from', 'read_file', '--to', 'http_fetch', '--format', 'json'];
+  const { paths } = JSON.parse(edgecut(['paths', 'examples/code-review/vulnerable', ...query]).stdout);
+  expect(paths).toMatchObject([{ carries: 'private data', path: ['read_file', 'reviewer', 'http_fetch'] }]);
+});

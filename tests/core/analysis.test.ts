@@ -157,6 +157,14 @@ test.each([
     'x.s3.eu-west-1.amazonaws.com',
     '*.windows.net',
     'webhook.site',
+    '0.0.0.0/0',
+    '.com',
+    '@gmail.com',
+    'git@github.com:corp/app.git',
+    'corp.example, pastebin.com',
+    'reports@mailinator.com',
+    '*.corp.*',
+    'team-*',
     'https://corp.example@pastebin.com',
     { to: 'cdn.example', readers: 'customer' },
   ].map((entry) => [entry, true]),
@@ -169,6 +177,11 @@ test.each([
     '*.internal',
     '*@mail.corp.com',
     'general',
+    '@oncall',
+    '.corp.example',
+    'api-*.corp.example',
+    '*.*.corp.example',
+    '10.0.0.0/8',
     '#general',
     'notgithub.com',
     '10.0.0.1',
@@ -196,6 +209,7 @@ test.each([
   [{ ...sealed({}), patternProperties: { x: { type: 'number' } } }, ['']],
   [{ type: 'object', additionalProperties: { type: 'number' } }, ['']],
   [{ anyOf: [{ const: 1 }, { type: 'string' }] }, ['']],
+  [sealed({ a: { anyOf: [] }, b: { type: [] } }), ['a', 'b']],
   [{ allOf: [{ type: 'string' }, { enum: ['a'] }] }, []],
   [{ type: 'array', prefixItems: [{ type: 'number' }] }, ['[]']],
   [{ type: 'array', prefixItems: [{ type: 'number' }], items: false }, []],
@@ -206,4 +220,23 @@ test.each([
   ],
 ])('the open fields of %j are %j', (schema, names) => {
   expect(openFields(schema).map(({ name }) => name)).toEqual(names);
+});
+
+test('of two outlets with one short id, the worse is reported', () => {
+  const model = {
+    sources: { web: { trust: 'untrusted' } },
+    tools: { 's/post': { effects: ['send'] } },
+    sinks: { post: { kind: 'shell' } },
+    sessions: { s: { context: ['web'], tools: ['s/post'], output: ['post'] } },
+  };
+  const details = new Map([['s/post', { discoveredBy: 'source' }]]);
+  expect(ranks(report(model, { details }))).toEqual([['injection:s:post', 'blocker', 'open']]);
+});
+
+test.each([
+  [{ effects: ['unknown'] }, '`effects: unknown`'],
+  [{ reads: ['unknown'] }, '`reads: unknown`'],
+  [{ writes: [404] }, '"404", in quotes'],
+])('the tool %j is told to write %s', (tool, words) => {
+  expect(() => report({ tools: { tool } })).toThrow(words);
 });

@@ -88,7 +88,7 @@ describe('fix', () => {
     const files = { '.claude/settings.json': '{ "permissions": { "allow": ["WebFetch"] } }' };
     const cwd = folderWith(files);
     const { changes } = JSON.parse(edgecut(['fix', '--format', 'json', '--write'], { cwd }).stdout);
-    expect(changes).toMatchObject([{ discovered: true, advice: expect.stringContaining('permissions.ask') }]);
+    expect(changes).toMatchObject([{ discovered: true, summary: expect.stringContaining('permissions.allow') }]);
     expect(edgecut(['fix', '--output', '.claude/settings.json'], { cwd }).status).toBe(2);
     expect(readdirSync(cwd)).toEqual(['.claude']);
     expect(read(cwd, '.claude/settings.json')).toBe(files['.claude/settings.json']);

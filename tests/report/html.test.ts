@@ -60,6 +60,40 @@ describe.skipIf(!CHROMIUM)('the HTML report in Chromium', () => {
     expect(await page.locator('.node title').first().textContent()).toContain('<script>window.ran=1</script>`|"');
   });
 
+  test('a reviewer sees the description, which controls fail, and no page wider than a phone', async () => {
+    const { page } = await open({
+      edgecut: 1,
+      description: 'The support desk',
+      stores: { policy: { writers: 'anyone' } },
+      tools: { mail: { effects: ['send'] }, fetch: { effects: ['send'] } },
+      sessions: { front_desk_assistant: { tools: ['mail', 'fetch'] } },
+      controls: {
+        domains: { kind: 'allowlist', on: ['mail'], allow: ['*@corp.example'], config: 'policy' },
+        hosts: { kind: 'allowlist', on: ['fetch'], allow: ['github.com'] },
+      },
+    });
+    expect(await page.locator('header').textContent()).toContain('The support desk');
+    expect(await page.locator('#ways-out td:nth-child(4)').allTextContents()).toEqual([
+      'allowlist (*@corp.example): void',
+      'allowlist (github.com): outsiders can read github.com',
+    ]);
+    await page.setViewportSize({ width: 360, height: 800 });
+    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
+  });
+
+  test('an edge between sessions runs behind no third one', async () => {
+    const sessions = { a: { delegates: ['b', 'c'] }, b: {}, c: {} };
+    const { page } = await open({ edgecut: 1, sessions }, ['graph'], 'graph.svg');
+    const hidden = await page.evaluate(
+      () =>
+        [...document.querySelectorAll('.edge path[fill=none]')].filter((path) => {
+          const { x, y } = path.getPointAtLength(path.getTotalLength() / 2);
+          return document.elementFromPoint(x, y).closest('.node');
+        }).length,
+    );
+    expect(hidden).toBe(0);
+  });
+
   test('at 500 elements, labels stay readable, no boxes overlap, and a finding scrolls to its path', async () => {
     const { page } = await open(wideModel(100));
     const boxes = await page

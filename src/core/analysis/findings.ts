@@ -45,7 +45,11 @@ export function judge(readings: Pick<Readings, 'distinct'>, wording: Wording): J
         const id = findingId(rule, hit, wording.details);
         const earlier = byId.get(id);
         const rank = severityRank(hit.severity);
-        if (!earlier || (rankOf(earlier) < MEDIUM && rank >= MEDIUM)) {
+        // Within one form, two outlets can share a short id, and the milder must not hide the worse.
+        if (
+          !earlier ||
+          (rank > rankOf(earlier) && (earlier.form === form || (rankOf(earlier) < MEDIUM && rank >= MEDIUM)))
+        ) {
           byId.set(id, { id, rule, hit, form, severity: form.possible && rank > MEDIUM ? 'medium' : hit.severity });
         } else if (rank > rankOf(earlier.worse ?? earlier)) {
           earlier.worse = { hit, form };

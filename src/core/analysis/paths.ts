@@ -17,7 +17,7 @@ export interface AttackPath {
 }
 
 export interface PathQuery {
-  /** Ids of origins. */
+  /** Ids of origins, or of elements further along. */
   from?: ReadonlySet<string>;
   /** Ids of outlets, or of the sessions that have them. */
   to?: ReadonlySet<string>;
@@ -79,9 +79,9 @@ export function listPaths(model: Model, { from, to, limit }: PathQuery): { paths
       if (outlets.length > 0) ends.set(session, outlets);
     }
     const successors = reading.successors(cargo);
-    const origins = [...(cargo === 'taint' ? taintOrigins : dataOrigins)(graph, true).keys()].filter(
-      ({ id }) => !from || from.has(id),
-    );
+    const origins = from
+      ? graph.nodes.filter((node) => from.has(node.id) && reading[cargo].at(node))
+      : [...(cargo === 'taint' ? taintOrigins : dataOrigins)(graph, true).keys()];
     for (const route of routes(origins, successors, distancesTo(ends.keys(), graph, successors))) {
       const last = route.at(-1) as FlowNode;
       steps += 1 + successors(last).length;

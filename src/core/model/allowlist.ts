@@ -1,7 +1,7 @@
 import { parse } from 'tldts';
 import { entryTarget } from './destinations.ts';
 import type { AllowEntry, Control } from './schema.ts';
-import { PUBLIC_MAIL, SHARED_HOSTS } from './shared-hosts.ts';
+import { OPEN_INBOXES, PUBLIC_MAIL, SHARED_HOSTS } from './shared-hosts.ts';
 import { isOutsider } from './vocabulary.ts';
 
 const isAtOrBelow = (host: string, domain: string): boolean => host === domain || host.endsWith(`.${domain}`);
@@ -15,8 +15,7 @@ function authority(target: string): string {
 }
 
 function isPublicWildcard(domain: string, isMail: boolean): boolean {
-  // Such as `*.example.*` or `*example.com`, which also matches `evilexample.com`.
-  if (domain.includes('*') || domain === '') return true;
+  if (domain === '') return true;
   const suffix = parse(domain, { allowPrivateDomains: true });
   const isReserved = ['internal', 'local', 'localhost', 'corp', 'lan'].includes(domain);
   if (suffix.domain === null && !suffix.isIp && !isReserved) return true;
@@ -24,15 +23,24 @@ function isPublicWildcard(domain: string, isMail: boolean): boolean {
   return !isMail && SHARED_HOSTS.some((shared) => isAtOrBelow(domain, shared) || isAtOrBelow(shared, domain));
 }
 
+function isPublicTarget(text: string): boolean {
+  // A network such as 0.0.0.0/0 is a wildcard too.
+  if (/^(?:0\.0\.0\.0|\[?::\]?)\/0$/.test(text)) return true;
+  // `git@host:path` names a host, and proxies and mail servers take `.domain` and `@domain` for wildcards.
+  const target = authority(text.replace(/^git@([^:/]+):.*/i, '$1')).replace(/^(?=[.@][^.]+\.|\.\w)/, '*');
+  const isMail = target.includes('@');
+  const domain = target.slice(target.lastIndexOf('@') + 1);
+  // What follows the last label with a wildcard is all that is fixed: `*example.com` matches `evilexample.com`.
+  if (target.includes('*')) return isPublicWildcard(domain.replace(/^.*\*[^.]*\.?/, ''), isMail);
+  return (isMail ? OPEN_INBOXES : SHARED_HOSTS).some((shared) => isAtOrBelow(domain, shared));
+}
+
 /** Whether outsiders can read or own what an entry allows. Such an entry clears nothing. */
 export function isPublicEntry(entry: AllowEntry): boolean {
   if (typeof entry !== 'string' && isOutsider(entry.readers)) return true;
-  const target = authority(entryTarget(entry));
-  if (target.includes('*')) {
-    const isMail = target.includes('@');
-    return isPublicWildcard(target.slice(target.lastIndexOf('@') + 1).replace(/^\*\./, ''), isMail);
-  }
-  return !target.includes('@') && SHARED_HOSTS.some((shared) => isAtOrBelow(target, shared));
+  return entryTarget(entry)
+    .split(/[\s,]+/)
+    .some(isPublicTarget);
 }
 
 /** The entry that keeps an allowlist from removing `send`, if it has one. */

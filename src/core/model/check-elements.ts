@@ -17,6 +17,8 @@ function checkReferences(model: Model, skip: Skip, complain: Complain): void {
     const actual = sectionOf(model, target);
     if (actual)
       return `\`${target}\` is a ${singular(actual)}, and \`${field}\` here takes ${allowed.join(', ')}. Name one of those.`;
+    if (isUnknownWord(field, target))
+      return '`unknown` stands in place of the list, with no brackets: `reads: unknown`.';
     const candidates = suggestions++ < MAX_SUGGESTIONS ? allowed.flatMap((section) => Object.keys(model[section])) : [];
     return `Unknown id \`${target}\`.${didYouMean(target, candidates)} Declare it under ${allowed.join(' or ')}, or remove it.`;
   };

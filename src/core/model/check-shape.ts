@@ -49,6 +49,10 @@ function wording(issue: $ZodRawIssue): string {
     const known = Object.keys((issue.inst as $ZodObject | undefined)?._zod.def.shape ?? {});
     return issue.keys.map((key) => `Unknown key \`${key}\`.${didYouMean(key, known)}`).join(' ');
   }
+  if (issue.code === 'invalid_value' && issue.input === 'unknown' && issue.values.includes('exec'))
+    return "`unknown` stands in place of a tool's list, with no brackets: `effects: unknown`.";
+  if (issue.code === 'invalid_type' && issue.expected === 'string' && typeof issue.input === 'number')
+    return `Write "${issue.input}", in quotes.`;
   if (issue.code === 'invalid_value' && typeof issue.input === 'string' && typeof issue.values[0] === 'string') {
     return `Unknown value \`${issue.input}\`.${didYouMean(issue.input, issue.values.map(String))} Write ${expectation(issue)}.`;
   }

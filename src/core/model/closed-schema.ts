@@ -46,11 +46,12 @@ class Walk {
     // Before 2019, validators ignore whatever stands beside `$ref`, so nothing beside it may count as closing.
     if (typeof schema.$ref === 'string') return [this.#referred(schema.$ref, name, path)];
     const constraints = ['anyOf', 'oneOf']
-      .filter((key) => Array.isArray(schema[key]))
+      .filter((key) => Array.isArray(schema[key]) && schema[key].length > 0)
       .map((key) => branches(key).flat());
     if (Array.isArray(schema.allOf)) constraints.push(...branches('allOf'));
-    if (schema.type !== undefined)
-      constraints.push([schema.type].flat().flatMap((type) => this.#typed(type, schema, name, path)));
+    // An empty list of types or of branches is no valid schema, and closes nothing.
+    const types = schema.type === undefined ? [] : [schema.type].flat();
+    if (types.length > 0) constraints.push(types.flatMap((type) => this.#typed(type, schema, name, path)));
     return constraints;
   }
 

@@ -27,3 +27,6 @@ export const PUBLIC_MAIL: ReadonlySet<string> = new Set(
     zoho zohomail yandex ya fastmail tutanota tuta hey duck qq foxmail 163 126 sina naver daum orange free laposte
     wanadoo sfr t-online posteo mailbox libero seznam rediffmail comcast mailinator yopmail guerrillamail`),
 );
+
+/** Where anyone can read the mail of any address. */
+export const OPEN_INBOXES: readonly string[] = words('mailinator.com yopmail.com guerrillamail.com');

@@ -24,7 +24,7 @@ const SETTINGS_FOLDER =
 
 export function openTarget(path: string): DiskTarget {
   const absolute = resolve(path);
-  const stats = statSync(absolute, { throwIfNoEntry: false });
+  const stats = path !== '' && existsSync(absolute) && statSync(absolute);
   if (!stats)
     throw new InputError({ code: 'ERR_USAGE', message: `There is no file or folder \`${path}\`. Check the path.` });
   const named = stats.isDirectory() ? absolute : dirname(absolute);

@@ -1,14 +1,13 @@
 import { isDeepStrictEqual } from 'node:util';
 import { InputError } from '../../core/errors.ts';
 import { fileError, SourceFile } from '../../scan/files/source-file.ts';
+import { formatOf } from '../../scan/model-file/names.ts';
 import { parseModelDocument } from '../../scan/model-file/read.ts';
 import { applySplices, Splicer } from './splices.ts';
 import { syntaxOf } from './syntax.ts';
 
 /** Two passes serve most edits. Each level of aliases to a changed value takes one more. */
 const MAX_PASSES = 12;
-
-export const formatOf = (path: string): 'json' | 'yaml' => (path.endsWith('.json') ? 'json' : 'yaml');
 
 export const dataOf = (file: SourceFile): unknown => parseModelDocument(file).value;
 
@@ -19,7 +18,7 @@ export const dataOf = (file: SourceFile): unknown => parseModelDocument(file).va
 export function rewrite(file: SourceFile, wanted: unknown): string {
   if (file.text.includes('\r') && !file.text.includes('\n'))
     return rewrite(new SourceFile(file.path, file.text.replaceAll('\r', '\n')), wanted).replaceAll('\n', '\r');
-  const format = formatOf(file.path);
+  const format = formatOf(file);
   let { text } = file;
   let value = dataOf(file);
   try {

@@ -8,10 +8,11 @@ import { FORMAT_VERSION, type Model } from '../../core/model/schema.ts';
 import { SECTIONS } from '../../core/model/vocabulary.ts';
 import type { Folder } from '../../scan/files/folder.ts';
 import type { SourceFile } from '../../scan/files/source-file.ts';
+import { formatOf } from '../../scan/model-file/names.ts';
 import { DeclaredModel } from '../../scan/model-file/read.ts';
 import { editedFolder, type Texts } from '../edit/folders.ts';
 import { yamlComment, yamlDocument } from '../edit/render.ts';
-import { dataOf, formatOf, rewrite } from '../edit/rewrite.ts';
+import { dataOf, rewrite } from '../edit/rewrite.ts';
 import type { ProjectPlan } from './plan-project.ts';
 
 const TO_DO = 'To do: this model describes the system as it will be once these changes are made.';
@@ -29,7 +30,7 @@ function overlay(data: Data, model: Model): Data {
 }
 
 function withToDoList(path: string, text: string, changes: readonly Change[]): string {
-  if (changes.length === 0 || formatOf(path) === 'json') return text;
+  if (changes.length === 0 || formatOf({ path, text }) === 'json') return text;
   const newline = text.includes('\r\n') ? '\r\n' : '\n';
   const lines = [TO_DO, ...changes.map(({ summary }) => `- ${summary}`)].map((line) => yamlComment(line) + newline);
   // No blank line comes first, as a block scalar at the end of the file could take it in.
@@ -70,7 +71,7 @@ export function modelTexts({ project, model, changes }: ProjectPlan): Texts {
 }
 
 const serialise = (path: string, data: Data): string =>
-  formatOf(path) === 'json' ? `${JSON.stringify(data, null, 2)}\n` : yamlDocument(data);
+  formatOf({ path }) === 'json' ? `${JSON.stringify(data, null, 2)}\n` : yamlDocument(data);
 
 /** The fixed model as one file, to be saved anywhere as `outputPath`: what it included is joined to it. */
 export function standaloneModel(plan: ProjectPlan, folder: Folder, outputPath: string): string {
@@ -85,7 +86,7 @@ export function standaloneModel(plan: ProjectPlan, folder: Folder, outputPath: s
   const { file, value } = documents[0] as (typeof documents)[0];
   const { include, ...data } = value as Data;
   const written = plan.changes.filter(({ discovered }) => !discovered);
-  if (formatOf(outputPath) !== formatOf(modelFile))
+  if (formatOf({ path: outputPath }) !== formatOf(file))
     return withToDoList(outputPath, serialise(outputPath, overlay(data, model)), written);
   if (include === undefined) return file.text;
   const fromParts = written.filter(

@@ -38,6 +38,7 @@ export interface DiagramNode {
   section: Drawn;
   label: string;
   caption: string;
+  description?: string;
   zone: Zone;
   tone: Tone;
 }
@@ -114,7 +115,8 @@ export function diagramOf(system: System, sessions: readonly SessionReport[]): D
   const nodes = new Map<string, DiagramNode>();
   const add = (id: string, section: Drawn, { facts, ...look }: Look): void => {
     const caption = [...facts, ...new Set(controls.get(id))].filter(Boolean).join(' · ');
-    nodes.set(id, { id, key: `n${nodes.size}`, section, label: nameOf(system, id), caption, ...look });
+    const description = model[section][id]?.description;
+    nodes.set(id, { id, key: `n${nodes.size}`, section, label: nameOf(system, id), caption, description, ...look });
   };
   for (const session of sessions) {
     add(session.id, 'sessions', {

@@ -11,8 +11,8 @@ export interface Layout {
   height: number;
   /** The x of the trust boundary. */
   boundary: number;
-  /** The centre of each node. */
-  places: Map<DiagramNode, { x: number; y: number; column: number }>;
+  /** The centre of each node. `rank` counts the boxes above it in its column. */
+  places: Map<DiagramNode, { x: number; y: number; column: number; rank: number }>;
 }
 
 /**
@@ -23,11 +23,14 @@ export function layOut(diagram: Diagram): Layout {
   const touching = edgesByNode(diagram);
   const neighbours = (node: DiagramNode): DiagramNode[] =>
     (touching.get(node) ?? []).map((edge) => otherEnd(edge, node));
-  const cells = new Map<DiagramNode, { column: number; row: number }>();
+  const cells = new Map<DiagramNode, { column: number; row: number; rank: number }>();
+  const counts = new Map<number, number>();
   const nextRow = new Map<number, number>();
   const put = (node: DiagramNode, column: number, wantedRow: number): number => {
     const row = Math.max(wantedRow, nextRow.get(column) ?? 0);
-    cells.set(node, { column, row });
+    const rank = counts.get(column) ?? 0;
+    cells.set(node, { column, row, rank });
+    counts.set(column, rank + 1);
     nextRow.set(column, row + 1);
     return row;
   };
@@ -63,9 +66,9 @@ export function layOut(diagram: Diagram): Layout {
     height: Math.round(HEADER + Math.max(1, ...nextRow.values()) * ROW + MARGIN),
     boundary,
     places: new Map(
-      [...cells].map(([node, { column, row }]) => [
+      [...cells].map(([node, { column, row, rank }]) => [
         node,
-        { column, x: boundary + column * COLUMN, y: Math.round(HEADER + (row + 0.5) * ROW) },
+        { column, rank, x: boundary + column * COLUMN, y: Math.round(HEADER + (row + 0.5) * ROW) },
       ]),
     ),
   };

@@ -14,11 +14,11 @@ function shortened(text: string, length: number): string {
   return xmlText(characters.length > length ? `${characters.slice(0, length - 1).join('')}…` : text);
 }
 
-function box({ key, id, label, caption, tone, section }: DiagramNode, { x, y }: Place): string {
+function box({ key, id, label, caption, description, tone, section }: DiagramNode, { x, y }: Place): string {
   const { fill, stroke } = TONE_COLOURS[tone];
   const isSession = section === 'sessions';
   return (
-    `<g class="node" data-key="${key}" transform="translate(${x} ${y})"><title>${xmlText(`${id} (${caption})`)}</title>` +
+    `<g class="node" data-key="${key}" transform="translate(${x} ${y})"><title>${xmlText(`${id} (${caption})${description ? `: ${description}` : ''}`)}</title>` +
     `<rect x="${-BOX.width / 2}" y="${-BOX.height / 2}" width="${BOX.width}" height="${BOX.height}" rx="${isSession ? 20 : 5}" fill="${fill}" stroke="${stroke}" stroke-width="${isSession ? 2.5 : 1}"/>` +
     `<text y="-2" font-size="12.5" font-weight="600" fill="#111827">${shortened(label, 22)}</text>` +
     `<text y="13" font-size="${isSession ? 12 : 10.5}" font-weight="${isSession ? 700 : 400}" fill="${stroke}">${shortened(caption, 29)}</text></g>`
@@ -41,9 +41,15 @@ function curve(from: Place, to: Place, boundary: number): [line: string, start: 
     return [line, arrow(x1, from.y, -way, 0), arrow(x2, to.y, way, 0)];
   }
   const way = Math.sign(to.y - from.y);
+  const passed = Math.abs(to.rank - from.rank) - 1;
+  if (passed > 0) {
+    // It goes round the boxes between, since a line behind them would seem to join them.
+    const [x, y1, y2] = [from.x - halfWidth, from.y + way * 12, to.y - way * 12];
+    const out = ARROW + Math.min(2 + 4 * passed, 14);
+    return [`M${x} ${y1}h${-out}V${y2}h${out}`, arrow(x, y1, 1, 0), arrow(x, y2, 1, 0)];
+  }
   const [y1, y2] = [from.y + way * halfHeight, to.y - way * halfHeight];
-  // Off the boundary line, and further off the longer it is, so that it stays apart from shorter ones.
-  const x = from.x + (from.x === boundary ? way * Math.min(14 + Math.abs(y2 - y1) / 12, 60) : 0);
+  const x = from.x + (from.x === boundary ? way * 18 : 0);
   return [`M${x} ${y1}V${y2}`, arrow(x, y1, 0, -way), arrow(x, y2, 0, way)];
 }
 

@@ -1,8 +1,8 @@
 import { html } from 'hono/html';
-import { listExits } from '../../core/analysis/exits.ts';
+import { type Exit, listExits } from '../../core/analysis/exits.ts';
 import { entryTarget } from '../../core/model/destinations.ts';
 import { AGENTIC_RISKS, LLM_RISKS } from '../../core/rules/owasp.ts';
-import { LETTER_MEANINGS, letterMarks, nameOf, ownership, place, tally, type View } from '../view.ts';
+import { LETTER_MEANINGS, letterMarks, nameOf, ownership, place, qualifiers, tally, type View } from '../view.ts';
 import { code, type Markup, table } from './markup.ts';
 
 export function sessionTable({ report }: View): Markup {
@@ -19,6 +19,9 @@ export function sessionTable({ report }: View): Markup {
 <p class="note">${LETTER_MEANINGS}. A small letter rests on something unknown or assumed.</p>`;
 }
 
+const describeControl = ({ kind, allow, flaw }: Exit['controls'][number]): string =>
+  `${kind}${allow ? ` (${allow.map(entryTarget).join(', ')})` : ''}${flaw ? `: ${flaw}` : ''}`;
+
 export function exitTable(view: View): Markup {
   const leaks = new Map(
     view.report.findings
@@ -31,9 +34,8 @@ export function exitTable(view: View): Markup {
       code(nameOf(view, outlet)),
       code(nameOf(view, session)),
       runsCode ? 'runs code' : 'sends',
-      controls.map(({ kind, allow }) => (allow ? `${kind} (${allow.map(entryTarget).join(', ')})` : kind)).join(', ') ||
-        'none',
-      leak ? `${leak.rule}: ${leak.severity}, ${leak.status}` : 'none',
+      controls.map(describeControl).join('; ') || 'none',
+      leak ? `${leak.rule}: ${leak.severity}, ${qualifiers(leak) || 'open'}` : 'none',
     ];
   });
   return table(['Outlet', 'Session', 'How', 'Controls', 'Leak'], rows, 'No session can send.');

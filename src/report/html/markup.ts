@@ -18,5 +18,5 @@ export function table(columns: readonly string[], rows: readonly (readonly Conte
   if (rows.length === 0) return html`<p>${whenEmpty}</p>`;
   const head = columns.map((column) => html`<th scope="col">${column}</th>`);
   const body = rows.map((row) => html`<tr>${row.map((cell) => html`<td>${cell}</td>`)}</tr>`);
-  return html`<table><thead><tr>${head}</tr></thead><tbody>${body}</tbody></table>`;
+  return html`<div class="rows" tabindex="0"><table><thead><tr>${head}</tr></thead><tbody>${body}</tbody></table></div>`;
 }

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { html, raw } from 'hono/html';
 import { formatProblem } from '../../core/errors.ts';
+import { escapeTerminal } from '../../guards/escape.ts';
 import { changeLists } from '../changes.ts';
 import { diagramOf } from '../diagram/diagram.ts';
 import { lapsedAcceptances, skippedSummary, summary, type View } from '../view.ts';
@@ -35,12 +36,12 @@ export function renderHtml(view: View, plans: readonly DrawnPlan[]): string {
     Skipped: listed(skippedSummary(report)),
   }).filter(([, body]) => body);
   const anchor = (title: string): string => title.toLowerCase().replaceAll(' ', '-');
-  const title = report.name ? `Threat model of ${report.name}` : 'Threat model';
+  const title = report.name ? `Threat model of ${escapeTerminal(report.name)}` : 'Threat model';
   return String(html`<!doctype html>
 <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; base-uri 'none'; form-action 'none'; script-src ${allow(SCRIPT)}; style-src ${allow(style)}">
 <title>${title}</title><link rel="icon" href="data:,"><style>${raw(style)}</style></head>
-<body><header><h1><span class="verdict ${report.verdict}">${report.verdict}</span> ${title}</h1><p>${summary(report)}.</p>
+<body><header><h1><span class="verdict ${report.verdict}">${report.verdict}</span> ${title}</h1>${view.model.description && html`<p>${escapeTerminal(view.model.description.trim().replace(/\s+/g, ' '))}</p>`}<p>${summary(report)}.</p>
 <nav aria-label="Sections">${sections.map(([name]) => html`<a href="#${anchor(name)}">${name}</a>`)}</nav></header>
 <main>${sections.map(([name, body]) => html`<section id="${anchor(name)}"><h2>${name}</h2>${body}</section>\n`)}</main>
 <script>${raw(SCRIPT)}</script></body></html>

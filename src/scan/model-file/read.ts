@@ -9,12 +9,13 @@ import type { Folder } from '../files/folder.ts';
 import { parseJson } from '../files/json.ts';
 import { fileError, type SourceFile } from '../files/source-file.ts';
 import { parseYaml } from '../files/yaml.ts';
+import { formatOf } from './names.ts';
 
 const MAX_INCLUDE_DEPTH = 64;
 const SETTINGS = ['repository', 'fix', 'runtime'] as const;
 
 export const parseModelDocument = (file: SourceFile): Document =>
-  file.path.endsWith('.json') ? parseJson(file) : parseYaml(file);
+  formatOf(file) === 'json' ? parseJson(file) : parseYaml(file);
 
 /** A model file with all that it includes. How its elements fit together is checked once discovery has run. */
 export class DeclaredModel {
@@ -47,7 +48,7 @@ export class DeclaredModel {
     this.#read.add(file.path);
     const document = parseModelDocument(file);
     this.documents.push(document);
-    const isPart = includedBy.length > 0 && isRecord(document.value);
+    const isPart = includedBy.length > 0 && isRecord(document.value ?? {});
     const { model, problems, missing, broken } = checkShape(
       isPart ? { edgecut: FORMAT_VERSION, ...(document.value as object) } : document.value,
     );
