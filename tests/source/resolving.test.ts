@@ -196,3 +196,23 @@ test("the manual's model file settles an unknown tool", async () => {
   expect((await scan({ 'src/agent.ts': code })).verdict).toBe('review');
   expect(await scan({ 'src/agent.ts': code, 'edgecut.yaml': model })).toMatchObject({ verdict: 'pass', problems: [] });
 });
+
+test("without its YAML file, a task's tools go to the agent in the same place", async () => {
+  const { tools } = await scan({
+    'crew.py': `
+      from crewai import Agent, Crew, Task
+      from crewai.project import agent, task
+      from gone import Save
+      class Team:
+          @agent
+          def first(self): return Agent()
+          @agent
+          def second(self): return Agent()
+          @task
+          def look(self): return Task()
+          @task
+          def store(self): return Task(tools=[Save()])
+          def crew(self): return Crew(agents=self.agents, tasks=self.tasks)`,
+  });
+  expect(tools).toEqual({ first: '', second: 'Save' });
+});

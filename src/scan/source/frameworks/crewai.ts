@@ -1,7 +1,7 @@
 import { isRecord } from '../../files/document.ts';
 import { parseYaml } from '../../files/yaml.ts';
 import { argument, fieldOf, isTrue, itemsOf, runnablesOf, stringOf } from '../evaluate/inspect.ts';
-import { type Call, type Class, type Hook, originsOfCall, struct, type Value } from '../evaluate/values.ts';
+import { type Call, type Class, type Hook, optionsOf, originsOfCall, struct, type Value } from '../evaluate/values.ts';
 import { joinPath, parentOf, unlessUnreadable } from '../modules/repository.ts';
 import type { Agent } from '../parts.ts';
 import { decorator, defineAgent, equipment, type Framework, toolHandle } from './framework.ts';
@@ -68,7 +68,7 @@ function teamOfClass(call: Call, self: Value & { kind: 'struct' }): Team {
     // Without the YAML file, one task for each agent is taken to be in the agents' order.
     const likely = (tasks.length === members.length && members[position]) || members.flat();
     for (const worker of known.length > 0 ? configured : likely)
-      worker.added.push(...itemsOf(fieldOf(madeTask, 'tools')));
+      worker.added.push(...optionsOf(fieldOf(madeTask, 'tools')));
     return known;
   });
   const delegating = [...byName].flatMap(([name, agents]) =>
