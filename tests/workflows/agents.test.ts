@@ -116,7 +116,7 @@ test.each([
 test.each([
   ['blocker', [{ uses: 'actions/checkout@v4.2.2' }, run('claude -p "$TEXT"')]],
   ['bounded', [{ uses: 'actions/checkout@v6' }, run('claude -p "$TEXT"')]],
-  ['bounded', [{ uses: 'actions/checkout@v4' }, run('claude -p "$TEXT"')]],
+  ['blocker', [{ uses: 'actions/checkout@v4' }, run('claude -p "$TEXT"')]],
   ['blocker', [{ uses: 'actions/checkout@v6' }, codex({ sandbox: 'read-only' })]],
   ['bounded', [CHECKOUT, codex({ sandbox: 'read-only' })]],
   [
@@ -201,4 +201,10 @@ test.each([
   ['pass', { run: 'npm test', env: { OPENAI_API_KEY: KEY } }],
 ])("a program that is not here and has a model's key gives %s: %j", async (verdict, step) => {
   expect((await check({ [MAIN]: workflow('issues', [CHECKOUT, step]) })).verdict).toBe(verdict);
+});
+
+test('what is not known of a rule is shown as an ellipsis', async () => {
+  const rule = `Bash(gh issue edit ${expr('github.event.issue.number')}:*)`;
+  const { findings } = await check({ [MAIN]: workflow('issues', [run(`claude -p "$TEXT" --allowedTools "${rule}"`)]) });
+  expect(findings[0].message).toContain('gh issue edit …:*');
 });

@@ -12,15 +12,6 @@ function refusesFork(step: Step): boolean {
   return by === 'outsider' && !!isFork && isGuarded && !step.isOn('allow-unsafe-pr-checkout');
 }
 
-/** From 4.3.1, 5.0.1 and 6 the token is kept outside the workspace. The tags `v4` and `v5` have moved past those. */
-function keepsCredentialOutside({ version, node }: Step): boolean {
-  const [major = 0, minor = 0, patch = 0] = version;
-  const release = minor * 100 + patch;
-  return (
-    major >= 6 || /@v[45]$/.test(String(node.uses)) || (major === 5 && release >= 1) || (major === 4 && release >= 301)
-  );
-}
-
 function leaveCredential(step: Step, folder: string): void {
   const { job, place } = step;
   const token = marksOf([
@@ -36,7 +27,8 @@ function leaveCredential(step: Step, folder: string): void {
     }),
   );
   job.pushesWith ??= left.find(({ isJobToken }) => !isJobToken);
-  const isOutside = keepsCredentialOutside(step) || step.inputs.has('ssh-key');
+  // Every release of v4 and v5 writes the token to `.git/config`. 4.3.1 and 5.0.1 only clean up after v6.
+  const isOutside = (step.version[0] ?? 0) >= 6 || step.inputs.has('ssh-key');
   if (left.length > 0) job.files.write(isOutside ? GIT_CREDENTIALS : `${folder}/.git/config`, unknown(left));
 }
 

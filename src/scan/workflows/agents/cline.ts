@@ -1,15 +1,16 @@
 import { patternPowers } from '../../agent-rules/commands.ts';
 import type { Grant } from '../model/call.ts';
-import type { Command } from '../shell/command.ts';
+import { type Command, storeCredential } from '../shell/command.ts';
 import { parseData, type Value } from '../values/value.ts';
 import { mapping, strings } from '../workflow.ts';
 import { type Agent, doesNoTask, listed, READ_FILES, startCommand } from './agent.ts';
 
 function runCommand(command: Command): Value | undefined {
   const { step, args } = command;
+  if (args.words[0]?.text === 'auth') storeCredential(command, '~/.cline/data/secrets.json');
   if (doesNoTask(command, /^(?:auth|config|version|update|instance|history|mcp|doctor)$/)) return undefined;
   if (args.value('--auto-approve')?.text === 'false') return startCommand(command, { agent: 'cline' });
-  const { allow } = mapping(parseData(command.env().get('CLINE_COMMAND_PERMISSIONS')?.text ?? ''));
+  const { allow, deny } = mapping(parseData(command.env().get('CLINE_COMMAND_PERMISSIONS')?.text ?? ''));
   const advice =
     'Cline approves every tool. Pass `--auto-approve false`, or allow exact commands in `CLINE_COMMAND_PERMISSIONS`.';
   const commands: Grant[] = Array.isArray(allow)
@@ -17,7 +18,11 @@ function runCommand(command: Command): Value | undefined {
     : [{ name: 'execute_command', abilities: ['run'], advice }];
   return startCommand(command, {
     agent: 'cline',
-    grants: [...commands, { name: 'write_to_file', abilities: ['edit'] }, READ_FILES],
+    grants: [
+      ...(strings(deny).includes('*') ? [] : commands),
+      { name: 'write_to_file', abilities: ['edit'] },
+      READ_FILES,
+    ],
   });
 }
 

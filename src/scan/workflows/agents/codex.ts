@@ -2,7 +2,7 @@ import type { Change, Grant } from '../model/call.ts';
 import { locate } from '../run/files.ts';
 import type { Step } from '../run/state.ts';
 import { Arguments } from '../shell/arguments.ts';
-import type { Command } from '../shell/command.ts';
+import { type Command, storeCredential } from '../shell/command.ts';
 import { isSecret, type Mark } from '../values/marks.ts';
 import { HOLE, literal, parseData, type Value } from '../values/value.ts';
 import {
@@ -11,6 +11,7 @@ import {
   approvedBy,
   doesNoTask,
   restoreActorCheck,
+  secretInputs,
   shapedBy,
   startAction,
   startCommand,
@@ -57,6 +58,17 @@ function reachableKey(step: Step): Mark[] {
     .map((mark) => ({ ...mark, change }));
 }
 
+/** The action's first version took its task from a file for each label, and opened a pull request with its edits. */
+function runFirstAction(step: Step): void {
+  step.fails = step.scenario.by === 'outsider';
+  if (step.fails) return;
+  const grants: Grant[] = [
+    ...shellFor(step, new Arguments([]), 'workspace-write'),
+    { name: 'git push', abilities: ['push'] },
+  ];
+  startAction(step, { agent: 'codex', prompt: [], grants, keys: secretInputs(step, /key$|token$/), readsThread: true });
+}
+
 function runAction(step: Step): void {
   const isOpen = admitsAnyone(step.input('allow-users'));
   step.fails = step.scenario.by === 'outsider' && !isOpen;
@@ -83,6 +95,7 @@ function runAction(step: Step): void {
 
 function runCommand(command: Command): Value | undefined {
   const { step, args } = command;
+  if (args.words[0]?.text === 'login') storeCredential(command, '~/.codex/auth.json');
   if (doesNoTask(command, /^(?:login|logout|mcp|mcp-server|completion|apply|features|app-server|sandbox|debug)$/))
     return undefined;
   const reply = startCommand(command, { agent: 'codex', grants: shellFor(step, args, 'read-only') });
@@ -93,4 +106,9 @@ function runCommand(command: Command): Value | undefined {
   return reply;
 }
 
-export const codex: Agent = { actions: /\/codex-action$/, runAction, programs: /^codex$/, runCommand };
+export const codex: Agent = {
+  actions: /\/codex-action$|^openai\/codex\/\.github\/actions\/codex$/,
+  runAction: (step) => (step.inputs.has('openai_api_key') ? runFirstAction(step) : runAction(step)),
+  programs: /^codex$/,
+  runCommand,
+};

@@ -6,7 +6,7 @@ const SDK_CALL =
   /\.(?:chat\.completions|messages|responses|ChatCompletion)\.(?:create|parse|stream)\b|\bgenerate_?[cC]ontent\(|\blitellm\.\w*completion|from litellm import|\bgenerate(?:Text|Object)\(|\bChat(?:OpenAI|Anthropic)\(|(?:from|import) ["']?(?:@anthropic-ai\/)?claude[_-](?:agent|code)[_-]sdk|\bollama\.(?:chat|generate)|\.(?:invoke_model|converse)\(|ChatCompletionsClient|from (?:pydantic_ai|agents|smolagents|crewai|openhands\.sdk) import/;
 
 export const AGENT_NAME =
-  /claude|gemini|codex|copilot|gpt|openai|anthropic|(?<![a-z])(?:ai|llm|aider|cline|goose|amp|droid|devin|jules|junie|kiro|qwen|oz)(?![a-z])|opencode|openhands|pr-agent|coderabbit|ollama|deepseek|mistral|cursor|auggie|augment|kilocode/i;
+  /claude|gemini|codex|copilot|gpt|openai|anthropic|(?<![a-z])(?:ai|llm|aider|cline|goose|amp|droid|devin|jules|junie|kiro|qwen|oz)(?![a-z])|opencode|openhands|pr-agent|coderabbit|ollama|deepseek|mistral|cursor|auggie|augment|kilo/i;
 
 export const isModelKey = (name: string): boolean => MODEL_KEY.test(name);
 

@@ -7,27 +7,32 @@ import { type Agent, approvedBy, doesNoTask, READ_FILES, secretInputs, startActi
 interface Cli {
   /** Matches the arguments of a call that is given a task. */
   task: RegExp;
-  /** The flags that approve its shell. `true` when it needs none, and absent when it has no tools. */
-  shell?: true | string[];
+  /** Matches the flag that approves its shell. `true` when it needs none, and absent when it has no tools. */
+  shell?: true | RegExp;
 }
 
 const PRINT = /(?:^| )(?:-p|--print)\b/;
 
+const FORCE = /(?<!\S)(?:--force|-f|--yolo)(?!\S)/;
+const KIRO: Cli = {
+  task: /^chat\b/,
+  shell: /(?<!\S)(?:--trust-all-tools|-a|--trust-tools[= ]\S*(?:shell|bash|\*)\S*)(?!\S)/,
+};
+const KILO: Cli = { task: /^run\b|--auto\b/, shell: true };
+
 const CLIS: Record<string, Cli> = {
-  'cursor-agent': { task: PRINT, shell: ['--force', '-f', '--yolo'] },
-  agent: {
-    task: /^(?=.*(?:^| )(?:-p|--print) ).*--(?:force|model|output-format)/s,
-    shell: ['--force', '-f', '--yolo'],
-  },
+  'cursor-agent': { task: PRINT, shell: FORCE },
+  agent: { task: /^(?=.*(?:^| )(?:-p|--print) ).*--(?:force|yolo|model|output-format)/s, shell: FORCE },
   goose: { task: /^run\b/, shell: true },
-  auggie: { task: PRINT, shell: true },
+  auggie: { task: /(?:^| )(?:-p|--print|--instruction)\b/, shell: true },
   openhands: { task: /(?:^| )(?:-t|--task|--headless|-f)\b/, shell: true },
-  amp: { task: /(?:^| )(?:-x|--execute)\b/, shell: ['--dangerously-allow-all'] },
-  cn: { task: PRINT, shell: ['--auto'] },
-  droid: { task: /^exec\b/, shell: ['--skip-permissions-unsafe'] },
-  'kiro-cli': { task: /^chat\b/, shell: ['--trust-all-tools', '-a'] },
-  q: { task: /^chat\b/, shell: ['--trust-all-tools', '-a'] },
-  kilocode: { task: /--auto\b/, shell: true },
+  amp: { task: /^$|(?:^| )(?:-x|--execute|--dangerously-allow-all)\b/, shell: true },
+  cn: { task: PRINT, shell: true },
+  droid: { task: /^exec\b/, shell: /--skip-permissions-unsafe|--auto[= ](?:medium|high)/ },
+  'kiro-cli': KIRO,
+  q: KIRO,
+  kilo: KILO,
+  kilocode: KILO,
   llm: { task: /^(?!install|keys|models|logs|plugins|templates|aliases|embed)/ },
   ollama: { task: /^run\b/ },
   aws: { task: /^bedrock-runtime (?:invoke-model|converse)/ },
@@ -38,7 +43,7 @@ function runCommand(command: Command): Value | undefined {
   const { args, program, step } = command;
   const { task, shell } = CLIS[program] as Cli;
   if (doesNoTask(command) || !task.test(args.text)) return undefined;
-  const flag = Array.isArray(shell) ? args.flag(...shell) : undefined;
+  const flag = shell instanceof RegExp ? shell.exec(args.text)?.[0] : undefined;
   const grants: Grant[] = shell ? [READ_FILES] : [];
   if (shell === true || flag)
     grants.unshift({ name: 'shell', abilities: ['run'], ...(flag ? approvedBy(flag, step.place) : {}) });

@@ -9,7 +9,6 @@ import {
   recordOf,
   STRANGER,
   UNKNOWN,
-  unknown,
   type Value,
 } from '../values/value.ts';
 import { type Scenario, writersIn } from './scenario.ts';
@@ -88,10 +87,7 @@ function outsiderField(path: string, scenario: Scenario): Value | undefined {
   if (path === 'label') return actions.includes('labeled') ? labelNamed(oneOf(labels ?? [])) : NULL;
   if (path === `${own}.labels` && labels) return listOf(labels.map((label) => labelNamed(oneOf([label, null]))));
   const fromFork = own === 'pull_request' || upstream?.some((name) => name.startsWith('pull_request'));
-  if (!fromFork) return undefined;
-  // The list is empty for a fork, but whoever reads it wants the fork's pull request.
-  if (path === 'workflow_run.pull_requests.0') return { ...NULL, field: () => unknown(marksAt(path, scenario)) };
-  if (!FORK.test(path)) return undefined;
+  if (!fromFork || !FORK.test(path)) return undefined;
   if (path.endsWith('.fork')) return literal(true);
   return /\.(?:full_name|id|login|\w*url)$/.test(path)
     ? { ...literal(STRANGER), marks: marksAt(path, scenario) }

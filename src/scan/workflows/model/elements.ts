@@ -5,6 +5,7 @@ import type { Place } from '../place.ts';
 import { remediesFor } from '../remedies/index.ts';
 import type { Approval } from '../run/state.ts';
 import { type SecretMark, type TextMark, textMark, union } from '../values/marks.ts';
+import { HOLE } from '../values/value.ts';
 import type { ModelCall, Outlet, Tool, ToolKind } from './call.ts';
 
 export interface Session {
@@ -32,9 +33,9 @@ const firstBy = <T>(items: readonly T[], key: (item: T) => string): T[] => {
 };
 
 const detail = (name: string, place: Place, advice?: string): Detail => ({
-  name,
+  name: name.replaceAll(HOLE, '…'),
   span: place.span(),
-  advice,
+  advice: advice?.replaceAll(HOLE, '…'),
   discoveredBy: 'workflows',
 });
 

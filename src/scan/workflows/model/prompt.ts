@@ -16,9 +16,18 @@ const ASKS_FOR_THREADS = new RegExp(
     String.raw`\b(?:read|fetch|list(?! any)|triage|summari[sz]e|go through|look through|answer|label|dedupe|deduplicate|close)(?: [\w'-]+){0,4} (?:${THREADS}|comments)\b`,
     String.raw`\b${THREADS} (?:opened|filed|created|labell?ed|submitted|from the (?:last|past))\b`,
     String.raw`\b(?:each|every|an|oldest|newest) open (?:issue|pull request|PR)\b|\bissue (?:tracker|backlog)\b`,
+    String.raw`\b(?:find|pick|choose|select|take|get)(?: [\w'-]+){0,2} (?:issues?|pull requests?|PRs?) (?:with(?:out| no| the label)|labell?ed|tagged|that (?:have|has|lack))\b`,
+    String.raw`\b(?:(?:yesterday|today|week|month)['’]s|user|community|customer)(?: new)? (?:${THREADS}|comments|questions)\b`,
+    String.raw`\b(?:issues(?:,| and| or) (?:pull requests|PRs|discussions)|(?:pull requests|PRs)(?:,| and| or) issues)\b`,
+    String.raw`\b(?:reply|respond) to(?: [\w'-]+){0,4} (?:${THREADS}|comments)\b`,
+    String.raw`\b(?:similar|existing|duplicate) (?:open )?(?:issues?|pull requests?|PRs?)\b`,
+    String.raw`\brepos/\S{1,100}/(?:issues|pulls|discussions)\b`,
   ].join('|'),
   'i',
 );
+// What the author forbids or asks to be made is not pulled in.
+const NOT_READ =
+  /\b(?:(?:do not|don't|never) \w+|create|file|raise)(?: any| new)? (?:issues|pull requests|PRs)(?:(?:,| and| or) (?:issues|pull requests|PRs))*/gi;
 const MENTIONS_THREAD = /\b(?:issue|pull request|PR|discussion|comment|diff|review|triage|logs?|report|request)\b/i;
 
 /** Issues, pull requests or logs that a step gets from GitHub. */
@@ -41,7 +50,8 @@ export function textItFetches(
     const { id, name, writers } = eventMark(step.scenario);
     return [textMark(id, `${name} that it fetches`, writers, place)];
   }
-  if (ASKS_FOR_THREADS.test(prompt)) return [fetchedText(step, 'the issues that it fetches', place)];
+  if (ASKS_FOR_THREADS.test(prompt.replace(NOT_READ, '')))
+    return [fetchedText(step, 'the issues that it fetches', place)];
   // A scheduled agent's instructions may be in a file that is not here.
   return isPromptKnown || step.scenario.by !== 'clock'
     ? []

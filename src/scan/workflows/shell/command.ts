@@ -1,6 +1,7 @@
 import type { Place } from '../place.ts';
 import type { Step } from '../run/state.ts';
-import type { Truth, Value } from '../values/value.ts';
+import { isSecret } from '../values/marks.ts';
+import { marksOf, type Truth, unknown, type Value } from '../values/value.ts';
 import type { Arguments } from './arguments.ts';
 
 /** A program, as a script starts it. */
@@ -26,3 +27,9 @@ export interface Command {
 
 /** Gives whether the command succeeds. */
 export type Handler = (command: Command) => Truth;
+
+/** A command that signs in keeps the secrets of its arguments and input in a file, for later steps to read. */
+export function storeCredential({ step, args, input, path }: Command, file: string): void {
+  const secrets = marksOf([...args.words, input]).filter(isSecret);
+  if (secrets.length > 0) step.job.files.append(path(file), unknown(secrets));
+}

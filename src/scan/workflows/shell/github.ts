@@ -6,7 +6,7 @@ import { startModel } from '../model/start.ts';
 import { WORKSPACE } from '../run/files.ts';
 import { asPointer, isPointer, isSecret, isText, type Mark, union } from '../values/marks.ts';
 import { EMPTY, literal, marksOf, type Truth, UNKNOWN, unknown, type Value, withoutSecrets } from '../values/value.ts';
-import type { Command } from './command.ts';
+import { type Command, storeCredential } from './command.ts';
 
 const TEXT_FIELDS = /title|body|comments|reviews|files|commits|message|name|patch/i;
 
@@ -74,6 +74,8 @@ export function gh(command: Command): Truth {
   if (group === 'api') return callApi(command, operands[1] ?? EMPTY);
   if (group === 'models' && verb === 'run') {
     print(startModel(step, { agent: 'model', place, site: command.source, prompt: [...args.words, command.input] }));
+  } else if (group === 'auth' && verb === 'login') {
+    storeCredential(command, '~/.config/gh/hosts.yml');
   } else if (group === 'pr' && verb === 'checkout') {
     files.append(command.path('.'), unknown([pullRequestFiles(command)]));
   } else if (group === 'run' && verb === 'download') {
@@ -133,6 +135,16 @@ export function git(command: Command): undefined {
       if (secrets.length > 0 && !args.flag('--global')) job.files.append(`${here}/.git/config`, unknown(secrets));
       if (/--unset.*extraheader/.test(args.text)) job.files.remove(`${here}/.git/config`);
       job.pushesWith ??= secrets.find(({ isJobToken }) => !isJobToken);
+      break;
+    }
+    case 'clone': {
+      const [url = EMPTY, folder] = operands.slice(
+        Math.max(
+          0,
+          operands.findIndex(({ text }) => text.includes('://')),
+        ),
+      );
+      storeCredential(command, `${folder?.text ?? url.text.replace(/.*\/|\.git$/g, '')}/.git/config`);
       break;
     }
     case 'rev-parse':

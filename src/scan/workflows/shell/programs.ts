@@ -134,6 +134,8 @@ export function runProgram(command: Command, written: string, isModule = false):
   const { program, step, place, args } = command;
   const tool = TEXT_TOOLS.get(program);
   if (tool) return tool(command);
+  if (program === 'gh' && args.words[0]?.text === 'copilot')
+    return runProgram({ ...command, program: 'copilot', args: args.after(1) }, 'copilot');
   if (program === 'gh') return gh(command);
   if (program === 'git') return git(command);
   if (/^(?:curl|wget|https?|Invoke-RestMethod|Invoke-WebRequest)$/.test(program)) return request(command);

@@ -47,6 +47,8 @@ export function runScriptStep(step: Step, keys = ['run']): void {
   const shell = new Shell(run, runSetting(step, 'working-directory'));
   let script = pasteExpressions(step, String(written), place, (value) => shell.insert(value));
   const language = /^(?:python|node|ruby|perl)/.exec(runSetting(step, 'shell'))?.[0];
+  // PowerShell, the default on Windows, is read as Bash but for how it names a variable of the environment.
+  if (!language) script = script.replace(/\$env:(?=[a-z_])/gi, '$');
   if (language) script = `${language} - <<'END_OF_STEP'\n${script}\nEND_OF_STEP`;
   shell.runText(literal(script), { input: EMPTY, print: ({ marks }) => publishes(step, marks, place) }, false);
   run.finish();
