@@ -13,6 +13,7 @@ test.each([
     share: 0.9,
     missed: ['mobile_open_url state', 'Clipboard-Tool private', 'build_sim private'],
   },
+  { file: 'held-out-tools.txt', share: 0.9, missed: ['migrate-status private', 'create_form egress'] },
 ])('$file gets $share of its labels, and no other true one is called false', ({ file, share, missed }) => {
   const marks = terseServers(file).flatMap((tools) =>
     labelTools(tools).flatMap(({ name, labels }, at) =>
