@@ -30,7 +30,7 @@ runs:
       shell: bash
       run: |
         cd "$GITHUB_ACTION_PATH"
-        if [ ! -f dist/cli.js ]; then
+        if [ ! -f dist/cli.cjs ]; then
           npm ci --ignore-scripts --include=dev --no-audit --no-fund
           npm run build
         fi
@@ -74,7 +74,7 @@ runs:
         TARGET: ${{ inputs.path }}
       run: |
         check() {
-          node "$GITHUB_ACTION_PATH/dist/cli.js" check "--fail-on=$FAIL_ON" ${BASE:+"--base=$BASE"} "$@" -- "$TARGET"
+          node "$GITHUB_ACTION_PATH/dist/cli.cjs" check "--fail-on=$FAIL_ON" ${BASE:+"--base=$BASE"} "$@" -- "$TARGET"
         }
         # Text from the checked files must not be read as workflow commands.
         pause=$(node -p 'crypto.randomUUID()')

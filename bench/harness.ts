@@ -5,8 +5,10 @@ import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 process.setMaxListeners(0);
+// With extra certificates, Node takes twice as long to start, which would flatter every ratio to its start.
+delete process.env.NODE_EXTRA_CA_CERTS;
 
-export const CLI = fileURLToPath(new URL('../dist/cli.js', import.meta.url));
+export const CLI = fileURLToPath(new URL('../dist/cli.cjs', import.meta.url));
 
 /** The folder of public evaluation data, from `npm run bench -- --data DIR`. */
 export const DATA: string | undefined = process.env.EDGECUT_BENCH_DATA;

@@ -6,4 +6,4 @@ import { existsSync } from 'node:fs';
 const root = new URL('..', import.meta.url);
 if (!existsSync(new URL('dist/THIRD-PARTY-NOTICES.txt', root)))
   execFileSync(process.execPath, ['scripts/setup.mjs'], { cwd: root, stdio: 'inherit' });
-await import(new URL('dist/cli.js', root).href);
+await import(new URL('dist/cli.cjs', root).href);

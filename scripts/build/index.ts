@@ -1,28 +1,41 @@
 import { chmodSync, readdirSync, rmSync } from 'node:fs';
-import { build } from 'rolldown';
+import { build, type OutputOptions } from 'rolldown';
+import { recordCompiledCode } from './compiled-code.ts';
 import { fileImports } from './file-imports.ts';
 import { writeNotices } from './notices.ts';
 
 /** A file in `steps/` adds to `dist`, and returns the paths of the third-party files that it put there. */
 export type BuildStep = () => Promise<string[]>;
 
-async function bundle(input: Record<string, string>): Promise<string[]> {
+const LIBRARY: OutputOptions = { format: 'esm', chunkFileNames: '[name]-[hash].js' };
+
+// Node starts minified CommonJS sooner than the same code as ES modules.
+const COMMAND: OutputOptions = {
+  format: 'cjs',
+  entryFileNames: '[name].cjs',
+  chunkFileNames: '[name]-[hash].cjs',
+  dynamicImportInCjs: false,
+  minify: { mangle: false },
+};
+
+async function bundle(input: Record<string, string>, form = LIBRARY): Promise<string[]> {
   const { output } = await build({
     input,
     platform: 'node',
-    external: ['libsql', 'pg-native'],
+    external: ['libsql', 'pg-native', './main.cjs', './hook.cjs'],
     resolve: { mainFields: ['module', 'main'] },
     // web-tree-sitter has an `eval` for a kind of module that no grammar is.
-    checks: { eval: false },
+    checks: { eval: false, ineffectiveDynamicImport: false },
     plugins: [fileImports()],
-    output: { dir: 'dist', format: 'esm', chunkFileNames: '[name]-[hash].js' },
+    output: { dir: 'dist', ...form },
   });
   return output.flatMap((chunk) => (chunk.type === 'chunk' ? chunk.moduleIds : []));
 }
 
 rmSync('dist', { recursive: true, force: true });
 const bundled = [
-  ...(await bundle({ cli: 'src/cli/main.ts' })),
+  ...(await bundle({ cli: 'src/cli/launcher.ts' }, COMMAND)),
+  ...(await bundle({ main: 'src/cli/main.ts' }, COMMAND)),
   // Apart from the command, so that no export shares a chunk with code that it does not need.
   ...(await bundle({ index: 'src/index.ts' })),
   ...(await bundle({ guards: 'src/guards/index.ts' })),
@@ -32,5 +45,6 @@ for (const file of readdirSync(new URL('./steps', import.meta.url))) {
   const { default: step }: { default: BuildStep } = await import(`./steps/${file}`);
   bundled.push(...(await step()));
 }
-chmodSync('dist/cli.js', 0o755);
+chmodSync('dist/cli.cjs', 0o755);
+recordCompiledCode();
 writeNotices(bundled);

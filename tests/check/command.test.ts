@@ -50,6 +50,7 @@ test.each([
     /:19:\d+: Not valid YAML: a bracket or quote is still open/,
   ],
   ['a no-break space', MODEL.replace('name: ', 'name:\u00a0'), /:4:6: .* no-break space/],
+  ['a wildcard without quotes', 'edgecut: 1\nexclude: [*.md]', /:2:\d+: .* Put quotes around/],
   ['an alias bomb', `a0: &a0 x\n${bomb}`, /:\d+:\d+: This alias .* a million values/],
   ['a binary file', Buffer.from([0, 1, 2]), /:1:1: The file is binary/],
   ['an oversized file', Buffer.alloc(33 << 20, '#'), /:1:1: The file is over the limit/],

@@ -113,7 +113,7 @@ test.each(['bypassPermissions', 'auto', 'dontAsk', 'aNewMode'])(
 test.each([
   ['Bash', { command: 'edgecut hook reset s1' }, 'deny'],
   ['Bash', { command: `cd /; "edge"cut  gateway --project . 'reset'` }, 'deny'],
-  ['Bash', { command: 'node dist/cli.js gateway accept 1234' }, 'deny'],
+  ['Bash', { command: 'node dist/cli.cjs gateway accept 1234' }, 'deny'],
   ['Bash', { command: 'rm -rf ../home/.local/state/edgecut/sessions' }, 'deny'],
   ['Bash', { command: 'rm -r "$EDGECUT_STATE_DIR"' }, 'deny'],
   ['Write', { file_path: 'link/sessions/s1.json', content: '{}' }, 'deny'],

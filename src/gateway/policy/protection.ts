@@ -67,7 +67,7 @@ export class Protection {
     let touched: string | undefined;
     if (runs) {
       const line = texts.join(' ').replace(/\\\n|["']/g, '');
-      if (/edgecut|cli\.js/i.test(line) && OWN_COMMAND.test(line))
+      if (/edgecut|cli\.cjs/i.test(line) && OWN_COMMAND.test(line))
         return refusal('would reset or answer its own guard');
       if (line.includes('EDGECUT_STATE_DIR')) return refusal("names the guard's own state");
       touched = MODEL_COMMAND.exec(line)?.[0];

@@ -14,8 +14,8 @@ export interface GuardOptions {
 export function edgecutArguments(launch: Launch, command: Guard['kind']): readonly string[] | undefined {
   const { name, args } = identify(launch);
   const isBuilt =
-    name === 'cli.js' &&
-    [launch.command, ...(launch.args ?? [])].some((word) => /edgecut[\\/]dist[\\/]cli\.js$/.test(word ?? ''));
+    name === 'cli.cjs' &&
+    [launch.command, ...(launch.args ?? [])].some((word) => /edgecut[\\/]dist[\\/]cli\.cjs$/.test(word ?? ''));
   return (name === 'edgecut' || isBuilt) && args[0] === command ? args : undefined;
 }
 

@@ -165,6 +165,12 @@ export function parseYaml(file: SourceFile): Document {
     if (!(error instanceof YAMLException)) throw error;
     index?.refuseDuplicateKeys();
     const offset = Math.min(error.mark?.position ?? 0, file.text.trimEnd().length);
+    if (error.reason.includes('alias'))
+      throw file.error(
+        'ERR_SYNTAX',
+        offset,
+        `Not valid YAML: ${error.reason}. Put quotes around a value that starts with *.`,
+      );
     // Text pasted from a web page brings these, and they look like any other space.
     const noBreakSpace = file.text.slice(0, offset + 1).search(/(?<=:|^ *)\u00a0/m);
     if (noBreakSpace >= 0)
