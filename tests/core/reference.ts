@@ -1,7 +1,7 @@
 // The analysis written again, straight from docs/model-file.md, with no index and no shortcut. It shares no code with src.
 const WHO = ['staff', 'customer', 'anyone'];
 const HARM = ['low', 'moderate', 'high', 'critical'];
-export const SEVERITY = ['note', 'low', 'medium', 'high', 'blocker'];
+const SEVERITY = ['note', 'low', 'medium', 'high', 'blocker'];
 const TABLE = [
   ['low', 'low', 'low'],
   ['low', 'low', 'medium'],

@@ -1,7 +1,7 @@
 import type { FlowNode } from './graph.ts';
 
 export const MAX_ORIGINS = 8;
-export const MAX_PATH = 32;
+const MAX_PATH = 32;
 const HALF = MAX_PATH / 2;
 
 /** A route as element ids. A long one keeps both ends and counts the rest. */
