@@ -107,7 +107,7 @@ const LAPSES: Record<AcceptanceReport['state'], (entry: AcceptanceReport) => str
   active: () => '',
   expired: ({ until }) => `expired on ${until}`,
   exceeded: ({ severity }) => `no longer holds: the finding is now worse than ${severity}`,
-  unmatched: () => 'matches no finding, and can be removed',
+  unmatched: () => 'matches no finding in what was checked',
 };
 
 export const lapsedAcceptances = ({ acceptances }: CheckReport): string[] =>

@@ -78,3 +78,15 @@ test('a quoted source line does not show a key', async () => {
   const report = checkProject(project);
   expect(viewOf(project, report).excerpt(report.sessions[0].id)).toMatch(/^helper = Agent\(.*api_key="…"/);
 });
+
+test('the report says where the model file overrides what was discovered', async () => {
+  const { assumptions } = await check(`tools:
+  search: { effects: [] }
+  "agent.py#helper/send_mail": { effects: [] }
+sessions:
+  helper: { tools: [search, send_mail] }`);
+  expect(assumptions.filter((sentence) => sentence.startsWith('The model file'))).toEqual([
+    'The model file is right to correct `agent.py#helper/send_mail` (effects).',
+    "The model file's `search` is believed in place of the tool of that name in agent.py.",
+  ]);
+});

@@ -97,3 +97,8 @@ test('paths can start at an element that is no origin', () => {
   const { paths } = JSON.parse(edgecut(['paths', 'examples/code-review/vulnerable', ...query]).stdout);
   expect(paths).toMatchObject([{ carries: 'private data', path: ['read_file', 'reviewer', 'http_fetch'] }]);
 });
+
+test('any other hidden folder can be a project', async () => {
+  const { sessions } = await check(folderWith({ '.agents/bot/edgecut.yaml': MODEL }), '.');
+  expect(sessions.map(({ id }) => id)).toEqual(['.agents/bot/reviewer']);
+});

@@ -57,12 +57,12 @@ test.each([
 });
 
 test('past its size, it gives a valid choice and claims no proof', () => {
-  const clauses = Array.from({ length: 900 }, (_, at) => ({
-    take: [at, (at + 1) % 900],
-    drop: at % 50 ? [] : [(at + 7) % 900],
-  }));
+  // A ring of triangles needs two of every three, and the lower bound sees one of every two.
+  const clauses = Array.from({ length: 900 }, (_, at) =>
+    [1, 2].map((step) => ({ take: [at, (at + step) % 900], drop: at % 50 ? [] : [(at + 7) % 900] })),
+  ).flat();
   const { chosen, proved } = new Solver().choose(clauses, () => 1);
   expect(satisfies(new Set(chosen), clauses)).toBe(true);
   expect(proved).toBe(false);
-  expect(chosen.length).toBeLessThan(600);
+  expect(chosen.length).toBeLessThan(700);
 });

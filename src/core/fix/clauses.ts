@@ -6,90 +6,101 @@ export interface Clause<T> {
   drop: T[];
 }
 
-export type Cost = (variable: number) => number;
+/** The cost of each variable, by its number. */
+export type Costs = readonly number[];
 
-export function occurrences(clauses: Clause<number>[], sides: ('take' | 'drop')[]): Map<number, Clause<number>[]> {
-  const found = new Map<number, Clause<number>[]>();
-  for (const clause of clauses) {
-    for (const side of sides) {
-      for (const variable of clause[side]) appendTo(found, variable, clause);
-    }
-  }
-  return found;
+const filled = (length: number, value: number): Int32Array => new Int32Array(length).fill(value);
+
+/** For each variable, how many clauses can take it. */
+export function takeCounts(clauses: Clause<number>[], costs: Costs): Int32Array {
+  const counts = filled(costs.length, 0);
+  for (const { take } of clauses) for (const variable of take) (counts[variable] as number)++;
+  return counts;
 }
 
-export function independentGroups(clauses: Clause<number>[]): Clause<number>[][] {
-  const unvisited = occurrences(clauses, ['take', 'drop']);
-  const placed = new Set<Clause<number>>();
-  const groups: Clause<number>[][] = [];
-  for (const first of clauses) {
-    if (placed.has(first)) continue;
-    placed.add(first);
-    const group = [first];
-    for (const { take, drop } of group) {
-      for (const variable of drop.length ? [...take, ...drop] : take) {
-        for (const other of unvisited.get(variable) ?? [])
-          if (!placed.has(other) && placed.add(other)) group.push(other);
-        unvisited.delete(variable);
-      }
-    }
-    groups.push(group);
+/** For each variable, the positions of the clauses that can take it. */
+function takersOf(clauses: Clause<number>[], costs: Costs): number[][] {
+  const takers = costs.map((): number[] => []);
+  for (const [at, { take }] of clauses.entries()) for (const variable of take) takers[variable]?.push(at);
+  return takers;
+}
+
+export function independentGroups(clauses: Clause<number>[], costs: Costs): Clause<number>[][] {
+  const parents = Int32Array.from(costs.keys());
+  const rootOf = (variable: number): number => {
+    let at = variable;
+    for (; parents[at] !== at; at = parents[at] as number) parents[at] = parents[parents[at] as number] as number;
+    return at;
+  };
+  for (const { take, drop } of clauses) {
+    const root = rootOf(take[0] as number);
+    for (const variable of take) parents[rootOf(variable)] = root;
+    for (const variable of drop) parents[rootOf(variable)] = root;
   }
-  return groups;
+  const groups = new Map<number, Clause<number>[]>();
+  for (const clause of clauses) appendTo(groups, rootOf(clause.take[0] as number), clause);
+  return [...groups.values()];
 }
 
 /** Leaves out each variable that costs at least as much as the cheapest members of all its clauses together. */
-export function withoutDominated(clauses: Clause<number>[], cost: Cost): Clause<number>[] {
+export function withoutDominated(clauses: Clause<number>[], costs: Costs): Clause<number>[] {
   const twoSided = new Set(clauses.flatMap(({ drop }) => drop));
-  const cheapest = new Map<Clause<number>, number | undefined>();
+  const byCheapest = new Map<number, Clause<number>[]>();
   for (const clause of clauses) {
-    let best: number | undefined;
+    let [best, least] = [-1, Infinity];
     for (const variable of clause.take) {
-      if (!twoSided.has(variable) && (best === undefined || cost(variable) < cost(best))) best = variable;
+      if ((costs[variable] as number) >= least || twoSided.has(variable)) continue;
+      best = variable;
+      least = costs[variable] as number;
     }
-    cheapest.set(clause, best);
+    appendTo(byCheapest, best, clause);
   }
-  const dominated = new Set<number>();
-  for (const [variable, own] of occurrences(clauses, ['take'])) {
-    const standIns = new Set(own.map((clause) => cheapest.get(clause)));
-    if (standIns.has(variable) || standIns.has(undefined)) continue;
-    let total = 0;
-    for (const standIn of standIns) total += cost(standIn as number);
-    if (total <= cost(variable)) dominated.add(variable);
+  // What it costs to do without each variable. A stand-in is charged once, however many clauses it serves.
+  const replacing = new Float64Array(costs.length);
+  const lastStandIn = filled(costs.length, -2);
+  for (const [standIn, served] of byCheapest) {
+    for (const { take } of served) {
+      for (const variable of take) {
+        if (lastStandIn[variable] === standIn) continue;
+        lastStandIn[variable] = standIn;
+        (replacing[variable] as number) += variable === standIn ? Infinity : (costs[standIn] ?? Infinity);
+      }
+    }
   }
-  return clauses.map(({ take, drop }) => ({ take: take.filter((variable) => !dominated.has(variable)), drop }));
+  const isNeeded = (variable: number): boolean => (replacing[variable] as number) > (costs[variable] as number);
+  return clauses.map(({ take, drop }) => ({ take: take.filter(isNeeded), drop }));
 }
 
 /** For each clause, shortest first, the member that satisfies the most for its cost; then drops what became needless. */
-export function greedily(clauses: Clause<number>[], cost: Cost): number[] {
-  const takers = occurrences(clauses, ['take']);
-  const gain = new Map([...takers].map(([variable, own]) => [variable, own.length]));
-  const worth = (variable: number): number => (gain.get(variable) as number) / cost(variable);
+export function greedily(unsorted: Clause<number>[], costs: Costs): number[] {
+  const clauses = shortestFirst(unsorted);
+  const takers = takersOf(clauses, costs);
+  const gain = takeCounts(clauses, costs);
+  const worth = (variable: number): number => (gain[variable] as number) / (costs[variable] as number);
   const chosen = new Set<number>();
-  const hits = new Map(clauses.map((clause) => [clause, 0]));
-  const isOpen = (clause: Clause<number>): boolean =>
-    !hits.get(clause) && clause.drop.every((each) => chosen.has(each));
-  const count = (variable: number, step: number): void => {
-    for (const clause of takers.get(variable) ?? []) {
-      if (hits.get(clause) === 0) for (const other of clause.take) gain.set(other, (gain.get(other) as number) - 1);
-      hits.set(clause, (hits.get(clause) as number) + step);
-    }
-  };
-  for (let open = clauses.filter(isOpen); open.length > 0; open = clauses.filter(isOpen)) {
-    for (const clause of open.sort((one, other) => one.take.length - other.take.length)) {
-      if (!isOpen(clause)) continue;
+  const hits = filled(clauses.length, 0);
+  const isOpen = ({ drop }: Clause<number>, at: number): boolean =>
+    hits[at] === 0 && drop.every((each) => chosen.has(each));
+  while (clauses.some(isOpen)) {
+    for (const [at, clause] of clauses.entries()) {
+      if (!isOpen(clause, at)) continue;
       const best = clause.take.reduce((one, other) => (worth(other) > worth(one) ? other : one));
       chosen.add(best);
-      count(best, 1);
+      for (const met of takers[best] ?? []) {
+        if ((hits[met] as number)++ === 0) for (const other of clauses[met]?.take ?? []) (gain[other] as number)--;
+      }
     }
   }
-  for (const variable of [...chosen].sort((one, other) => cost(other) - cost(one))) {
-    if (takers.get(variable)?.some((clause) => hits.get(clause) === 1)) continue;
+  for (const variable of [...chosen].sort((one, other) => (costs[other] as number) - (costs[one] as number))) {
+    if (takers[variable]?.some((at) => hits[at] === 1)) continue;
     chosen.delete(variable);
-    count(variable, -1);
+    for (const at of takers[variable] ?? []) (hits[at] as number)--;
   }
   return [...chosen];
 }
+
+const shortestFirst = (clauses: Clause<number>[]): Clause<number>[] =>
+  clauses.toSorted((one, other) => one.take.length - other.take.length);
 
 export function renumber<T>(clauses: readonly Clause<T>[]): { numbered: Clause<number>[]; variables: T[] } {
   const numbers = new Map<T, number>();
@@ -99,14 +110,14 @@ export function renumber<T>(clauses: readonly Clause<T>[]): { numbered: Clause<n
 }
 
 /** No choice costs less than this: each clause in turn is charged what its cheapest member has left. */
-export function lowerBound(clauses: Clause<number>[], cost: Cost): number {
-  const charged = new Map<number, number>();
+export function lowerBound(clauses: Clause<number>[], costs: Costs): number {
+  const left = Float64Array.from(costs);
   let total = 0;
-  for (const { take, drop } of clauses.toSorted((one, other) => one.take.length - other.take.length)) {
+  for (const { take, drop } of shortestFirst(clauses)) {
     if (drop.length > 0) continue;
-    const charge = take.reduce((least, each) => Math.min(least, cost(each) - (charged.get(each) ?? 0)), Infinity);
+    const charge = take.reduce((least, each) => Math.min(least, left[each] as number), Infinity);
     if (charge <= 0) continue;
-    for (const variable of take) charged.set(variable, (charged.get(variable) ?? 0) + charge);
+    for (const variable of take) (left[variable] as number) -= charge;
     total += charge;
   }
   return total;

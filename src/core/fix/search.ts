@@ -16,7 +16,8 @@ import { Solver } from './solver.ts';
 /** A search gets this many rounds, or more within `ROUND_WORK` elements analysed. With no proof in sight, a quarter. */
 const MIN_ROUNDS = 16;
 const ROUND_WORK = 30_000;
-const SETTLING_ROUNDS = 20;
+/** After this many, settling cuts at the outlets. More rounds take longer and give no cheaper plans on the benchmark. */
+const SETTLING_ROUNDS = 2;
 /** Proofs along a chain grow with the square of its length, so a round follows no more of them than this. */
 const TERMS_PER_ELEMENT = 20;
 const MIN_TERMS = 50_000;

@@ -63,6 +63,13 @@ function joinSession(id: string, system: System, declared: DeclaredModel, facts:
     (tool) => !listed.has(tool) && !listed.has(details.get(tool)?.name ?? tool),
   );
   if (written.tools) detail.undeclaredTools = unlisted.filter((tool) => !details.get(tool)?.unlisted);
+  for (const tool of found.tools ?? []) {
+    const { name = tool, span } = details.get(tool) ?? {};
+    if (!listed.has(tool) && listed.has(name))
+      facts.assume(
+        `The model file's \`${name}\` is believed in place of the tool of that name${span ? ` in ${span.file}` : ''}.`,
+      );
+  }
   const joined = { ...found, ...written, tools: [...listed, ...unlisted] };
   for (const field of ['context', 'output', 'delegates', 'uses'] as const) {
     if (found[field] && written[field]) joined[field] = [...new Set([...written[field], ...found[field]])];
@@ -98,6 +105,8 @@ export function joinDeclared(declared: DeclaredModel, facts: Facts): System {
           (field) => field !== 'description' && !isDeepStrictEqual(joined[field], discovered[field]),
         );
         if (corrected.length > 0) detail.corrected = corrected;
+        if (corrected.length > 0 && section !== 'sessions')
+          facts.assume(`The model file is right to correct \`${id}\` (${corrected.join(', ')}).`);
         model[section][id] = joined as never;
       }
     }

@@ -19,7 +19,7 @@ export interface DiskTarget extends Target {
 }
 
 // A workflow or a client's config refers to other files from the top of its project.
-const SETTINGS_FOLDER =
+export const SETTINGS_FOLDER =
   /[/\\]\.(github|claude|cursor|vscode|gemini|codex|roo|zed|opencode)([/\\](workflows|agents?))?$/;
 
 export function openTarget(path: string): DiskTarget {

@@ -3,6 +3,7 @@ import type { Facts } from '../../scan/facts.ts';
 import type { Folder, FolderEntry } from '../../scan/files/folder.ts';
 import { MODEL_FILE_NAMES } from '../../scan/model-file/names.ts';
 import type { Scanner } from '../../scan/scanner.ts';
+import { SETTINGS_FOLDER } from './target.ts';
 
 export const IGNORED_BY_GIT = 'ignored by git';
 
@@ -62,7 +63,7 @@ export class Walk {
     if (
       prefix &&
       outer.ignoredDepth === 0 &&
-      !isHidden(outer.path) &&
+      !SETTINGS_FOLDER.test(`/${outer.path}`) &&
       holds(MODEL_FILE_NAMES.filter((name) => !this.#modelFiles.has(prefix + name)))
     ) {
       this.subprojects.push(outer.path);

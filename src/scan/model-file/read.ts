@@ -100,7 +100,7 @@ export class DeclaredModel {
     const path = posix.join(posix.dirname(span.file), target.replaceAll('\\', '/'));
     if (path.startsWith('../') || /^([/\\]|[a-z]:)/i.test(target)) {
       throw refuse(
-        `\`${target}\` is outside the scanned folder. Use a relative path inside it, or check a folder that holds both files.`,
+        `\`${target}\` is outside the scanned folder. Use a relative path inside it, or include this file from a model in a folder that holds both.`,
       );
     }
     if (chain.includes(path))
