@@ -240,3 +240,10 @@ test.each([
 ])('the tool %j is told to write %s', (tool, words) => {
   expect(() => report({ tools: { tool } })).toThrow(words);
 });
+
+test.each([{ today: new Date() }, { today: '1/2/2030' }, { failOn: 'critical' }])(
+  'the option %j is refused',
+  (options) => {
+    expect(() => analyze(reviewer, options)).toThrow(expect.objectContaining({ code: 'ERR_USAGE' }));
+  },
+);

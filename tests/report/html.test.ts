@@ -81,17 +81,23 @@ describe.skipIf(!CHROMIUM)('the HTML report in Chromium', () => {
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
   });
 
-  test('an edge between sessions runs behind no third one', async () => {
-    const sessions = { a: { delegates: ['b', 'c'] }, b: {}, c: {} };
-    const { page } = await open({ edgecut: 1, sessions }, ['graph'], 'graph.svg');
-    const hidden = await page.evaluate(
-      () =>
-        [...document.querySelectorAll('.edge path[fill=none]')].filter((path) => {
-          const { x, y } = path.getPointAtLength(path.getTotalLength() / 2);
-          return document.elementFromPoint(x, y).closest('.node');
-        }).length,
+  test('no edge runs behind a session', async () => {
+    const model = {
+      edgecut: 1,
+      secrets: { key: {} },
+      tools: { mail: { reads: ['key'], effects: ['send'] } },
+      sessions: { a: { delegates: ['b', 'c'], tools: ['mail'] }, b: {}, c: {} },
+    };
+    const { page } = await open(model, ['graph'], 'graph.svg');
+    const behind = await page.evaluate(() =>
+      [...document.querySelectorAll('.edge path[fill=none]')].flatMap((path) =>
+        [0.2, 0.35, 0.5, 0.65, 0.8].flatMap((share) => {
+          const { x, y } = path.getPointAtLength(path.getTotalLength() * share);
+          return document.elementFromPoint(x, y).closest('.node')?.textContent ?? [];
+        }),
+      ),
     );
-    expect(hidden).toBe(0);
+    expect(behind).toEqual([]);
   });
 
   test('at 500 elements, labels stay readable, no boxes overlap, and a finding scrolls to its path', async () => {

@@ -1,6 +1,7 @@
+import { InputError } from '../errors.ts';
 import type { Details } from '../model/details.ts';
 import type { Model } from '../model/schema.ts';
-import { type Severity, severityRank } from '../model/vocabulary.ts';
+import { SEVERITIES, type Severity, severityRank } from '../model/vocabulary.ts';
 import type { Finding, Report, Verdict } from '../report.ts';
 import { Wording } from '../rules/wording.ts';
 import { applyAcceptances } from './acceptances.ts';
@@ -29,8 +30,17 @@ function verdictOf(findings: readonly Finding[], failOn: Severity): Verdict {
   return needsReview ? 'review' : 'pass';
 }
 
+/** A `Date`, compared as text, would let no acceptance expire. */
+function checkOptions(today: unknown, failOn: Severity): void {
+  const refuse = (message: string): InputError => new InputError({ code: 'ERR_USAGE', message });
+  if (typeof today !== 'string' || !/^\d{4}-\d\d-\d\d$/.test(today))
+    throw refuse('`today` takes a date as YYYY-MM-DD.');
+  if (!SEVERITIES.includes(failOn)) throw refuse(`\`failOn\` takes one of ${SEVERITIES.join(', ')}.`);
+}
+
 /** Judges a checked model. A pure function: it reads no clock, file or network. */
 export function analyze(model: Model, { today, failOn = 'high', details = new Map() }: AnalyzeOptions): Report {
+  checkOptions(today, failOn);
   const graph = new Graph(model);
   const readings = new Readings(graph);
   const wording = new Wording(model, details);

@@ -3,8 +3,10 @@ import { type Diagram, type DiagramNode, edgesByNode, otherEnd } from './diagram
 export const BOX = { width: 168, height: 40 };
 export const HEADER = 44;
 const ROW = 52;
-const COLUMN = BOX.width + 52;
+export const GAP = 52;
+const COLUMN = BOX.width + GAP;
 const MARGIN = 14;
+const CLEARANCE = BOX.height / 2 + 9;
 
 export interface Layout {
   width: number;
@@ -13,6 +15,8 @@ export interface Layout {
   boundary: number;
   /** The centre of each node. `rank` counts the boxes above it in its column. */
   places: Map<DiagramNode, { x: number; y: number; column: number; rank: number }>;
+  /** A height at or just below `y` at which an edge can cross the boundary and touch no box. */
+  crossing(y: number): number;
 }
 
 /**
@@ -61,14 +65,24 @@ export function layOut(diagram: Diagram): Layout {
 
   const [left, right] = [nextRow.has(-2) ? 2 : 1, nextRow.has(2) ? 2 : 1];
   const boundary = MARGIN + BOX.width / 2 + left * COLUMN;
+  const heightOf = (row: number): number => Math.round(HEADER + (row + 0.5) * ROW);
+  // Boxes on the boundary are over a row apart, so each band of that height holds one at most.
+  const bands = new Map<number, number>();
+  for (const { column, row } of cells.values())
+    if (column === 0) bands.set(Math.floor(heightOf(row) / ROW), heightOf(row));
   return {
+    crossing(y) {
+      const near = [-1, 0, 1].flatMap((step) => bands.get(Math.floor(y / ROW) + step) ?? []);
+      const centre = near.find((each) => Math.abs(each - y) < CLEARANCE);
+      return centre === undefined ? y : centre + CLEARANCE;
+    },
     width: boundary + right * COLUMN + BOX.width / 2 + MARGIN,
     height: Math.round(HEADER + Math.max(1, ...nextRow.values()) * ROW + MARGIN),
     boundary,
     places: new Map(
       [...cells].map(([node, { column, row, rank }]) => [
         node,
-        { column, rank, x: boundary + column * COLUMN, y: Math.round(HEADER + (row + 0.5) * ROW) },
+        { column, rank, x: boundary + column * COLUMN, y: heightOf(row) },
       ]),
     ),
   };

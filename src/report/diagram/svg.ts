@@ -1,6 +1,6 @@
 import { escapeHtml, escapeTerminal } from '../../guards/escape.ts';
 import { type Diagram, type DiagramEdge, type DiagramNode, TONE_COLOURS, ZONES } from './diagram.ts';
-import { BOX, HEADER, type Layout, layOut } from './layout.ts';
+import { BOX, GAP, HEADER, type Layout, layOut } from './layout.ts';
 
 type Place = NonNullable<ReturnType<Layout['places']['get']>>;
 
@@ -30,14 +30,20 @@ const arrow = (x: number, y: number, dx: number, dy: number): string =>
   `M${x} ${y}l${-ARROW * dx - 3.5 * dy} ${-ARROW * dy - 3.5 * dx}l${7 * dy} ${7 * dx}z`;
 
 /** A curve, and the arrowheads at its start and end. */
-function curve(from: Place, to: Place, boundary: number): [line: string, start: string, end: string] {
+function curve(from: Place, to: Place, { boundary, crossing }: Layout): [line: string, start: string, end: string] {
   const [halfWidth, halfHeight] = [BOX.width / 2, BOX.height / 2];
   if (from.column !== to.column) {
     const way = Math.sign(to.x - from.x);
     const [x1, x2] = [from.x + way * halfWidth, to.x - way * halfWidth];
+    const bend = (x: number, y1: number, y2: number): string =>
+      `H${x + way * ARROW}C${x + way * 30} ${y1} ${x + way * 22} ${y2} ${x + way * (GAP - ARROW)} ${y2}`;
     // A long edge runs level along its outer end's row, and bends in the gap beside its inner end.
-    const bend = Math.abs(from.column) > Math.abs(to.column) ? x2 - way * 52 : x1;
-    const line = `M${x1} ${from.y}H${bend + way * ARROW}C${bend + way * 30} ${from.y} ${bend + way * 22} ${to.y} ${bend + way * (52 - ARROW)} ${to.y}H${x2}`;
+    let bends = bend(Math.abs(from.column) > Math.abs(to.column) ? x2 - way * GAP : x1, from.y, to.y);
+    if (from.column * to.column < 0) {
+      const y = crossing(from.y);
+      bends = bend(boundary - way * (halfWidth + GAP), from.y, y) + bend(boundary + way * halfWidth, y, to.y);
+    }
+    const line = `M${x1} ${from.y}${bends}H${x2}`;
     return [line, arrow(x1, from.y, -way, 0), arrow(x2, to.y, way, 0)];
   }
   const way = Math.sign(to.y - from.y);
@@ -53,8 +59,8 @@ function curve(from: Place, to: Place, boundary: number): [line: string, start: 
   return [`M${x} ${y1}V${y2}`, arrow(x, y1, 0, -way), arrow(x, y2, 0, way)];
 }
 
-function line({ from, to, bothWays }: DiagramEdge, { places, boundary }: Layout): string {
-  const [path, start, end] = curve(places.get(from) as Place, places.get(to) as Place, boundary);
+function line({ from, to, bothWays }: DiagramEdge, layout: Layout): string {
+  const [path, start, end] = curve(layout.places.get(from) as Place, layout.places.get(to) as Place, layout);
   return `<g class="edge" data-key="${from.key}${to.key}"><path d="${path}" fill="none"/><path d="${end}${bothWays ? start : ''}" stroke="none"/></g>`;
 }
 
