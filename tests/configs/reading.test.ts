@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { InputError } from '../../src/core/errors.ts';
-import { fits } from '../../src/scan/configs/agent.ts';
+import { fits } from '../../src/scan/agent-rules/patterns.ts';
 import { patternsOfRegex } from '../../src/scan/configs/allowed-commands.ts';
 import { parseFrontMatter } from '../../src/scan/configs/front-matter.ts';
 import { scan } from '../../src/scan/configs/scan.ts';

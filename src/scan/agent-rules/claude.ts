@@ -1,3 +1,5 @@
+import { fits } from './patterns.ts';
+
 /** One Claude Code permission rule, such as `Bash(git diff:*)`. */
 export interface ClaudeRule {
   text: string;
@@ -57,7 +59,13 @@ export interface ClaudeAccess {
 const NEVER_ASKS = /^(?:Read|Glob|Grep|LS|NotebookRead|TodoWrite|Task|Agent)$/;
 const EDITS = /^(?:Edit|Write|MultiEdit|NotebookEdit)$/;
 
-/** Deny, then ask, then allow, then the mode. A scoped deny rule removes only the allow rule that it repeats. */
+/** Whether a deny or ask rule covers all that an allow rule does, as `npm *` covers `npm run:*`. */
+function outranks(tool: string, { scope = '' }: ClaudeRule, { scope: allowed = '' }: ClaudeRule): boolean {
+  const spelt = (pattern: string): string => pattern.replace(/:\*$/, ' *');
+  return tool === 'Bash' || tool === 'PowerShell' ? fits(spelt(scope), spelt(allowed)) : scope === allowed;
+}
+
+/** Deny, then ask, then allow, then the mode. A scoped deny rule removes only the allow rules that it wholly covers. */
 export function claudeAccess(tool: string, { allow, ask = [], deny, mode }: ClaudePermissions): ClaudeAccess {
   const coversAll = (rule: ClaudeRule): boolean => rule.scope === undefined && ruleNames(rule, tool);
   if (deny.some(coversAll)) return { level: 'denied', scoped: [] };
@@ -67,6 +75,6 @@ export function claudeAccess(tool: string, { allow, ask = [], deny, mode }: Clau
   const rule = allowing.find(({ scope }) => scope === undefined);
   const byMode = mode === 'bypassPermissions' || mode === 'auto' || (mode === 'acceptEdits' && EDITS.test(tool));
   if (rule || byMode || NEVER_ASKS.test(tool)) return { level: 'allowed', rule, scoped: [] };
-  const withdrawn = new Set([...deny, ...ask].filter((other) => ruleNames(other, tool)).map(({ scope }) => scope));
-  return { level: 'asks', scoped: allowing.filter(({ scope }) => !withdrawn.has(scope)) };
+  const stronger = [...deny, ...ask].filter((other) => ruleNames(other, tool));
+  return { level: 'asks', scoped: allowing.filter((each) => !stronger.some((other) => outranks(tool, other, each))) };
 }

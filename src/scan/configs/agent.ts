@@ -1,5 +1,6 @@
 import type { Span } from '../../core/errors.ts';
 import { type LabelledTool, withTraits } from '../../labels/index.ts';
+import { fits } from '../agent-rules/patterns.ts';
 import type { Project } from './project.ts';
 import type { ConfiguredServer } from './servers.ts';
 import type { Setting } from './setting.ts';
@@ -90,20 +91,6 @@ export const runsUnasked = ({ level }: Access): boolean => level === 'assumed' |
 
 export function builtIn(name: string, traits: string, access: Access, rest?: Partial<AgentTool>): AgentTool {
   return { name, labelled: withTraits(name, traits), ...access, ...rest };
-}
-
-/** Whether a name fits a pattern in which `*` stands for any text. */
-export function fits(pattern: string, name: string): boolean {
-  const [first = '', ...parts] = pattern.split('*');
-  const last = parts.pop();
-  if (last === undefined) return pattern === name;
-  let at = first.length;
-  for (const part of parts) {
-    const found = name.indexOf(part, at);
-    if (found < 0) return false;
-    at = found + part.length;
-  }
-  return name.startsWith(first) && name.endsWith(last) && at <= name.length - last.length;
 }
 
 /** Whether a file fits a pattern such as `./.cursor/**`, in any folder. */

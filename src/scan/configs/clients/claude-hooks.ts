@@ -1,6 +1,7 @@
 import { InputError } from '../../../core/errors.ts';
 import { shellWords } from '../../../labels/shell-words.ts';
-import { type Access, fits, type Guard } from '../agent.ts';
+import { fits } from '../../agent-rules/patterns.ts';
+import type { Access, Guard } from '../agent.ts';
 import { edgecutArguments, readGuardOptions } from '../guards.ts';
 import type { Project } from '../project.ts';
 import type { Setting } from '../setting.ts';

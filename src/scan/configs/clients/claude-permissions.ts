@@ -1,7 +1,7 @@
 import type { Span } from '../../../core/errors.ts';
 import { builtInTool, type LabelledTool } from '../../../labels/index.ts';
 import { type ClaudeRule, claudeAccess, ruleNames } from '../../agent-rules/claude.ts';
-import { type Access, type AgentTool, ASKS, builtIn, DENIED, fits, grantedBy, READS, runsUnasked } from '../agent.ts';
+import { type Access, type AgentTool, ASKS, builtIn, DENIED, grantedBy, READS, runsUnasked } from '../agent.ts';
 import { commandTools, hostTools } from '../allowed-commands.ts';
 import { type ConfiguredServer, serverTools } from '../servers.ts';
 import type { Setting } from '../setting.ts';
@@ -62,12 +62,6 @@ function accessTo(tool: string, setup: ClaudeSetup): Access {
   return (!mustAsk && setup.standIn?.(tool)) || ASKS;
 }
 
-/** Whether a deny or ask rule covers every command of an allow rule, as `npm *` does for `npm run:*`. */
-function isOutranked(shell: string, allowed: string, { deny, ask }: ClaudeSetup): boolean {
-  const spelt = (scope: string): string => scope.replace(/:\*$/, ' *');
-  return [...deny, ...ask].some(({ tool, scope }) => tool === shell && scope && fits(spelt(scope), spelt(allowed)));
-}
-
 /** Stand-ins for the uses of built-in tools that scoped allow rules let run. */
 function scopedTools(tools: readonly AgentTool[], setup: ClaudeSetup, spares: string[]): AgentTool[] {
   const rulesFor = (tool: string): (Access & { scope: string })[] => {
@@ -99,9 +93,7 @@ function scopedTools(tools: readonly AgentTool[], setup: ClaudeSetup, spares: st
   const editsUnasked = [...edits, ...tools].some((tool) => tool.level === 'granted' && /^(Edit|Write)/.test(tool.name));
   const commands = ['Bash', 'PowerShell'].flatMap((shell) => {
     // A rule for `find` does not cover its options that run or delete.
-    const allowed = rulesFor(shell).filter(
-      ({ scope }) => !/^find[ :]\*$/.test(scope) && !isOutranked(shell, scope, setup),
-    );
+    const allowed = rulesFor(shell).filter(({ scope }) => !/^find[ :]\*$/.test(scope));
     return commandTools(
       shell,
       allowed.map((rule) => ({ ...rule, pattern: rule.scope })),

@@ -1,17 +1,6 @@
 import { parseClaudeRule } from '../../agent-rules/claude.ts';
-import {
-  type Access,
-  ASKS,
-  builtIn,
-  type Client,
-  DENIED,
-  EDIT,
-  FETCH,
-  fits,
-  grantedBy,
-  READS,
-  SHELL,
-} from '../agent.ts';
+import { fits } from '../../agent-rules/patterns.ts';
+import { type Access, ASKS, builtIn, type Client, DENIED, EDIT, FETCH, grantedBy, READS, SHELL } from '../agent.ts';
 import { type AllowedCommand, commandTools, hostTools } from '../allowed-commands.ts';
 import { isNotDisabled, readServers, serverTools } from '../servers.ts';
 import type { Item, Setting } from '../setting.ts';

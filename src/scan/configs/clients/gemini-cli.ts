@@ -1,4 +1,5 @@
 import { parseClaudeRule } from '../../agent-rules/claude.ts';
+import { fits } from '../../agent-rules/patterns.ts';
 import {
   type Access,
   type Agent,
@@ -9,7 +10,6 @@ import {
   DENIED,
   EDIT,
   FETCH,
-  fits,
   grantedBy,
   READS,
   runsUnasked,

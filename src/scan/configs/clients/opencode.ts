@@ -1,3 +1,4 @@
+import { fits } from '../../agent-rules/patterns.ts';
 import { isRecord } from '../../files/document.ts';
 import {
   type Access,
@@ -9,7 +10,6 @@ import {
   DENIED,
   EDIT,
   FETCH,
-  fits,
   grantedBy,
   runsUnasked,
   SHELL,
