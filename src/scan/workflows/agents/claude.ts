@@ -5,7 +5,7 @@ import type { Step } from '../run/state.ts';
 import { Arguments } from '../shell/arguments.ts';
 import type { Command } from '../shell/command.ts';
 import { isSecret, isText, type Mark, secretMark } from '../values/marks.ts';
-import { HOLE, literal, UNKNOWN, unknown, type Value, withoutSecrets } from '../values/value.ts';
+import { fieldOf, HOLE, literal, UNKNOWN, unknown, type Value, withoutSecrets } from '../values/value.ts';
 import {
   type Agent,
   admitsAnyone,
@@ -68,23 +68,33 @@ function tagModeTools(step: Step): Grant[] {
     {
       name: 'update_claude_comment',
       abilities: ['comment'],
-      advice: 'Keep secrets out of the workspace, since the model writes this comment.',
+      advice: 'Treat this comment as the words of whoever steered the model.',
     },
   ];
+}
+
+/** Before v1, `mode` chose among three ways to run. These two let the model edit, and do not set up git. */
+function earlyMode(step: Step): 'agent' | 'experimental-review' | undefined {
+  const { text } = step.input('mode');
+  return (text === 'agent' || text === 'experimental-review') && !step.version[0] ? text : undefined;
 }
 
 /** Without `github_token` the action gets an App's token, which can write whatever `permissions` says. */
 function takeToken(step: Step): readonly Mark[] {
   const { job } = step;
+  const mode = earlyMode(step);
+  if (mode === 'experimental-review') return fieldOf(step.scope('github'), 'token').marks;
+  const advice = `Pass the job's own token as \`github_token\`. Without it the action ${mode ? 'holds' : 'writes to `.git/config`'} an App's token that can push.`;
   const token = step.isOn('github_token')
     ? step.input('github_token').marks
-    : [secretMark('app-token', "the Claude App's token", step.place.child('uses'))];
+    : [{ ...secretMark('app-token', "the Claude App's token", step.place.child('uses')), advice }];
   job.pushesWith ??= token.filter(isSecret).find(({ isJobToken }) => !isJobToken);
+  step.outputs.set('github_token', unknown(token));
+  if (mode) return token;
   // It takes the checkout's credential off the disk, and puts its own there unless outsiders may be let in.
   job.files.removeGitCredentials();
   if (!step.isOn('allowed_non_write_users') && job.files.checkouts.has(WORKSPACE))
     job.files.append(`${WORKSPACE}/.git/config`, unknown(token));
-  step.outputs.set('github_token', unknown(token));
   return token;
 }
 
@@ -106,11 +116,9 @@ function runAction(step: Step): void {
     unknown(withoutSecrets(step.input('claude_args').marks)),
   ];
   const tools = toolsFromInputs(step, prompt.find(({ text }) => text !== '') ?? UNKNOWN, args);
-  const isTagMode =
-    !isBase &&
-    hasThread(scenario) &&
-    step.input('mode').text !== 'agent' &&
-    (!step.isOn('prompt') || step.isOn('track_progress'));
+  const mode = isBase ? undefined : earlyMode(step);
+  if (mode) tools.allow(mode === 'agent' ? 'Edit' : 'Edit,Bash(gh issue comment:*)', step.inputPlace('mode'));
+  const isTagMode = !isBase && !mode && hasThread(scenario) && (!step.isOn('prompt') || step.isOn('track_progress'));
   const isLogged =
     /@(?:beta|v0)/.test(String(step.node.uses)) || step.isOn('show_full_output') || step.isOn('display_report');
   const request = {
@@ -118,7 +126,7 @@ function runAction(step: Step): void {
     prompt: [...prompt, ...tools.instructions],
     keys: [...secretInputs(step, /api_key|oauth_token|claude_env/), ...(isBase ? [] : takeToken(step))],
     grants: [...tools.grants(), ...(isTagMode ? tagModeTools(step) : []), ...(isBase ? hooksOfFork(step) : [])],
-    readsThread: isTagMode,
+    readsThread: isTagMode || mode === 'experimental-review',
     unreadPrompt: tools.isPromptUnread || promptFile.text === HOLE,
     changes,
   };

@@ -6,6 +6,7 @@ import { remediesFor } from '../remedies/index.ts';
 import type { Approval } from '../run/state.ts';
 import { type SecretMark, type TextMark, textMark, union } from '../values/marks.ts';
 import { HOLE } from '../values/value.ts';
+import { leakAdvice, secretAdvice, toolAdvice } from './advice.ts';
 import type { ModelCall, Outlet, Tool, ToolKind } from './call.ts';
 
 export interface Session {
@@ -66,18 +67,6 @@ const EFFECTS: Record<ToolKind, ToolElement> = {
   quiet: { effects: [] },
 };
 
-function toolAdvice({ grant, kind, stake }: Tool, alike: Tool[], id: string): string | undefined {
-  if (kind === 'quiet') return undefined;
-  if (kind === 'unknown') return grant.advice ?? `State \`effects\` for \`${id}\` in the model file.`;
-  const names = alike.slice(0, 6).map((tool) => `\`${tool.grant.name}\``);
-  const listed = names.join(', ') + (alike.length > names.length ? ` and ${alike.length - names.length} more` : '');
-  const remove = grant.advice ?? `Take ${listed} from the agent.`;
-  if (kind === 'shell' && stake) return `${remove} Code that runs in this job gets ${stake}.`;
-  return kind === 'post' && !grant.advice
-    ? `${remove} A later step can post the reply from a variable or a file.`
-    : remove;
-}
-
 /** Of the tools that do the same, the first stands for all, and a shell stands for every other. So findings stay few. */
 function addTools(
   facts: Facts,
@@ -105,7 +94,7 @@ function addTools(
     if (kind === 'shell' && !stake && standIn === tool) element.consequence = 'moderate';
     const secrets = reads.filter(({ key }) => !read.has(key) && read.add(key));
     if (secrets.length > 0) element.reads = secrets.map(addSecret);
-    const advice = standIn === tool ? toolAdvice(tool, alike, own) : undefined;
+    const advice = standIn === tool ? toolAdvice(tool, alike, own, calls) : undefined;
     return facts.add('tools', own, element, detail(grant.name, grant.place ?? first.place, advice));
   });
 }
@@ -144,8 +133,8 @@ export function addSession(facts: Facts, session: Session, idOf: ReadonlyMap<Mod
   const { id, calls } = session;
   const first = calls[0] as ModelCall;
   const { node, job } = first.step;
-  const addSecret = ({ id: own, name, place = first.place, advice, change }: SecretMark): string =>
-    facts.add('secrets', `${id}/${own}`, {}, detail(name, place, advice ?? change?.summary));
+  const addSecret = (mark: SecretMark): string =>
+    facts.add('secrets', `${id}/${mark.id}`, {}, detail(mark.name, mark.place ?? first.place, secretAdvice(mark)));
   const earlier = calls.flatMap(({ follows }) => follows.flatMap((call) => idOf.get(call) ?? []));
   const told = calls.reduce<readonly SecretMark[]>((marks, call) => union(marks, call.told), []);
   const context = [
@@ -159,11 +148,8 @@ export function addSession(facts: Facts, session: Session, idOf: ReadonlyMap<Mod
   const output: string[] = [];
   for (const [name, { kind, stake, place, approval, advice, name: phrase }] of outletsOf(session, first)) {
     const own = tools.includes(`${id}/${name}`) ? `${id}/${name}+` : `${id}/${name}`;
-    const about = detail(
-      phrase,
-      place,
-      kind === 'code' && stake ? `${advice} Code that runs there gets ${stake}.` : advice,
-    );
+    const cut = kind === 'code' && stake ? `${advice} Code that runs there gets ${stake}.` : advice;
+    const about = detail(phrase, place, (kind === 'publish' && leakAdvice(calls)) || cut);
     const [, sink] = SINKS[kind];
     if (!sink) tools.push(facts.add('tools', own, { effects: 'unknown' }, { ...about, unlisted: true }));
     else

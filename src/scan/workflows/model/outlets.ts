@@ -31,7 +31,7 @@ export function runsAsCode(step: Step, marks: readonly Mark[], place: Place, wha
 /** The reply becomes a comment, a log line, an artifact or anything else that outsiders can read. */
 export function publishes(step: Step, marks: readonly Mark[], place: Place): void {
   if (!marks.some(isReply)) return;
-  const advice = 'Keep secrets out of its reach, and treat what it publishes as the words of whoever steered it.';
+  const advice = 'Treat what it publishes as the words of whoever steered it.';
   addOutlet(marks, { kind: 'publish', step, place, name: 'its published reply', advice });
 }
 
@@ -58,7 +58,7 @@ export function pushes(
   const held = marksOf([...step.env.values(), ...step.inputs.values()]);
   const stake = pushCredential(job, held) ?? (to === 'registry' ? stakeIn(job) : undefined);
   const advice =
-    'Post the change for a person to apply, or move this step to a job whose environment has required reviewers.';
+    'Post the change as a patch for a person to apply, or move this step to a job whose environment has required reviewers.';
   noteDefaultScopes(job);
   if (stake) addOutlet(marks, { kind: 'push', step, place, name: what, advice, stake });
   else publishes(step, marks, place);

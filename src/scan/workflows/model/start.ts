@@ -95,7 +95,9 @@ function whatItReads(
   for (const [name, value] of env)
     if (can('run', 'print', 'post') || (grants.length > 0 && text.includes(name))) add(value.marks);
   if (can('run', 'print', 'read', 'read-anywhere')) {
-    for (const [path, value] of files.written) if (path !== EVENT_PATH || text.includes('EVENT_PATH')) add(value.marks);
+    // Instructions that could not be read may send a shell to the event's file.
+    const opensEvent = text.includes('EVENT_PATH') || (request.unreadPrompt && can('print') && !can('run', 'fetch'));
+    for (const [path, value] of files.written) if (path !== EVENT_PATH || opensEvent) add(value.marks);
     add(union(files.spilled, fetched));
   }
   for (const path of named) {

@@ -48,6 +48,8 @@ const MODEL_SDK =
   /\.(?:chat\.completions\.create|messages\.create|responses\.create|generateContent)$|^generate(?:Text|Object)$/;
 const MEMBERSHIP =
   /checkCollaborator|[cC]heck(?:Public)?Membership|getMembershipForUser|\/(?:collaborators|members|memberships)\//;
+const FETCHES_TEXT =
+  /(?:issues|pulls)\.(?:get|list)(?!Label|Milestone)|repos\.list(?:Pull|Comments|CommitComments)|search\.|paginate|compareCommits|download|GET .*(?:issues|pulls|comments)|graphql(?!.*mutation)/s;
 const RUNS_CODE =
   /^(?:eval|(?:Async)?Function|vm\.\w+|exec\.(?:exec|getExecOutput)|exec|(?:.*\.)?(?:execSync|spawnSync|spawn)|(?:cp|.*child_?[pP]rocess\W*)\.exec)$/;
 
@@ -57,6 +59,13 @@ const answering = (leaf: (key: string) => Value | undefined, marks: Value['marks
   marks,
   field: (key) => leaf(key) ?? answering(leaf, marks),
 });
+
+/** What `paginate` is asked to call, where that can be told. */
+function pagedMethod({ source }: Host, callee: AnyNode, name: string, first: Value): string | undefined {
+  if (!/^\w+\.paginate\b/.test(name)) return undefined;
+  if (first.text.startsWith('GET /')) return 'request';
+  return /^\(\s*((?:github|octokit)\.[\w.]+)\s*[,)]/.exec(source.slice(callee.end, callee.end + 200))?.[1];
+}
 
 function callGitHub({ run, thrown }: Host, name: string, args: readonly Value[], place: Place): Value {
   const { step, flow } = run;
@@ -78,12 +87,7 @@ function callGitHub({ run, thrown }: Host, name: string, args: readonly Value[],
   if (/createOrUpdateFile|git\.create(?:Blob|Tree)|uploadReleaseAsset|PUT .*\/contents\//.test(route))
     pushes(step, given.marks, place, "the write through GitHub's API");
   else publishes(step, given.marks, place);
-  if (
-    !/(?:issues|pulls)\.(?:get|list)(?!Label)|search\.|paginate|compareCommits|download|GET .*(?:issues|pulls)|graphql(?!.*mutation)/s.test(
-      route,
-    )
-  )
-    return UNKNOWN;
+  if (!FETCHES_TEXT.test(route)) return UNKNOWN;
   const mark = fetchedText(step, 'the text fetched from GitHub', place);
   return answering((key) => (/^(?:number|id|sha|\w*url)$/.test(key) ? unknown([asPointer(mark)]) : undefined), [mark]);
 }
@@ -135,7 +139,8 @@ export function callLibrary(host: Host, callee: AnyNode, self: Value, args: read
   const place = run.place.at(/^[^\n]{1,60}/.exec(written)?.[0] ?? '');
   const [first = EMPTY, second = EMPTY] = args;
   const marks = marksOf(args);
-  if (/^(?:github|octokit)(?:\.\w+)+$/.test(name)) return callGitHub(host, name, args, place);
+  if (/^(?:github|octokit)(?:\.\w+)+$/.test(name))
+    return callGitHub(host, pagedMethod(host, callee, name, first) ?? name, args, place);
   if (
     MODEL_SDK.test(name) ||
     (/^(?:fetch|axios(?:\.post)?|https\.request)$/.test(name) && callsModelApi(first.text, second.text))
