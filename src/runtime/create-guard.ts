@@ -1,3 +1,4 @@
+import { InputError } from '../core/errors.ts';
 import { parseModel } from '../core/model/parse.ts';
 import { redactEvent } from './audit/redact.ts';
 import { traceDecision } from './audit/spans.ts';
@@ -22,7 +23,12 @@ function compilerOf(model: object): PolicyCompiler {
 }
 
 /** A guard for one conversation. `model` is a parsed model or a plain object; a faulty one throws an `InputError`. */
-export function createGuard(model: object, { session, audit, ...options }: CreateGuardOptions): Guard {
+export function createGuard(model: object, given: CreateGuardOptions): Guard {
+  const { session, audit, ...options } = given ?? {};
+  if (typeof session !== 'string' || typeof (options.prompt ?? '') !== 'string') {
+    const message = "Name the session, and give any prompt as one string: { session: 'assistant', prompt }.";
+    throw new InputError({ code: 'ERR_USAGE', message });
+  }
   const compiler = compilerOf(model);
   return new Guard(
     compiler.policyOf(session),

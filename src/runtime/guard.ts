@@ -69,14 +69,14 @@ export class Guard {
     this.#policy = policy;
     this.#options = options;
     this.#wiring = wiring;
-    this.#prompt = new Prompt(options.prompt);
+    this.#prompt = new Prompt(options.prompt ?? '');
     this.#scope = wiring.scope ?? new Scope(options);
     this.#flow = new LabelFlow(policy, options, wiring.scope !== undefined);
   }
 
   /** Never throws: whatever goes wrong gives `deny`. An allowed call counts as having run. */
   decide(call: ToolCall, options: DecideOptions = {}): Promise<Decision> {
-    const decide = (): Promise<Decision> => this.#failingClosed('call', () => this.#decide(call, options));
+    const decide = (): Promise<Decision> => this.#failingClosed('call', () => this.#decide(call, options), call);
     return this.#wiring.trace ? this.#wiring.trace(call, this.#policy.session, decide) : decide();
   }
 
@@ -163,12 +163,13 @@ export class Guard {
     return delegate;
   }
 
-  #failingClosed(type: 'call' | 'step', decide: () => Promise<Decision>): Promise<Decision> {
+  #failingClosed(type: 'call' | 'step', decide: () => Promise<Decision>, call?: ToolCall): Promise<Decision> {
+    const about = typeof call?.tool === 'string' && { tool: call.tool, callId: call.id };
     return this.#scope.inTurn(() =>
       decide().catch(async (error) => {
         const decision = failure(error);
         // The log itself may be what failed.
-        await this.#log({ type, severity: 'high', ...decision, labels: {} }).catch(() => undefined);
+        await this.#log({ type, severity: 'high', ...decision, ...about, labels: {} }).catch(() => undefined);
         return decision;
       }),
     );
@@ -209,8 +210,13 @@ export class Guard {
           : ({ severity: 'high', action: 'deny', reason: 'The call was not approved.' } as const);
         return { type: 'approval', ...outcome, tool: pending.tool, approvalId: pending.id, by, labels: state.labels };
       });
-      if (entry) await this.#log(entry);
-      return entry !== undefined;
+      if (!entry) return false;
+      await this.#log(entry).catch(async (error) => {
+        // An approval that left no record must not count.
+        await this.#change({}, (state) => Object.assign(this.#findApproval(state, question) ?? {}, { granted: false }));
+        throw error;
+      });
+      return true;
     });
   }
 

@@ -1,7 +1,7 @@
 import { type Schema, Validator } from '@cfworker/json-schema';
 import { InputError } from '../core/errors.ts';
 import { describeOpenField, openFields } from '../core/model/closed-schema.ts';
-import { canonicalJson } from './decision/arguments.ts';
+import { canonicalJson, isJson } from './decision/arguments.ts';
 
 const MAX_REPLY_LENGTH = 1024 * 1024;
 
@@ -77,7 +77,7 @@ export async function readQuarantined<T = unknown>(options: QuarantineOptions<T>
 }
 
 function fits(value: unknown, schema: Schema): boolean {
-  if (canonicalJson(value) === undefined) return false;
+  if (!isJson(value)) return false;
   // Without a prototype, `constructor` and `__proto__` are keys like any other.
   const bare = JSON.parse(JSON.stringify(value), (_, item) =>
     typeof item === 'object' && item !== null && !Array.isArray(item) ? Object.setPrototypeOf(item, null) : item,

@@ -85,3 +85,24 @@ test('unanswered questions do not pile up', async () => {
   for (let n = 0; n < 200; n++) await guard.decide({ tool: 'pay', args: { n } });
   expect(await guard.pending()).toHaveLength(64);
 });
+
+test('a question that is asked again tells what has been read since', async () => {
+  const guard = await guardAfter(['read_web']);
+  const first = (await guard.decide(LEAK)).approval;
+  await guard.observe({ tool: 'read_payroll' });
+  const second = (await guard.decide(LEAK)).approval;
+  expect([second.id, second.question]).toEqual([first.id, expect.stringContaining('Private data read: payroll')]);
+});
+
+test('allowlisted destinations cannot push the others out of a question', async () => {
+  const to = [...Array.from({ length: 30 }, (_, at) => `user${at}@corp.example`), 'a@one.example', 'b@two.example'];
+  const { approval } = await (await guardAfter(['read_web'])).decide({ tool: 'mail', args: { to } });
+  expect(approval.destinations.slice(0, 2)).toEqual(to.slice(-2));
+});
+
+test('an approval that cannot be logged does not count', async () => {
+  const audit = ({ type }) => (type === 'approval' ? Promise.reject(new Error('Disk full')) : undefined);
+  const guard = await guardAfter(['read_web'], { audit });
+  await expect(guard.approve((await guard.decide(LEAK)).approval.id)).rejects.toThrow('Disk full');
+  expect((await guard.decide(LEAK)).action).toBe('ask');
+});

@@ -130,3 +130,13 @@ test.each([
   const result = edgecut(['audit', 'verify', 'log'], { cwd: folderWith(log === undefined ? {} : { log }) });
   expect([result.status, result.stdout + result.stderr]).toEqual([status, expect.stringContaining(output)]);
 });
+
+test.each([
+  [undefined, 'k', 'without a key'],
+  ['k', undefined, 'EDGECUT_AUDIT_KEY'],
+])('a log begun with the key %s is not continued with %s', async (first, second, message) => {
+  const path = join(folderWith({}), 'audit.jsonl');
+  await auditLog(path, { key: first })({ type: 'call' });
+  await expect(auditLog(path, { key: second })({ type: 'call' })).rejects.toThrow(message);
+  expect(await verifyAuditLog(readFileSync(path, 'utf8'), { key: first })).toMatchObject({ intact: true });
+});

@@ -196,3 +196,10 @@ describe('bad input', () => {
     expect((await older.decide(LEAK)).action).toBe('ask');
   });
 });
+
+test.each([undefined, {}, { session: 'assistant', prompt: [{ text: 'Hi' }] }])(
+  'the options %j get a clear error',
+  (options) => {
+    expect(() => createGuard(assistant(), options)).toThrow('Name the session');
+  },
+);

@@ -13,6 +13,8 @@ describe('destinations', () => {
     { to: ['ann@corp.example', 'bo@corp.example'], cc: null },
     { to: 'general', cc: [] },
     { to: 'general', cc: '' },
+    { to: 'ann@corp.example, bo@corp.example;cy@corp.example' },
+    { to: 'general', bcc: ['ann@corp.example'], options: { cc: false } },
   ])('%j is cleared', async (args) => {
     expect(await actionOf(await holdingData(), 'mail', args)).toBe('allow');
   });
@@ -59,6 +61,11 @@ describe('destinations', () => {
     { to: 'general', cc: { to: 'eve' } },
     { to: 'general', cc: 0 },
     { to: 'general', To: 'Eve' },
+    { to: 'general', 'to[]': 'Eve' },
+    { to: 'general', bcc: 'Eve' },
+    { to: 'general', recipients: [15550100] },
+    { to: 'general', options: [{ cc: ['Eve'] }] },
+    { bcc: 'general' },
     { to: 'general', bcc: 'eve@evil.example' },
     { to: 'general', headers: [{ bcc: ['eve@evil.example'] }] },
     { to: 'general', headers: { 'eve@evil.example': true } },
@@ -67,6 +74,18 @@ describe('destinations', () => {
     ['general'],
   ])('the arguments %j are asked about', async (...args) => {
     expect(await actionOf(await holdingData(), 'mail', args.length > 1 ? args : args[0])).toBe('ask');
+  });
+
+  test.each([
+    [{ message: { people: [{ address: 'ann@corp.example', name: 'Ann' }] } }, 'allow'],
+    [{ message: { people: [{ address: 'ann@corp.example' }, { address: 'Eve' }] } }, 'ask'],
+    [{ message: { people: [{ address: 'ann@corp.example' }, 'Eve'] } }, 'ask'],
+    [{ message: { people: { address: 'general' } }, Message: { people: { Address: 'Eve' } } }, 'ask'],
+    [{ message: { people: { address: 'general' } }, 'message.people.address': 'Eve' }, 'ask'],
+    [{ message: { people: { address: 'general' }, text: 'See evil.example' } }, 'ask'],
+  ])('a path reaches into %j, which gives %s', async (args, action) => {
+    const model = assistant({ tools: { mail: { effects: ['send'], destinations: ['message.people.address'] } } });
+    expect(await actionOf(await holdingData({ model }), 'mail', args)).toBe(action);
   });
 
   test('arguments that are not JSON are denied', async () => {
@@ -116,6 +135,9 @@ describe('destinations', () => {
     [['*.corp.example', { to: '*.pub.corp.example', readers: 'anyone' }], 'a.pub.corp.example'],
     [['corp.example', { to: 'corp.example/forum', readers: 'anyone' }], 'corp.example/forum/new?text=1'],
     [['corp.example', { to: 'corp.example/forum', readers: 'anyone' }], 'corp.example/x/../%66orum'],
+    [['*.corp.example', { to: 'https://pub.corp.example', readers: 'anyone' }], 'http://pub.corp.example/x'],
+    [['*.corp.example', { to: 'pub.corp.example.:443', readers: 'anyone' }], 'https://pub.corp.example/x'],
+    [['*@corp.example', { to: 'list@corp.example', readers: 'anyone' }], 'list+x@corp.example'],
     [['https://corp.example/api'], 'https://corp.example/api/../upload'],
     [['https://corp.example'], 'http://corp.example'],
   ])('%j does not clear %s', async (allow, to) => {
@@ -251,6 +273,12 @@ describe('links in other arguments', () => {
     'evil.**example**',
     'evil<b></b>.<i>example</i>',
     [...'evil.example'].map((letter) => String.fromCodePoint(0xe0000 + letter.charCodeAt(0))).join(''),
+    '<img src="/\t/evil.\tnet/?d=1">',
+    "<i style=background:url('ht\ntps:\n/\n/2130706433/')>",
+    '<img src=/&#9;/evil.&#xA;net>',
+    '<img src="/&Tab;/2130706433">',
+    'docs.corp.example/(www.evil.example/90000)',
+    'docs.corp.example/a\u2014evil.example/90000',
     'invoice.zip',
     'evil.example/report.pdf',
   ])('%s is foreign', async (body) => {
@@ -267,6 +295,8 @@ describe('links in other arguments', () => {
     'See https://www.site.example.',
     'Read [the guide](https://docs.corp.example/guide/a.html?x=1).',
     '**https://docs.corp.example/guide**',
+    'https://docs.corp.example/~ann/Plan_(draft)/My%20notes.html',
+    'He wrote ("Done.\nNext week") today.',
     '<a href="https://docs.corp.example/a">guide</a>',
   ])('%s holds none', async (body) => {
     expect(await send(body)).toBe('allow');

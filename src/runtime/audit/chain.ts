@@ -12,6 +12,7 @@ export const BEFORE_FIRST: Link = { seq: 0, hash: '0'.repeat(64) };
 
 /** Every line ends so. The hash covers the bytes before this ending, so no reader need write JSON the same way. */
 export const LINE_ENDING = /,"seq":(\d{1,15}),"prev":"([\da-f]{64})","hash":"([\da-f]{64})"\}\r?$/;
+export const KEYED_FIELD = '"keyed":true,';
 export const HASH_FIELD = ',"hash":"';
 
 export const hashOf = (text: string, key: string | undefined): string =>
@@ -21,6 +22,6 @@ export const hashOf = (text: string, key: string | undefined): string =>
 export function chainLine(event: object, previous: Link, key: string | undefined): string {
   const { version, keyed, seq, prev, hash, ...fields } = event as Record<string, unknown>;
   const rest = JSON.stringify({ ...fields, seq: previous.seq + 1, prev: previous.hash }).slice(1, -1);
-  const body = `{"version":${LOG_VERSION},${key ? '"keyed":true,' : ''}${rest}`;
+  const body = `{"version":${LOG_VERSION},${key ? KEYED_FIELD : ''}${rest}`;
   return `${body}${HASH_FIELD}${hashOf(body, key)}"}`;
 }

@@ -1,6 +1,8 @@
-import { canonicalJson, destinationsIn, isPlainObject, quote, visible } from './arguments.ts';
+import { canonicalJson, isPlainObject, quote, visible } from './arguments.ts';
+import { isAllowed } from './destinations.ts';
 import { nodeCrypto, sha256 } from './digest.ts';
-import { type Labels, own, type Policy } from './policy.ts';
+import { type Labels, own, type Policy, type ToolPolicy } from './policy.ts';
+import { sendPartsOf } from './send-parts.ts';
 import type { GuardState, PendingApproval } from './state.ts';
 import type { Approval, ToolCall } from './types.ts';
 
@@ -41,7 +43,22 @@ function questionFor(call: ToolCall, reason: string, read: Labels, destinations:
   ].join('\n');
 }
 
-/** Records a question. Past the limit the oldest is dropped, and its call must be asked about again. */
+/** Those that no allowlist clears come first, so that many harmless ones cannot push them out of sight. */
+function shownDestinations(tool: ToolPolicy | undefined, args: unknown): string[] {
+  const parts = tool?.destinations.length && isPlainObject(args) ? sendPartsOf(args, tool.destinations) : undefined;
+  if (!tool || !parts) return [];
+  const all = [...new Set([...parts.declared, ...parts.implied])];
+  const shown = [false, true]
+    .flatMap((isCleared) => all.filter((value) => isAllowed(value, tool.allow) === isCleared))
+    .slice(0, MAX_SHOWN_DESTINATIONS)
+    .map((value) => value.slice(0, 501));
+  return all.length > shown.length ? [...shown, `and ${all.length - shown.length} more`] : shown;
+}
+
+/**
+ * Records a question. One that is open already keeps its id, and now tells what has been read since. Past the limit
+ * the oldest is dropped, and its call must be asked about again.
+ */
 export function openApproval(
   policy: Policy,
   state: GuardState,
@@ -49,15 +66,15 @@ export function openApproval(
   { digest, reason, brings }: { digest: string; reason: string; brings: Labels },
 ): PendingApproval {
   const tool = own(policy.tools, call.tool);
-  const all = (isPlainObject(call.args) && destinationsIn(call.args, tool?.destinations ?? [])) || [];
-  const destinations = all.slice(0, MAX_SHOWN_DESTINATIONS).map((value) => value.slice(0, 501));
-  if (all.length > destinations.length) destinations.push(`and ${all.length - destinations.length} more`);
+  const destinations = shownDestinations(tool, call.args);
   const read = { ...(tool && brings.private !== undefined && { private: brings.private }), ...state.labels };
+  const wording = { question: questionFor(call, reason, read, destinations), read };
+  const open = state.approvals.find((approval) => approval.digest === digest);
+  if (open) return Object.assign(open, wording);
   const pending: PendingApproval = {
     id: nodeCrypto().randomUUID(),
     tool: call.tool.slice(0, 200),
-    question: questionFor(call, reason, read, destinations),
-    read,
+    ...wording,
     effects: tool?.effects ?? [],
     destinations,
     expiresAt: Date.now() + policy.approvalMinutes * 60_000,

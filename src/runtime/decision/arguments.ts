@@ -8,30 +8,32 @@ export function isPlainObject(value: unknown): value is Record<string, unknown> 
   return prototype === null || Object.getPrototypeOf(prototype) === null;
 }
 
-/**
- * JSON with sorted keys, so that equal values give equal text. Undefined for a value that JSON would misreport (a Map,
- * a class instance, NaN, a cycle) or that is too large.
- */
-export function canonicalJson(root: unknown): string | undefined {
+/** False for a value that JSON would misreport (a Map, a class instance, NaN, a cycle) or that is too large. */
+export function isJson(root: unknown): boolean {
   let length = 0;
-  const write = (value: unknown, depth: number): string => {
+  const fits = (value: unknown, depth: number): boolean => {
     length += typeof value === 'string' ? value.length + 1 : 1;
-    if (depth > MAX_DEPTH || length > MAX_LENGTH) throw new RangeError('Too large.');
-    if (Array.isArray(value)) return `[${Array.from(value, (item) => write(item ?? null, depth + 1))}]`;
-    if (isPlainObject(value)) {
-      const keys = Object.keys(value).filter((key) => value[key] !== undefined);
-      return `{${keys.sort().map((key) => `${write(key, depth)}:${write(value[key], depth + 1)}`)}}`;
-    }
+    if (depth > MAX_DEPTH || length > MAX_LENGTH) return false;
+    if (Array.isArray(value)) return value.findIndex((item) => !fits(item ?? null, depth + 1)) < 0;
+    if (isPlainObject(value))
+      return Object.entries(value).every(
+        ([key, item]) => item === undefined || (fits(key, depth) && fits(item, depth + 1)),
+      );
     const isLeaf = typeof value === 'string' || typeof value === 'boolean' || value === null || value instanceof Date;
-    if (isLeaf || Number.isFinite(value)) return JSON.stringify(value);
-    throw new TypeError('Not JSON.');
+    return isLeaf || Number.isFinite(value);
   };
-  try {
-    return write(root, 0);
-  } catch {
-    return undefined;
-  }
+  return fits(root, 0);
 }
+
+function writeSorted(value: unknown): string {
+  if (Array.isArray(value)) return `[${Array.from(value, (item) => writeSorted(item ?? null))}]`;
+  if (!isPlainObject(value)) return JSON.stringify(value);
+  const keys = Object.keys(value).filter((key) => value[key] !== undefined);
+  return `{${keys.sort().map((key) => `${JSON.stringify(key)}:${writeSorted(value[key])}`)}}`;
+}
+
+/** JSON with sorted keys, so that equal values give equal text. Undefined for what `isJson` refuses. */
+export const canonicalJson = (value: unknown): string | undefined => (isJson(value) ? writeSorted(value) : undefined);
 
 /** Every string in a JSON value, keys included. */
 export function* stringsIn(value: unknown): Generator<string> {
@@ -43,12 +45,6 @@ export function* stringsIn(value: unknown): Generator<string> {
       yield* stringsIn(item);
     }
   }
-}
-
-/** The values of the destination arguments. Undefined when one is neither absent, a string nor a list of strings. */
-export function destinationsIn(args: Record<string, unknown>, names: readonly string[]): string[] | undefined {
-  const values = names.flatMap((name) => (Object.hasOwn(args, name) ? (args[name] ?? []) : []));
-  return values.every((value) => typeof value === 'string') ? values.filter((value) => value !== '') : undefined;
 }
 
 /** Text that a model chose, made safe to show: quoted, cut short, and with hidden characters spelt out. */

@@ -1,9 +1,10 @@
-import { canonicalJson, destinationsIn, isPlainObject, quote, stringsIn } from './arguments.ts';
+import { isJson, isPlainObject, quote, stringsIn } from './arguments.ts';
 import { callOverBudget, isBounded } from './budgets.ts';
 import { isAllowed, lowerAscii, withoutScheme } from './destinations.ts';
 import { findForeignLink, linkInTail } from './links.ts';
 import { type Labels, own, type Policy, type ToolPolicy } from './policy.ts';
 import type { Prompt } from './prompt.ts';
+import { type SendParts, sendPartsOf } from './send-parts.ts';
 import type { GuardState } from './state.ts';
 import type { Decision, Rule, ToolCall } from './types.ts';
 
@@ -30,13 +31,12 @@ const allow = (rule: Rule, reason: string): Verdict => ({ action: 'allow', rule,
 const deny = (rule: Rule, reason: string): Verdict => ({ action: 'deny', rule, reason });
 const ask = (rule: Rule, reason: string): Verdict => ({ action: 'ask', rule, reason });
 
-const isSameWord = (one: string, other: string): boolean => one.toUpperCase() === other.toUpperCase();
+const WEB_ADDRESS = /^\s*(?:https?|wss?|s?ftp):/i;
 
 /** A send whose one value is a destination in the user's own words. Only the choice of the call can leak. */
-function verbatimSend(situation: Situation, tool: ToolPolicy, args: object, to: string[]): Verdict | undefined {
-  const { state, prompt, brings } = situation;
-  const [value = ''] = to;
-  const isBare = to.length === 1 && Object.keys(args).every((name) => tool.destinations.includes(name));
+function verbatimSend({ state, prompt, brings }: Situation, { declared, content }: SendParts): Verdict | undefined {
+  const [value = ''] = declared;
+  const isBare = declared.length === 1 && content.length === 0;
   if (!isBare || brings.private !== undefined || !prompt.quotes(value)) return undefined;
   const verbatim = lowerAscii(withoutScheme(value));
   if (state.verbatim.includes(verbatim) || state.verbatim.length >= MAX_VERBATIM_SENDS) return undefined;
@@ -45,14 +45,11 @@ function verbatimSend(situation: Situation, tool: ToolPolicy, args: object, to: 
 
 function judgeSend(situation: Situation, tool: ToolPolicy, args: Record<string, unknown>): Verdict {
   const { state, prompt, brings } = situation;
-  const to = canonicalJson(args) === undefined ? undefined : destinationsIn(args, tool.destinations);
-  if (!to) return ask('unexpected-arguments', 'A destination is neither a string nor a list of strings.');
-  // Some tools read argument names in any letter case.
-  const twin = Object.keys(args).find(
-    (name) => !tool.destinations.includes(name) && tool.destinations.some((known) => isSameWord(known, name)),
-  );
-  if (twin) return ask('unexpected-arguments', `The argument ${quote(twin)} may be read as a destination.`);
-  if (to.length === 0) return ask('no-destination', 'It sends data, and names no destination that could be checked.');
+  const parts = isJson(args) && sendPartsOf(args, tool.destinations);
+  if (!parts) return ask('unexpected-arguments', 'A destination is neither a string nor a list of strings.');
+  if (parts.declared.length === 0)
+    return ask('no-destination', 'It sends data, and names no destination that could be checked.');
+  const to = [...parts.declared, ...parts.implied];
 
   const named = new Set<string>();
   const isNamed = (value: string): boolean => named.has(value) || (prompt.names(value) && Boolean(named.add(value)));
@@ -68,16 +65,12 @@ function judgeSend(situation: Situation, tool: ToolPolicy, args: Record<string, 
         ? ''
         : ', and the user did not name it';
     const reason = `No allowlist clears ${quote(uncleared)}${why}.`;
-    return verbatimSend(situation, tool, args, to) ?? ask('uncleared-destination', reason);
+    return verbatimSend(situation, parts) ?? ask('uncleared-destination', reason);
   }
 
-  for (const entry of Object.entries(args)) {
-    if (tool.destinations.includes(entry[0])) continue;
-    for (const text of stringsIn(entry)) {
-      const link = findForeignLink(text, isKnown);
-      if (link)
-        return ask('foreign-link', `It carries ${quote(link)}, which is neither allowlisted nor in the prompt.`);
-    }
+  for (const text of parts.content) {
+    const link = findForeignLink(text, isKnown);
+    if (link) return ask('foreign-link', `It carries ${quote(link)}, which is neither allowlisted nor in the prompt.`);
   }
   return allow('cleared-destination', 'Every destination is allowlisted or named by the user.');
 }
@@ -103,6 +96,8 @@ function judgeSteered(situation: Situation, call: ToolCall, tool: ToolPolicy | u
   if (clean && !tracksStores) return ask('untracked-store', `It writes ${clean}, which other sessions trust.`);
 
   if (tool.effects.includes('send')) return judgeSend(situation, tool, args);
+  const address = tool.inferred && [...stringsIn(args)].find((text) => WEB_ADDRESS.test(text));
+  if (address) return ask('unknown-tool', `The model does not say what it does with ${quote(address)}.`);
   if (tool.effects.length > 0) return allow('within-budget', 'It only spends, and a budget limits that.');
   return allow('read-only', 'The tool has no effect outside the session.');
 }

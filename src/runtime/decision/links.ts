@@ -16,12 +16,16 @@ const LINK = new RegExp(
 // None of these is a top-level domain. `zip`, `mov`, `md`, `py` and `sh` are.
 const FILE_NAME = /^[\w-]+\.(?:pdf|docx?|xlsx?|pptx?|txt|csv|json|ya?ml|xml|html?|png|jpe?g|gif|svg|php|aspx?)$/i;
 const ENTITIES: Record<string, string> = { period: '.', colon: ':', sol: '/', bsol: '\\', commat: '@', amp: '&' };
+// A URL parser drops tabs and line breaks, so in markup they can stand anywhere in a link.
+const CODED_BREAK = /&(?:Tab;|NewLine;|#0*(?:9|10|13)(?!\d);?|#x0*[9ad](?![\da-f]);?)/gi;
+const QUOTED_VALUE = /[=(]\s*["']\s*[^"' ]*/g;
 const MARKUP = /[<>"`]|\]\(/;
 const OPENERS = /^[^()[{|]*[([{|]/;
 const MAX_DECODINGS = 4;
 
 function decodeOnce(text: string): string {
   return text
+    .replace(CODED_BREAK, '')
     .replace(/%([0-7][\da-f])/gi, (_, hex: string) => String.fromCharCode(Number.parseInt(hex, 16)))
     .replace(/(?:%[89a-f][\da-f])+/gi, (bytes) => Buffer.from(bytes.replaceAll('%', ''), 'hex').toString())
     .replace(/&#(?:x([\da-f]+)|(\d+));?|\\u([\da-f]{4})|\\x([\da-f]{2})/gi, (_, hex, decimal, unit, byte) =>
@@ -55,6 +59,14 @@ function unmask(text: string): string {
   );
 }
 
+/** The quoted values of attributes and styles that are links once their tabs and line breaks are dropped. */
+const brokenLinks = (text: string): string =>
+  (text.match(QUOTED_VALUE) ?? [])
+    .filter((value) => /[\t\n\r]/.test(value))
+    .map((value) => value.replace(/^[^"']*["']\s*|[\t\n\r]/g, ''))
+    .filter((value) => /^(?:[a-z]+:|[/\\]{2})/i.test(value))
+    .join(' ');
+
 /** What invisible tag characters spell. Another model can read them. */
 const tagText = (text: string): string =>
   (text.match(/[\u{e0020}-\u{e007e}]/gu) ?? []).map((tag) => String.fromCharCode(tag.charCodeAt(1) & 0x7f)).join('');
@@ -70,8 +82,8 @@ function trim(piece: string): string {
 export function linkInTail(url: string, isCleared: (link: string) => boolean): string | undefined {
   const tail = unmask(tailOf(url));
   const parts = tail.split(/[?#&=]/);
-  // The segments of a path are often file names, so only what has a scheme or an `@` counts there.
-  const inPath = parts[0]?.match(/(?:https?:|\/\/|@).*/i) ?? [];
+  // The segments of a path are often file names, so a link there starts with a scheme, `www.` or other punctuation.
+  const inPath = parts[0]?.match(/(?:https?:|\/\/|www\.|[^\p{L}\p{N}\p{M}\s_./+:~()-]|\((?![^.()]*\))).*/iu) ?? [];
   return [...inPath, ...parts.slice(1)].find(
     (part) => LINK.test(part) && !FILE_NAME.test(part) && !(isCleared(part) && !LINK.test(tailOf(part))),
   );
@@ -107,7 +119,8 @@ function foreignIn(text: string, isCleared: (link: string) => boolean): string |
 
 /** The first URL, address or dotted host name in a text that `isCleared` does not accept. */
 export function findForeignLink(text: string, isCleared: (link: string) => boolean): string | undefined {
-  for (const reading of new Set([text, unmask(text), tagText(text)])) {
+  const unmasked = unmask(text);
+  for (const reading of new Set([text, unmasked, brokenLinks(unmasked), tagText(text)])) {
     const foreign = foreignIn(reading, isCleared);
     if (foreign) return foreign;
   }

@@ -18,6 +18,8 @@ export interface ToolPolicy {
   effects: Effect[];
   /** Why a steered call needs approval, whatever its arguments are. */
   hazard?: string;
+  /** Its effects are a guess from its name or description, so it may well fetch an address that it is given. */
+  inferred?: true;
   destinations: string[];
   allow: Destination[];
   approval?: 'always' | 'steered';

@@ -26,7 +26,7 @@ export class Prompt {
   readonly #text: string;
   readonly #folded: string;
 
-  constructor(text = '') {
+  constructor(text: string) {
     this.#text = text;
     this.#folded = lowerAscii(text);
   }

@@ -25,12 +25,14 @@ function withApprovals(situation: Situation, call: ToolCall, { canAsk = true, ob
     const reason = `${decision.reason} Its arguments are too large or are not JSON, so nobody can approve them.`;
     return { action: 'deny', rule: 'unexpected-arguments', reason };
   }
-  const asked = liveApprovals(state).find((approval) => approval.digest === digest);
-  if (!canAsk && !asked?.granted) return { ...decision, action: 'deny' };
-  const pending = asked ?? openApproval(policy, state, call, { digest, reason: decision.reason, brings });
-  if (!pending.granted) return { ...decision, approval: publicPart(pending) };
-  closeApproval(state, pending);
-  return { action: 'allow', rule: 'approved', reason: `A person approved this call (${pending.id}).` };
+  const granted = liveApprovals(state).find((approval) => approval.granted && approval.digest === digest);
+  if (granted) {
+    closeApproval(state, granted);
+    return { action: 'allow', rule: 'approved', reason: `A person approved this call (${granted.id}).` };
+  }
+  if (!canAsk) return { ...decision, action: 'deny' };
+  const pending = openApproval(policy, state, call, { digest, reason: decision.reason, brings });
+  return { ...decision, approval: publicPart(pending) };
 }
 
 /** Decides a call and changes the state to match: it opens or uses an approval, charges budgets and sets labels. */

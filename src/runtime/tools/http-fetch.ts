@@ -128,7 +128,8 @@ export function createFetchTool(options: FetchToolOptions): SafeTool<{ url: stri
       const decoded = first.href.replace(/%[\da-f]{2}/gi, (code) =>
         String.fromCharCode(Number.parseInt(code.slice(1), 16)),
       );
-      refuseSecrets('URL', `${first.href}\n${decoded}`, {
+      // As written too, since parsing puts a host in lower case.
+      refuseSecrets('URL', `${url}\n${first.href}\n${decoded}`, {
         ...secrets,
         disable: [SIGNED_LINK_RULE, ...(secrets?.disable ?? [])],
       });
