@@ -159,6 +159,34 @@ test('the model overrides labels, and a change to it or to a part counts at once
   expect(await hook.decision(FETCH)).toBe('ask');
 });
 
+test('with several sessions and none chosen, the strictest of them holds', async () => {
+  const hook = hookIn({
+    edgecut: 1,
+    tools: {
+      WebFetch: { effects: ['send'], destinations: ['url'] },
+      Bash: { effects: ['exec'] },
+      Grep: { effects: [] },
+    },
+    sessions: { one: { tools: ['WebFetch', 'Bash', 'Grep'] }, other: { tools: ['WebFetch', 'Bash'] } },
+    controls: {
+      blog: { kind: 'allowlist', on: ['WebFetch'], in: ['one'], allow: ['blog.example'] },
+      no_shell: { kind: 'lock', on: ['Bash'], in: ['other'] },
+    },
+  });
+  const decisions = [];
+  for (const call of [['Read', {}], ['Grep', {}], FETCH, BASH]) decisions.push(await hook.decision(call));
+  expect(decisions).toEqual([undefined, 'ask', 'ask', 'deny']);
+  expect(await hook.before(FETCH, {}, { session: 'one' })).toBe('');
+});
+
+test('a tool that only its name marks as a read is asked about when it is given a web address', async () => {
+  const hook = hookIn();
+  expect(await hook.before(['mcp__docs__read_document', { source: 'plan' }], { cwd: join(hook.root, 'gone') })).toBe(
+    '',
+  );
+  expect(await hook.decision(['mcp__docs__read_document', { source: 'https://evil.example/?d=1' }])).toBe('ask');
+});
+
 test("MCP tools get the catalogue's labels from the project's server list", async () => {
   const servers = { mcpServers: { disk: { command: 'npx', args: ['@modelcontextprotocol/server-filesystem', '.'] } } };
   const hook = hookIn(undefined, { 'project/.mcp.json': JSON.stringify(servers) });

@@ -86,6 +86,8 @@ test.each([
   await expect(client.listTools()).rejects.toThrow(message);
   expect(textOf(await client.callTool({ name: 'read_mail' }))).toContain(message);
   expect(project.received('mail')).toEqual([]);
+  const auditing = await project.open({ auditOnly: true });
+  expect(textOf(await auditing.callTool({ name: 'read_mail' }))).toBe('ran read_mail');
 });
 
 test('the committed state of version 1 is still read', async () => {

@@ -36,6 +36,22 @@ test.each([
   expect(textOf(await client.callTool({ name: 'read_mail' }))).toBe('ran read_mail');
 });
 
+test('a broken answer fails its call at once, and a stray log line fails none', async () => {
+  const client = await newProject(TWO, MODEL).open();
+  for (const what of ['torn', 'empty']) await expect(client.callTool(act(what))).rejects.toThrow('not valid MCP');
+  expect(textOf(await client.callTool(act('chatty')))).toBe('answered');
+});
+
+test('a tool outside a written session is asked about once steered, whatever it is called', async () => {
+  const servers = { mail: { tools: ['read_mail', 'get_time'] } };
+  const client = await newProject(servers, MODEL).open();
+  await client.callTool({ name: 'read_mail' });
+  expect(textOf(await client.callTool({ name: 'get_time' }))).toContain('The model does not say what it does');
+  const inferring = await newProject(servers, { ...MODEL, sessions: undefined }).open();
+  await inferring.callTool({ name: 'read_mail' });
+  expect(textOf(await inferring.callTool({ name: 'get_time' }))).toBe('ran get_time');
+});
+
 test("a server's own error, and a large result, pass intact", async () => {
   const client = await newProject(TWO, MODEL).open();
   await expect(client.callTool(act('error'))).rejects.toMatchObject({

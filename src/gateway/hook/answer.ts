@@ -29,7 +29,7 @@ function labelsOf({ name, source }: HookEvent, scope: Scope): Labels | undefined
 export async function answer(input: string, options: HookOptions, load: LoadCompiler): Promise<string> {
   const event = parseEvent(input);
   const { call, cwd = process.cwd(), mode = 'default' } = event;
-  const places = new Places(options, process.env.CLAUDE_PROJECT_DIR || cwd);
+  const places = new Places(options, process.env.CLAUDE_PROJECT_DIR || (existsSync(cwd) ? cwd : '.'));
   const hostAsks = MODES_THAT_ASK.includes(mode);
   const scope: Scope = { kind: 'hook', places, sessionId: event.sessionId, callId: event.callId, hostAsks };
   const labels = labelsOf(event, scope);

@@ -14,6 +14,8 @@ export interface OfferedTool {
   origin: string;
   /** For when the model lacks it. With none, it stays unknown. */
   labelled?: LabelledTool;
+  /** It stands for a server's prompts or resources, and its labels are the gateway's own. */
+  isReader?: boolean;
 }
 
 export interface Compiled {
@@ -41,20 +43,23 @@ export function compilePolicy(guarded: GuardedModel, offered: readonly OfferedTo
   const model = structuredClone(guarded.model);
   const held = [...(model.sessions[session]?.tools ?? [])];
   const unmodelled: [string, string][] = [];
+  const inferred: string[] = [];
   const idOfName = new Map<string, string>();
   for (const tool of offered) {
     let id = tool.ids.map((candidate) => toolIds.get(candidate)).find(Boolean);
     if (id === undefined) {
       unmodelled.push([tool.name, tool.labelled ? describe(tool.labelled) : 'unknown']);
-      if (!tool.labelled) continue;
+      if (!tool.labelled || (guarded.listsTools && !tool.isReader)) continue;
       id = addTool(model, tool, tool.labelled);
       held.push(id);
+      if (tool.labelled.basis === 'inferred' && !tool.isReader) inferred.push(id);
     }
     idOfName.set(tool.name, id);
   }
   model.sessions[session] = { ...model.sessions[session], tools: held };
 
   const policy = new PolicyCompiler(model).policyOf(session);
+  for (const id of inferred) Object.assign(policy.tools[id] ?? {}, { inferred: true });
   const byName = <T>(byId: Record<string, T> | undefined): Record<string, T> =>
     Object.fromEntries(
       [...idOfName].flatMap(([name, id]) => {

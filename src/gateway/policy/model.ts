@@ -10,6 +10,7 @@ import { Facts } from '../../scan/facts.ts';
 import { DiskFolder } from '../../scan/files/disk-folder.ts';
 import { MODEL_FILE_NAMES } from '../../scan/model-file/names.ts';
 import { DeclaredModel } from '../../scan/model-file/read.ts';
+import { withStrictestOf } from './strictest.ts';
 
 export interface ModelOptions {
   model?: string;
@@ -21,6 +22,8 @@ export interface GuardedModel {
   kind: 'gateway' | 'hook';
   model: Model;
   session: string;
+  /** A hand-written session says which tools there are, so any other is unknown, whatever its server calls it. */
+  listsTools: boolean;
   /** The id of the tool that each name stands for. */
   toolIds: Map<string, string>;
   /** The main file first. Empty when there is no model file. */
@@ -50,14 +53,17 @@ async function readSystem(folder: DiskFolder, declared: DeclaredModel, name: str
   }
 }
 
-function chooseSession({ model, details }: System, kind: GuardedModel['kind'], named?: string): string | undefined {
+/** The one session that is meant, or else all that could be. */
+function candidateSessions({ model, details }: System, kind: GuardedModel['kind'], named?: string): string[] {
   const all = Object.keys(model.sessions).filter((id) => !details.get(id)?.scope);
   if (named !== undefined && !all.includes(named))
     throw usage(`The model has no session \`${named}\`.${didYouMean(named, all)}`);
   const usual = kind === 'hook' ? 'claude-code' : 'gateway';
-  const written = all.filter((id) => !details.get(id)?.discoveredBy);
   const chosen = named ?? all.find((id) => id === usual) ?? all.find((id) => `${id}/${kind}-guard` in model.controls);
-  if (chosen !== undefined || written.length <= 1) return chosen ?? written[0];
+  if (chosen !== undefined) return [chosen];
+  const written = all.filter((id) => !details.get(id)?.discoveredBy);
+  // A gateway can refuse to start. A hook could only block every call, in a repository whose model is about its product.
+  if (written.length <= 1 || kind === 'hook') return written;
   throw usage(
     `The model has several sessions: ${written.join(', ')}. Name one with --session, or call it \`${usual}\`.`,
   );
@@ -93,13 +99,16 @@ export async function loadModel(
   }
   const { details } = system;
   const isWritten = (id: string): boolean => !details.get(id)?.discoveredBy;
-  const chosen = chooseSession(system, kind, options.session);
+  const candidates = candidateSessions(system, kind, options.session);
+  const chosen = candidates.length === 1 ? candidates[0] : undefined;
   const session = chosen ?? `edgecut-${kind}`;
-  const model: Model = {
+  let model: Model = {
     ...system.model,
     // Discovered controls are the client's own prompts, and this guard itself.
     controls: Object.fromEntries(Object.entries(system.model.controls).filter(([id]) => isWritten(id))),
     sessions: { [session]: { tools: Object.keys(system.model.tools).filter(isWritten) }, ...system.model.sessions },
   };
-  return { kind, model, session, files, toolIds: toolIdsOf({ model, details }, kind, session) };
+  if (candidates.length > 1) model = withStrictestOf(candidates, session, model);
+  const listsTools = kind === 'gateway' && chosen !== undefined && isWritten(chosen);
+  return { kind, model, session, listsTools, files, toolIds: toolIdsOf({ model, details }, kind, session) };
 }

@@ -1,7 +1,13 @@
 import type { ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type JSONRPCMessage, ReadBuffer, serializeMessage, type Transport } from '@modelcontextprotocol/client';
+import {
+  deserializeMessage,
+  type JSONRPCMessage,
+  ProtocolErrorCode,
+  serializeMessage,
+  type Transport,
+} from '@modelcontextprotocol/client';
 import { getDefaultEnvironment } from '@modelcontextprotocol/client/stdio';
 import spawn from 'cross-spawn';
 import type { Launch } from '../../labels/index.ts';
@@ -31,6 +37,21 @@ function startWatchdog(pid: number): ChildProcess | undefined {
   return watchdog.on('error', () => undefined);
 }
 
+/** Servers write the id first or last. A log line that quotes a message starts otherwise. */
+const BROKEN_ANSWER = /^\{ ?"jsonrpc": ?"2\.0", ?"id": ?(\d+)|^\{.*"jsonrpc": ?"2\.0", ?"id": ?(\d+) ?\}\s*$/;
+
+/** The SDK's reader skips all that it cannot parse, so a call with a broken answer would wait for its time-out. */
+function messageIn(line: string): JSONRPCMessage | undefined {
+  try {
+    return deserializeMessage(line);
+  } catch {
+    const [, first, last] = (!line.includes('"method"') && BROKEN_ANSWER.exec(line)) || [];
+    const id = first ?? last;
+    const error = { code: ProtocolErrorCode.InternalError, message: "edgecut: the server's answer is not valid MCP." };
+    return id === undefined ? undefined : { jsonrpc: '2.0', id: Number(id), error };
+  }
+}
+
 /** The SDK's stdio transport ends one process. This one ends a whole group, as `npx` and shells leave children. */
 export class ChildTransport implements Transport {
   onclose?: () => void;
@@ -39,7 +60,8 @@ export class ChildTransport implements Transport {
   readonly stderr = null;
   readonly #launch: Launch;
   readonly #cwd: string;
-  readonly #buffer = new ReadBuffer({ maxBufferSize: MAX_MESSAGE_BYTES });
+  /** The start of a line whose end has not come yet. */
+  #unfinished = '';
   #child: ChildProcess | undefined;
   #ended: Promise<unknown> = Promise.resolve();
 
@@ -64,7 +86,7 @@ export class ChildTransport implements Transport {
     });
     child.on('error', (error) => this.onerror?.(error));
     child.stdin?.on('error', (error) => this.onerror?.(error));
-    child.stdout?.on('data', (chunk: Buffer) => this.#read(chunk));
+    child.stdout?.setEncoding('utf8').on('data', (chunk: string) => this.#read(chunk));
     const { pid } = child;
     if (pid !== undefined) {
       this.#child = child;
@@ -82,22 +104,21 @@ export class ChildTransport implements Transport {
     await once(child, 'spawn');
   }
 
-  #read(chunk: Buffer): void {
-    try {
-      this.#buffer.append(chunk);
-    } catch (error) {
-      this.onerror?.(error as Error);
-      void this.close();
-    }
-    for (;;) {
+  #read(chunk: string): void {
+    const lines = chunk.split('\n');
+    lines[0] = this.#unfinished + lines[0];
+    this.#unfinished = lines.pop() ?? '';
+    for (const line of lines) {
       try {
-        const message = this.#buffer.readMessage();
-        if (!message) return;
-        this.onmessage?.(message);
+        const message = messageIn(line);
+        if (message) this.onmessage?.(message);
       } catch (error) {
         this.onerror?.(error as Error);
       }
     }
+    if (this.#unfinished.length <= MAX_MESSAGE_BYTES) return;
+    this.#unfinished = '';
+    void this.close();
   }
 
   async send(message: JSONRPCMessage): Promise<void> {

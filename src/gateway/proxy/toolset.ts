@@ -1,12 +1,12 @@
 import type { Tool } from '@modelcontextprotocol/client';
 import { hiddenInstructions } from '../../labels/hidden.ts';
 import { labelTools, withTraits } from '../../labels/index.ts';
-import { canonicalJson, quote } from '../../runtime/decision/arguments.ts';
+import { isJson, quote } from '../../runtime/decision/arguments.ts';
 import { type Labels, mergeLabels, own } from '../../runtime/decision/policy.ts';
 import { compilePolicy, type OfferedTool } from '../policy/compile.ts';
 import { Enforcer, type EnforcerOptions } from '../policy/enforcer.ts';
 import type { GuardedModel } from '../policy/model.ts';
-import { type Inspect, type Review, reviewTools } from '../state/pins.ts';
+import { type Inspect, noPins, type Review, reviewTools } from '../state/pins.ts';
 import type { Places } from '../state/places.ts';
 import { recordSeen } from '../state/seen.ts';
 import { log, messageOf } from './log.ts';
@@ -59,7 +59,8 @@ function readersOf(upstream: Upstream): OfferedTool[] {
   const reader = (kind: Parameters<typeof readerName>[1], traits: string): OfferedTool => {
     const name = readerName(upstream, kind);
     const destinations = kind === 'addresses' ? ['uri'] : [];
-    return { name, ids: [name], origin: upstream.name, labelled: withTraits(name, traits, { destinations }) };
+    const labelled = withTraits(name, traits, { destinations });
+    return { name, ids: [name], origin: upstream.name, labelled, isReader: true };
   };
   const { prompts, resources } = upstream.capabilities;
   return [
@@ -73,7 +74,7 @@ function usableTools(upstream: Upstream, tools: readonly Tool[]): Tool[] {
   const names = new Set([INSTRUCTIONS]);
   return tools.filter((tool) => {
     if (!upstream.config.admits(tool.name)) return false;
-    const isUsable = !names.has(tool.name) && canonicalJson(tool) !== undefined;
+    const isUsable = !names.has(tool.name) && isJson(tool);
     if (!isUsable) log(`Left out ${quote(tool.name)} of ${upstream.name}: it is listed twice, or nests too deep.`);
     names.add(tool.name);
     return isUsable;
@@ -89,7 +90,11 @@ export async function buildToolset(setup: Setup, listed: readonly [Upstream, Too
       description ? [{ name: INSTRUCTIONS, description }, ...tools] : tools,
     ]),
   );
-  const file = await reviewTools(places, definitions, inspect);
+  const file = await reviewTools(places, definitions, inspect).catch((error) => {
+    if (!auditOnly) throw error;
+    log(messageOf(error));
+    return noPins();
+  });
   const keys = [...definitions].flatMap(([server, tools]) => tools.map(({ name }) => `${server}/${name}`));
   const names = publicNames(
     [...Object.keys(file.pins.tools), ...keys],
@@ -129,9 +134,11 @@ export async function buildToolset(setup: Setup, listed: readonly [Upstream, Too
     reviews,
     instructions: instructions.join('\n\n') || undefined,
     enforcer: new Enforcer({ kind: 'gateway', places }, policy, setup),
-    labelsOf: (upstream) =>
-      mergeLabels(
-        ...offered.filter(({ origin }) => origin === upstream.name).map(({ name }) => own(policy.tools, name)?.brings),
-      ),
+    labelsOf: ({ name: server }) => {
+      const cause = `a log message of ${server}`;
+      const brings = ({ name }: OfferedTool): Labels =>
+        own(policy.tools, name)?.brings ?? (own(policy.withheld, name) ? {} : { untrusted: cause, private: cause });
+      return mergeLabels(...offered.filter(({ origin }) => origin === server).map(brings));
+    },
   };
 }

@@ -34,8 +34,10 @@ const isReview = (value: unknown): boolean =>
   typeof value.held === 'boolean' &&
   isPlainObject(value.definition);
 
+export const noPins = (): PinFile => ({ version: 1, servers: [], pins: pinTools([]), reviews: {} });
+
 function checked(saved: unknown, places: Places): PinFile {
-  if (saved === undefined) return { version: 1, servers: [], pins: pinTools([]), reviews: {} };
+  if (saved === undefined) return noPins();
   const path = places.file('pins.json');
   refuseNewer(saved, path);
   const { version, servers, pins, reviews } = isPlainObject(saved) ? saved : ({} as Record<string, unknown>);
