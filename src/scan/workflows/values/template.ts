@@ -25,7 +25,9 @@ function parse(source: string, place: Place): Expr | undefined {
     return tree;
   } catch (error) {
     const offset = place.at(source.trim()).wordsOffset() ?? place.range().start;
-    const message = `Not a valid expression: ${(error as Error).message.replace(/\.$/, '')}. GitHub refuses it too.`;
+    // The parser's message goes on to quote the whole expression.
+    const reason = (error as Error).message.replace(/\. Located at position.*|\.$/s, '');
+    const message = `Not a valid expression: ${reason}. GitHub refuses it too.`;
     throw place.document.file.error('ERR_SYNTAX', offset, message);
   }
 }
