@@ -31,14 +31,30 @@ function shellFor(step: Step, args: Arguments, usual: string): Grant[] {
   const grants: Grant[] = [{ name: 'sandboxed shell', abilities: ['print'] }];
   if (sandbox.includes(HOLE)) grants.push({ name: 'a sandbox set at run time', abilities: ['unknown'] });
   if (sandbox === 'read-only') return grants;
-  const summary = 'Set `sandbox: read-only`.';
+  const [key, text] = step.isOn('permission-profile')
+    ? ['permission-profile', "':read-only'"]
+    : ['sandbox', 'read-only'];
+  const summary = `Set \`${key}: ${text}\`.`;
   const change: Change | undefined = step.action
-    ? { kind: 'sandbox', summary, place: step.place.child('with'), key: 'sandbox', text: 'read-only' }
+    ? { kind: 'sandbox', summary, place: step.place.child('with'), key, text }
     : undefined;
   grants.push({ name: 'apply_patch', abilities: ['edit'], change });
   if (/network_access\W+true/.test(config))
     grants.push({ name: 'network', abilities: ['network', 'fetch'], advice: 'Turn `network_access` off.' });
   return grants;
+}
+
+const PROFILES = new Map([
+  [':read-only', 'read-only'],
+  [':workspace', 'workspace-write'],
+  [':danger-full-access', 'danger-full-access'],
+]);
+
+/** A profile that is not built in is defined in a file that is not read, so its sandbox is not known. */
+function sandboxOf(step: Step): string {
+  if (step.input('safety-strategy').text === 'read-only') return 'read-only';
+  const profile = step.input('permission-profile').text;
+  return profile ? (PROFILES.get(profile) ?? HOLE) : step.input('sandbox').text || 'workspace-write';
 }
 
 /** A proxy holds the key, and only `sudo` gets at it. */
@@ -77,13 +93,11 @@ function runAction(step: Step): void {
   const extra = step.input('codex-args');
   const list = parseData(extra.text);
   const args = Array.isArray(list) ? new Arguments(list.map((word) => literal(String(word)))) : Arguments.parse(extra);
-  const sandbox =
-    step.input('safety-strategy').text === 'read-only' ? 'read-only' : step.input('sandbox').text || 'workspace-write';
   const promptFile = step.inputFile('prompt-file');
   const reply = startAction(step, {
     agent: 'codex',
     prompt: [step.input('prompt'), promptFile],
-    grants: shellFor(step, args, sandbox),
+    grants: shellFor(step, args, sandboxOf(step)),
     keys: reachableKey(step),
     unreadPrompt: promptFile.text === HOLE,
     changes: isOpen ? [restoreActorCheck(step, 'allow-users')] : [],
