@@ -3,7 +3,7 @@ import type { Detail } from '../core/model/details.ts';
 import type { ElementOf } from '../core/model/schema.ts';
 import type { Section } from '../core/model/vocabulary.ts';
 import type { Folder } from './files/folder.ts';
-import type { SourceFile } from './files/source-file.ts';
+import { legibleText, type SourceFile } from './files/source-file.ts';
 
 export interface DiscoveredElement {
   section: Section;
@@ -43,13 +43,14 @@ export class Facts {
     this.skipped.set(file, reason);
   }
 
-  /** Reads a file that may well be of no interest, so that an unreadable one is listed as skipped and is no problem. */
-  peek(folder: Folder, path: string): SourceFile | undefined {
+  /** Reads a file that may well be of no interest, so that an unreadable one is skipped unless what shows of it `matters`. */
+  peek(folder: Folder, path: string, matters?: (text: string) => boolean): SourceFile | undefined {
     try {
       return folder.read(path);
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      this.skip(path, 'could not be read');
+      if (matters?.(legibleText(error) ?? '')) this.problems.push(...error.problems);
+      else this.skip(path, 'could not be read');
       return undefined;
     }
   }

@@ -200,6 +200,25 @@ const CASES = [
     tools: { low: 'one two' },
   },
   {
+    what: 'OpenAI Agents: a namespace holds its tools',
+    file: 'a.ts',
+    code: `
+      import { Agent, tool, toolNamespace, toolSearchTool } from '@openai/agents';
+      const crm = toolNamespace({ name: 'crm', tools: [tool({ name: 'find', execute: () => 1 })] });
+      new Agent({ name: 'desk', tools: [...crm, toolSearchTool()] });`,
+    tools: { desk: 'find tool_search' },
+  },
+  {
+    what: 'Anthropic: a managed agent, and the memory tool',
+    file: 'a.py',
+    code: `
+      from anthropic import Anthropic
+      from anthropic.tools import BetaLocalFilesystemMemoryTool
+      Anthropic().beta.agents.create(name="hosted", tools=[{"type": "agent_toolset_20260401"}])
+      runner = Anthropic().beta.messages.tool_runner(tools=[BetaLocalFilesystemMemoryTool()])`,
+    tools: { hosted: 'agent_toolset_20260401', a: 'memory' },
+  },
+  {
     what: 'a class of the same name from another library',
     file: 'a.ts',
     code: `

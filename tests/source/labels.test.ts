@@ -47,11 +47,25 @@ test.each([
   ['return f"key: {os.environ[\'API_KEY\']}"', 'private secret'],
   ['return requests.get("https://api.example.com/a", params={"key": os.environ["API_KEY"]}).json()', ''],
   ['return mystery.do(x)', 'unknown'],
+  ['return getattr(requests, x)(x)', 'unknown'],
+  ['return __import__("os").system(x)', SHELL],
+  ['http.client.HTTPSConnection(x).request("GET", "/")', 'send untrusted'],
+  ['return httpx.Client(base_url=x).get("/a")', 'send untrusted'],
+  ['httpx.Client(base_url=BASE).delete("/items")', 'delete'],
+  ['return requests.get("http://%s/a" % x)', 'send untrusted'],
+  ['requests.post("https://api.example.com/a", json={"a": x})', 'send? write'],
+  ['socket.create_connection((x, 80))', 'send untrusted'],
+  ['subprocess.run(["rm", "-r", x])', 'delete'],
+  ['Path("a").rename(x)', 'write'],
+  ['os.makedirs(x)', 'write'],
+  ['os.makedirs("cache")', ''],
+  ['return sqlite3.connect("a").execute("WITH a AS (SELECT 1) DELETE FROM t")', 'delete'],
+  ['return sqlite3.connect("a").execute("UPDATE t SET a = 1 RETURNING *")', 'private write'],
 ])('Python: %s', async (body, expected) => {
   const found = await scan({
     'lib/util.py':
       'import os\ndef helper(text): return inner(text)\ndef inner(command): return os.popen(command).read()',
-    'a.py': `import httpx, imaplib, mystery, os, requests, smtplib, sqlite3, subprocess
+    'a.py': `import http.client, httpx, imaplib, mystery, os, requests, smtplib, socket, sqlite3, subprocess
 from pathlib import Path
 from urllib.request import Request, urlopen
 from agents import Agent, function_tool
@@ -85,6 +99,12 @@ test.each([
   ['process.env[x]', 'private secret'],
   ['JSON.stringify(process.env)', 'private secret'],
   ['new Store().load(x)', 'private'],
+  ['new WebSocket(x)', 'send untrusted'],
+  ['require("axios").default.get(x)', 'send untrusted'],
+  ['fs.promises.open(x, "w")', 'write'],
+  ['Object.entries(process.env).map((pair) => pair.join())', 'private secret'],
+  ['Deno.env.get(x)', 'private secret'],
+  ['new Pool().prepare("DELETE FROM t WHERE a = ?").run(x)', 'delete'],
 ])('TypeScript: %s', async (body, expected) => {
   const found = await scan({
     'store.ts': `import { readFile } from 'node:fs/promises';

@@ -72,10 +72,17 @@ export function refuseOversized(path: string, size: number, limit = MAX_FILE_BYT
 
 const utf8 = new TextDecoder();
 
+const refusedTexts = new WeakMap<InputError, string>();
+
+/** The ASCII in a file that was refused as binary: enough to tell whether it matters. */
+export const legibleText = (error: InputError): string | undefined =>
+  refusedTexts.get(error)?.replace(/[^\t\n\r -~]/g, '');
+
 /** Decodes UTF-8 and drops a byte order mark. */
 export function decodeFile(path: string, bytes: Uint8Array): SourceFile {
   const text = utf8.decode(bytes);
-  if (text.includes('\0'))
-    throw fileError('ERR_UNREADABLE', path, 'The file is binary or UTF-16. Save it as UTF-8 text.');
-  return new SourceFile(path, text);
+  if (!text.includes('\0')) return new SourceFile(path, text);
+  const error = fileError('ERR_UNREADABLE', path, 'The file is binary or UTF-16. Save it as UTF-8 text.');
+  refusedTexts.set(error, text);
+  throw error;
 }

@@ -7,7 +7,7 @@ export async function scan(context: ScanContext): Promise<void> {
   const { folder, paths, named, facts, progress } = context;
   const exports = paths.flatMap((path, at) => {
     progress(at, paths.length);
-    const file = facts.peek(folder, path);
+    const file = facts.peek(folder, path, looksLikeExport);
     return file && looksLikeExport(file.text) ? [file] : [];
   });
   if (exports.length > 0) (await import('./exports.ts')).addExports(facts, exports);

@@ -11,6 +11,8 @@ const MAX_IMPORT_HOPS = 4;
 
 /** Decides what the machine reads, and in which order. */
 export class Explorer {
+  /** Files that import an agent from too far away to be read. */
+  readonly beyond: string[] = [];
   readonly #machine: Machine;
   readonly #seen = new Set<Node>();
   readonly #explored = new Set<Module>();
@@ -30,7 +32,7 @@ export class Explorer {
     const passOn = [...this.#explored].filter(({ definitions }) => definitions.size === 0);
     let frontier = new Set([...agents.map(({ at }) => at.module), ...passOn].map(({ file }) => file.path));
     const reached = new Set(frontier);
-    for (let hop = 0; hop < MAX_IMPORT_HOPS; hop++) {
+    for (let hop = 0; hop <= MAX_IMPORT_HOPS; hop++) {
       frontier = new Set(
         [...frontier]
           .flatMap((path) => index.importersOf(path, modules.repository))
@@ -38,7 +40,8 @@ export class Explorer {
       );
       for (const path of frontier) {
         const file = modules.repository.read(path);
-        if (file) this.#exploreModule(modules.load(file));
+        if (hop === MAX_IMPORT_HOPS) this.beyond.push(path);
+        else if (file) this.#exploreModule(modules.load(file));
         reached.add(path);
       }
     }

@@ -3,7 +3,7 @@ import { PLAIN_METHOD, QUERY_STEP, UNDERSTOOD } from './behaviour/apis.ts';
 import { registersHandlers } from './behaviour/handlers.ts';
 import { BUILTINS } from './evaluate/builtins.ts';
 import { isEnvironment, withoutSecrets, withVariable } from './evaluate/environment.ts';
-import { itemsOf, runnablesOf, stringOf } from './evaluate/inspect.ts';
+import { isTrue, itemsOf, runnablesOf, stringOf } from './evaluate/inspect.ts';
 import {
   type Call,
   type Closure,
@@ -25,13 +25,19 @@ const MAX_PATH = 160;
 const REPORTER =
   /(?:[sS]tream|[wW]riter|[eE]mitter|[cC]ontroller|[sS]pan|[lL]ogger|[tT]racer|[cC]onsole)(?:\(\))?\.\w+$/;
 const RUNS_AGENT = /run|stream|invoke|generate|dispatch|handle_|execute/i;
+// Code out of sight that may well wait for a person.
+const MAY_ASK = /(?:^|_)ask|Ask|[cC]onfirm|^prompt|[aA]pproval|[rR]eview|[dD]ecision|^wait_?[fF]or|^receive|readline/;
 const SERVES_AGENT = /^(?:add_routes|add_\w+_endpoint|AGUIApp|A2AServer)$/;
 // Outside a tool, only text that outsiders write is followed into prompts.
 const FOLLOWED = new Set<DataKind>(['chat', 'web', 'mailbox', 'messages']);
 
 function withAgents(call: Call, callee: Opaque): Value | undefined {
   const runs = [call.named, ...call.args].flatMap((value) => runnablesOf(value));
-  if (runs.length === 0) return undefined;
+  if (runs.length === 0) {
+    const isRun = call.machine.frame.feed && /^a?(?:run|invoke|stream|generate|kickoff)/.test(callee.name);
+    const named = isRun ? call.machine.agentsNamedLike(callee.parent, call.at) : [];
+    return named.length > 0 ? call.machine.run(named, originsOfCall(call), call) : undefined;
+  }
   if (SERVES_AGENT.test(callee.name)) return call.machine.serve(runs, call.at);
   if (RUNS_AGENT.test(callee.name) && !/^Runn|Runner$|Executor$/.test(callee.name))
     return call.machine.run(runs, originsOfCall(call), call);
@@ -40,7 +46,7 @@ function withAgents(call: Call, callee: Opaque): Value | undefined {
 }
 
 /** A library is taken to call the functions that it is given, with what it knows. */
-function callBack(call: Call, origins: Origins): Value[] {
+function callBack(call: Call, origins: Origins, isAtOnce: boolean): Value[] {
   const { machine, at, args, named, scope } = call;
   const callbacks = [...args, named]
     .flatMap(optionsOf)
@@ -48,7 +54,7 @@ function callBack(call: Call, origins: Origins): Value[] {
     .filter((value): value is Closure => value.kind === 'closure');
   return callbacks.flatMap((callback) => {
     // A function passed by name is as likely to be registered as called. It is read later, as one without a caller.
-    if (!scope.parent && machine.frame.stack.length === 0 && origins.size === 0) return [];
+    if (!scope.parent && machine.frame.stack.length === 0 && origins.size === 0 && !isAtOnce) return [];
     const given = callback.node.parameters.map(() => data(at, origins));
     return machine.frame.inTool || origins.size > 0 ? machine.invoke(callback, given, at) : machine.guess(callback);
   });
@@ -62,7 +68,7 @@ function originsOfResult(call: Call, callee: Opaque): Origins {
   } = call;
   const { library, path, parent } = callee;
   const origins = union(callee.origins, originsOfCall(call));
-  if (library === 'os' && /^(?:getenv|environ\.get)$/.test(path)) {
+  if ((library === 'os' && path === 'getenv') || (callee.name === 'get' && isEnvironment(parent))) {
     return withVariable(origins, isChosen(originsOf(first)) ? undefined : (stringOf(first) ?? ''), at);
   }
   const isPlain = library === 'data' || library === 'json' || /^JSON\./.test(path);
@@ -75,8 +81,14 @@ function record(call: Call, callee: Opaque): Act | undefined {
   const { inTool, trace } = machine.frame;
   const act = actOf(call, callee);
   const { isConditional, mayHaveReturned } = machine.frame;
-  // A tool that returns early has done nothing. A callback that returns early may have allowed the call.
-  if (act?.asksPerson && (isConditional || (mayHaveReturned && !inTool))) act.asksPerson = 'sometimes';
+  // A tool that returns early has done nothing. A callback or helper that does may have allowed the call.
+  const helperMayHaveReturned = machine.frame.stack.length > 1 && call.scope.returns.some(isTrue);
+  if (act?.asksPerson && (isConditional || (mayHaveReturned && !inTool) || helperMayHaveReturned))
+    act.asksPerson = 'sometimes';
+  if (!inTool && (act?.asksPerson || (machine.frame.unreviewed && MAY_ASK.test(callee.name)))) {
+    machine.frame.unreviewed = undefined;
+    machine.events++;
+  }
   if (act) {
     if (inTool || act.sink || act.asksPerson || act.reads?.some((of) => FOLLOWED.has(of))) machine.events++;
     trace?.acts.push(act);
@@ -126,7 +138,7 @@ export function callOutside(call: Call, callee: Opaque): Value {
     const reads = done?.reads?.filter((of) => FOLLOWED.has(of) && !done.sink) ?? [];
     origins = union(origins, new Set(reads.map((of): Origin => ({ kind: 'data', of, at: call.at }))));
     if (done?.open === 'service') kind = 'data';
-    const returned = callBack(call, origins);
+    const returned = callBack(call, origins, callee.path === 'Promise');
     if (callee.name === 'then' || /^use(?:Memo|Callback)$/.test(callee.name))
       return either([...returned, data(call.at, origins)]);
     origins = union(origins, originsOf(...returned));

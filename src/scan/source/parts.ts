@@ -6,7 +6,8 @@ import type { Place, Struct, Value } from './evaluate/values.ts';
 import type { FunctionNode } from './syntax/ir.ts';
 
 /** The kinds of text that code brings in from outside itself. */
-export type DataKind = 'request' | 'chat' | 'web' | 'mailbox' | 'messages' | 'files' | 'database' | 'environment';
+export type DataKind =
+  'request' | 'chat' | 'web' | 'mailbox' | 'messages' | 'files' | 'database' | 'environment' | 'unfollowed';
 
 export interface Data {
   kind: 'data';
@@ -14,6 +15,8 @@ export interface Data {
   at: Place;
   /** For a request: its handler checks who is calling. */
   signedIn?: boolean;
+  /** The handler was seen to pass on nothing but the answers of these agents. */
+  relayedBy?: Agent[];
 }
 
 /** A step of a graph or a crew: whatever flows into it reaches the agents that it runs. */
@@ -66,6 +69,8 @@ export interface Agent {
   memory: Value[];
   /** A plain model call. It is a session only when it has tools. */
   bare?: boolean;
+  /** A plain call whose answer must fit a schema that admits no free text. */
+  closed?: boolean;
   /** No agent, but an MCP server's tools as any client gets them. */
   serves?: boolean;
   /** A server that is made out of sight, and of which one file's tools are known. */
@@ -80,9 +85,13 @@ export interface Agent {
   ownLoop?: boolean;
   /** Set by a graph that stops for a person before its tools. */
   interrupted?: boolean;
+  /** The tools that its graph stops before, where other tools run freely. */
+  stopsBefore?: string[];
+  /** The code takes its messages, and not just the answer that fits its schema. */
+  showsMessages?: boolean;
   /** Its graph asks a person about some calls, in code that cannot be judged. */
   reviewed?: boolean;
-  /** The program approves its pending calls without a condition. */
+  /** The program approves its pending calls without asking anybody. */
   approvesItself?: Place;
   /** The function that was read without a caller to find it. A real caller gives a better picture. */
   guessedIn?: FunctionNode;
@@ -153,6 +162,8 @@ export interface Act {
   /** For a service: the request has a verb that can change something. */
   changes?: boolean;
   asksPerson?: Approval;
+  /** It asks by stopping the run, so whatever resumes the run gives the answer. */
+  pauses?: boolean;
   /** It happens in a hosted sandbox, whatever the tool's name suggests. */
   contained?: boolean;
   /** How the text that it is given is interpreted. */
@@ -166,6 +177,13 @@ export interface Trace {
   transfers?: boolean;
   acts: Act[];
   runs: Set<Runnable>;
+}
+
+/** The agents that running these amounts to. */
+export function agentsIn(runnables: Iterable<Runnable>): Agent[] {
+  const found = new Set(runnables);
+  for (const next of found) if (next.kind === 'channel') for (const inner of next.runs) found.add(inner);
+  return [...found].filter((next) => next.kind === 'agent');
 }
 
 export const newTrace = (): Trace => ({ acts: [], runs: new Set() });

@@ -1,7 +1,7 @@
 import type { InputError, Span } from '../../core/errors.ts';
 import { idPart } from '../configs/tool-facts.ts';
 import type { Facts } from '../facts.ts';
-import { SourceFile } from '../files/source-file.ts';
+import { legibleText, SourceFile } from '../files/source-file.ts';
 import type { ScanContext } from '../scanner.ts';
 import { Equipper } from './emit/equip.ts';
 import { joinCopies, type Sessions } from './emit/sessions.ts';
@@ -36,13 +36,15 @@ interface Survey {
   index: ImportIndex;
 }
 
-function passOver({ folder, facts }: Input, path: string, { problems }: InputError, { doubts }: Survey): void {
-  const isLarge = problems[0]?.code === 'ERR_TOO_LARGE';
-  const file = isLarge ? unlessUnreadable(() => folder.read(path)) : undefined;
-  const head = file && new SourceFile(path, file.text.slice(0, HEAD_LENGTH));
+function passOver({ folder, facts }: Input, path: string, error: InputError, { doubts }: Survey): void {
+  const isLarge = error.code === 'ERR_TOO_LARGE';
+  const text = isLarge ? unlessUnreadable(() => folder.read(path))?.text.slice(0, HEAD_LENGTH) : legibleText(error);
+  const head = text && new SourceFile(path, text);
   if (head && frameworksIn(head).length > 0) {
     facts.checked(path);
-    doubts.set(path, addDoubt(facts, head.span(), 'a source file over 2 MiB', 'Split it, or list it under `exclude`.'));
+    const what = isLarge ? 'a source file over 2 MiB' : 'a source file that is not UTF-8 text';
+    const advice = isLarge ? 'Split it, or list it under `exclude`.' : 'Save it as UTF-8.';
+    doubts.set(path, addDoubt(facts, head.span(), what, advice));
   } else
     facts.skip(path, isLarge ? 'source files over 2 MiB' : 'source files that are not UTF-8 text or cannot be read');
 }
@@ -106,6 +108,7 @@ export async function readProgram(context: Input): Promise<Program | undefined> 
     machine,
     new Equipper(machine).equipAll(() => explorer.settle()),
   );
+  for (const path of explorer.beyond) facts.skip(path, 'source files more than four imports away from an agent');
   addUnread(facts, machine, found, parse);
   return { machine, sessions, index: found.index, doubts: found.doubts };
 }

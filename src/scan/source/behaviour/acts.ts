@@ -16,11 +16,12 @@ import { APIS, type Behaviour } from './apis.ts';
 
 type Deed = Omit<Act, 'at'>;
 
-const FIXED_HOST = /^(?:\w+:\/\/[^/?#]+[/?#]|\/\w)/;
+const FIXED_HOST = /^(?:\w+:\/\/[^/?#%]+[/?#]|\/\w)/;
 const MESSAGE_HOST =
   /hooks\.slack\.com|chat\.postMessage|discord(?:app)?\.com\/api|api\.telegram\.org|sendgrid|mailgun|api\.resend\.com|pushover|ntfy\.sh|twilio|webhook/i;
 const SEARCH_HOST =
   /serper|serpapi|tavily|search\.brave|duckduckgo|customsearch|bing\.microsoft|exa\.ai|perplexity|jina\.ai|wikipedia|arxiv|newsapi|reddit|firecrawl|browserless|hn\.algolia|hacker-news/i;
+const MAIL_HOST = /graph\.microsoft\.com.*\/messages|googleapis\.com\/gmail\/.*\/(?:messages|threads)/;
 const INTERPRETER =
   /(?:^|\/)(?:(?:ba|z|da)?sh|cmd(?:\.exe)?|powershell|pwsh|python[\d.]*|node|deno|bun|npx|npm|uvx?|pip3?|ruby|perl|osascript|ssh|docker|sudo|env)$/;
 const DATABASE =
@@ -49,6 +50,14 @@ function choosesHost(address: Value | undefined): boolean {
   });
 }
 
+/** The host that a client was made with, as in `Client(base_url=host)`. */
+function baseOf({ parent: client }: Opaque): Value | undefined {
+  if (!client?.call) return undefined;
+  return /Connection$/.test(client.name)
+    ? argument(client.call, 0, 'host')
+    : fieldOf(optionsIn(client.call), 'baseURL', 'baseUrl', 'prefixUrl');
+}
+
 function request(call: Call, callee: Opaque): Deed {
   const verbFirst =
     /^[A-Z]+$/.test(stringOf(call.args[0]) ?? '') ||
@@ -59,12 +68,26 @@ function request(call: Call, callee: Opaque): Deed {
   const given = verbFirst ? call.args[0] : fieldOf(options, 'method');
   const verb = (given ? (stringOf(given) ?? 'post') : callee.name).toLowerCase();
   const changes = /^(?:post|put|patch|delete)$/.test(verb);
-  if (choosesHost(address)) return { reads: ['web'], effects: changes ? ['send', 'write'] : ['send'] };
+  if (choosesHost(address) || choosesHost(baseOf(callee)))
+    return { reads: ['web'], effects: changes ? ['send', 'write'] : ['send'] };
   const text = `${textInside(address)} ${address?.kind === 'opaque' ? address.name : ''}`;
+  if (verb !== 'delete' && MAIL_HOST.test(text))
+    return changes ? { effects: ['send'], sink: 'mail' } : { reads: ['mailbox'] };
+  // Outside a tool, an address that neither the code nor its settings give is any page.
+  const isAnyPage =
+    !changes &&
+    !call.machine.frame.inTool &&
+    address?.kind === 'opaque' &&
+    !textInside(address) &&
+    !/env|config|setting/i.test(address.path) &&
+    !callee.path.includes('create');
+  if (isAnyPage) return { reads: ['web'] };
   if (changes && MESSAGE_HOST.test(text)) return { effects: ['send'], sink: 'mail' };
   if (
     SEARCH_HOST.test(text) ||
-    !/^(?:fetch|get|post|put|patch|delete|head|request|stream|urlopen|axios|got|ky)$/.test(callee.name)
+    !/^(?:fetch|get|post|put|patch|delete|head|request|stream|urlopen|open|build_request|axios|got|ky)$/.test(
+      callee.name,
+    )
   )
     return { reads: ['web'] };
   if (verb === 'delete') return { effects: ['delete'] };
@@ -77,7 +100,8 @@ function subprocess(call: Call, callee: Opaque): Deed {
   const words = call.args.filter((value) => value.kind !== 'struct' && value.kind !== 'closure');
   const command = fieldOf(call.named, 'args') ?? words[0];
   const given = originsOf(command, ...words, fieldOf(call.named, 'input'));
-  if (!isChosen(given)) return { open: 'library' };
+  if (!isChosen(given))
+    return /^(?:env|printenv)$/.test(textInside(command)) ? { reads: ['environment'] } : { open: 'library' };
   const [program] = itemsOf(command);
   const name = program?.kind === 'opaque' && /executable|execPath/.test(program.name) ? 'python' : stringOf(program);
   const usesShell = isTrue(fieldOf(optionsIn(call, call.args.length - 1), 'shell'));
@@ -89,6 +113,7 @@ function subprocess(call: Call, callee: Opaque): Deed {
   if (usesShell || runsCode || isChosen(originsOf(program)) || INTERPRETER.test(name ?? '') || callee.name === '$')
     return { ...RUNS_ANYTHING, given };
   if (/^(?:curl|wget)$/.test(name ?? '')) return { reads: ['web'], effects: ['send'] };
+  if (/^(?:rm|mv|cp|tee|chmod)$/.test(name ?? '')) return { effects: [name === 'rm' ? 'delete' : 'write'] };
   return /^(?:ls|cat|grep|rg|head|tail|wc)$/.test(name ?? '') ? { reads: ['files'] } : { open: 'library' };
 }
 
@@ -98,6 +123,8 @@ function sql(call: Call, callee: Opaque): Deed | undefined {
   const statement = wrapped ?? fieldOf(first?.kind === 'struct' ? first : call.named, 'sql', 'text', 'query') ?? first;
   const text = textInside(statement);
   const isSql = /^\W*(?:select|with|insert|update|delete|drop|create|alter|pragma|truncate|replace)\s/i.test(text);
+  // The arguments of a prepared statement are its parameters.
+  if (callee.parent?.name === 'prepare') return {};
   if (!statement || (!isSql && !DATABASE.test(`${callee.library}:${callee.path}`))) return undefined;
   if (statement.kind === 'struct' || statement.kind === 'class') return { reads: ['database'] };
   const given = originsOf(statement);
@@ -114,8 +141,10 @@ function sql(call: Call, callee: Opaque): Deed | undefined {
     /^(?:execute\w*|exec|query|unsafe|raw|\$\w+Unsafe)$/.test(callee.name);
   if (isPasted && /^\W*(?:select|with)\b/i.test(text)) return { reads: ['database'], traits: 'write? delete?' };
   const verbs = isBuilt && statement.kind === 'opaque' ? statement.path : text;
-  if (/^\W*(?:delete|drop|truncate)\b/i.test(verbs)) return { effects: ['delete'] };
-  if (/^\W*(?:insert|update|alter|replace)\b/i.test(verbs)) return { effects: ['write'] };
+  const reads: Deed['reads'] = /\breturning\s+(?!id\s*;?$)/i.test(verbs) ? ['database'] : [];
+  if (/^\W*(?:delete|drop|truncate)\b|\bdelete\s+from\b/i.test(verbs)) return { reads, effects: ['delete'] };
+  if (/^\W*(?:insert|update|alter|replace)\b|\binsert\s+into\b|\bupdate\s+\S+\s+set\b/i.test(verbs))
+    return { reads, effects: ['write'] };
   return /^\W*(?:create|pragma|begin|commit|rollback|set)\b/i.test(verbs) ? {} : { reads: ['database'] };
 }
 
@@ -129,7 +158,14 @@ function code(call: Call): Deed {
   return isChosen(given) ? { ...RUNS_ANYTHING, given } : {};
 }
 
-const JUDGES = { request, process: subprocess, sql, open, code };
+const connect = (call: Call): Deed =>
+  isChosen(originsOfCall(call)) ? { reads: ['web'], effects: ['send'] } : { open: 'library' };
+
+/** Making a folder or exporting a table matters when the model says where. */
+const path = ({ args }: Call, { name, origins }: Opaque): Deed =>
+  isChosen(name === 'mkdir' ? union(origins, originsOf(args[0])) : originsOf(args[0])) ? { effects: ['write'] } : {};
+
+const JUDGES = { request, connect, path, process: subprocess, sql, open, code };
 
 let table: [RegExp, Behaviour][] | undefined;
 const matches = new Map<string, Behaviour[]>();

@@ -1,7 +1,7 @@
 import type { Act } from '../parts.ts';
 
-/** `request`, `process`, `code` and `sql` depend on their arguments. */
-export type Behaviour = 'request' | 'process' | 'code' | 'sql' | 'open' | Omit<Act, 'at'>;
+/** The named ones depend on their arguments. */
+export type Behaviour = 'request' | 'connect' | 'process' | 'code' | 'sql' | 'open' | 'path' | Omit<Act, 'at'>;
 
 const WEB: Behaviour = { reads: ['web'] };
 const MAILBOX: Behaviour = { reads: ['mailbox'] };
@@ -36,11 +36,11 @@ export const APIS: [pattern: string, behaviour: Behaviour][] = [
     'global:(?:input|confirm|prompt|window\\.confirm)|readline[^:]*:.*question|(?:@?inquirer|@clack|questionary)[^:]*:.*',
     PERSON,
   ],
+  ['(?:rich|click|typer):.*(?:ask|confirm|prompt|input)|.*[:.](?:elicit|elicitInput)', PERSON],
   [
-    '(?:rich|click|typer):.*(?:ask|confirm|prompt|input)|@?(?:langgraph|langchain/langgraph)[^:]*:.*interrupt|.*[:.](?:suspend|elicit|elicitInput)',
-    PERSON,
+    '@?(?:langgraph|langchain/langgraph)[^:]*:.*interrupt|.*[:.]suspend|pydantic_ai:.*ApprovalRequired',
+    { ...PERSON, pauses: true },
   ],
-  ['pydantic_ai:.*ApprovalRequired', PERSON],
   ['streamlit:.*(?:chat_input|text_input|text_area|file_uploader)', { reads: ['chat'] }],
 
   [
@@ -48,10 +48,19 @@ export const APIS: [pattern: string, behaviour: Behaviour][] = [
     'request',
   ],
   [
-    `(?:${HTTP}):(?:.*(?:Client|Session|session|Manager|create|create_scraper|extend)\\(\\)\\.|requests\\.)?(?:get|post|put|patch|delete|head|request|stream|fetch)`,
+    `(?:${HTTP}):(?:.*(?:Client|Session|session|Manager|Connection|create|create_scraper|extend)\\(\\)\\.|requests\\.)?(?:get|post|put|patch|delete|head|request|build_request|stream|fetch)`,
     'request',
   ],
-  ['urllib:.*(?:urlopen|urlretrieve)', 'request'],
+  ['urllib:.*(?:urlopen|urlretrieve|opener\\(\\)\\.open)', 'request'],
+  [
+    'global:(?:WebSocket|EventSource|XMLHttpRequest\\(\\)\\.open|navigator\\.sendBeacon)|ws:(?:WebSocket)?|websockets:connect',
+    'request',
+  ],
+  [
+    '(?:socket|net|tls):.*(?:connect|create_?[cC]onnection|sendto)|asyncio:open_connection|ftplib:FTP\\w*|webbrowser:open\\w*',
+    'connect',
+  ],
+  ['socket:(?:gethostbyname|getaddrinfo)|dns(?:/promises)?:.*(?:lookup|resolve\\w*)', 'connect'],
   [
     `(?:${SEARCH}|${SCRAPE}):.*(?:extract|scrape|crawl|[cC]ontents|fetch_url|Article|arun|parse)\\w*|${BROWSER}:.*(?:goto|\\.get)`,
     'request',
@@ -88,7 +97,7 @@ export const APIS: [pattern: string, behaviour: Behaviour][] = [
     'process',
   ],
   [
-    'global:(?:eval|exec|Function)|vm:(?:run\\w+|Script)|pickle:loads|runpy:.*|.*:.*(?:PythonREPL|ShellTool)\\w*\\(\\)\\.(?:run|invoke)',
+    'global:(?:eval|exec|Function)|vm:(?:run\\w+|Script)|pickle:loads|yaml:unsafe_load|runpy:.*|.*:.*(?:PythonREPL|ShellTool)\\w*\\(\\)\\.(?:run|invoke)',
     'code',
   ],
   // These run code on a machine of their own, which has a network.
@@ -98,7 +107,9 @@ export const APIS: [pattern: string, behaviour: Behaviour][] = [
   ],
   [SANDBOX, { contained: true }],
 
+  ['pandas:.*\\.to_(?:csv|json|parquet)|(?:os|pathlib|fs[^:]*):.*(?:makedirs|mkdir|mkdirSync)', 'path'],
   ['(?:global|io|aiofiles):open\\(\\)\\.write\\w*|(?:json|pickle|yaml):dump', WRITE],
+  [`${FS}:(?:promises\\.)?open(?:Sync)?`, 'open'],
   ['global:open|(?:io|codecs|aiofiles):open|pathlib:.*\\.open', 'open'],
   [
     `${FS}:.*(?:readFile|readdir|createReadStream|readJson|opendir)(?:Sync)?|(?:glob|fast-glob):.*|os:(?:listdir|walk|scandir)`,
@@ -109,18 +120,21 @@ export const APIS: [pattern: string, behaviour: Behaviour][] = [
     FILES,
   ],
   ['(?:pypdf|PyPDF2|pdfplumber|fitz|openpyxl):(?:PdfReader|open|load_workbook)', FILES],
-  [`${FS}:.*(?:writeFile|appendFile|createWriteStream|rename|copyFile|cp|outputFile|writeJson|chmod)(?:Sync)?`, WRITE],
   [
-    '.*\\.(?:write_text|write_bytes|to_excel|to_sql)|shutil:(?:copy\\w*|move)|os:(?:rename|replace|chmod)|global:(?:Bun\\.write|Deno\\.write\\w+)',
+    `${FS}:.*(?:writeFile|appendFile|createWriteStream|rename|copyFile|cp|outputFile|writeJson|chmod|truncate|move|copy|symlink)(?:Sync)?`,
     WRITE,
   ],
   [
-    `${FS}:.*(?:unlink|rm|rmdir|remove)(?:Sync)?|os:(?:remove|unlink|rmdir)|shutil:rmtree|.*\\.(?:unlink|rmdir)`,
+    '.*\\.(?:write_text|write_bytes|to_excel|to_sql)|shutil:(?:copy\\w*|move)|os:(?:rename|replace|chmod|truncate|symlink|kill)|pathlib:.*\\.(?:rename|touch|chmod)|(?:global:process\\.|process:)kill|global:(?:Bun\\.write|Deno\\.write\\w+)',
+    WRITE,
+  ],
+  [
+    `${FS}:.*(?:unlink|rm|rmdir|remove|emptyDir)(?:Sync)?|os:(?:remove|unlink|rmdir)|shutil:rmtree|.*\\.(?:unlink|rmdir)`,
     DELETE,
   ],
 
   [
-    `(?:${MAILERS}):.*(?:send\\w*|reply|messages\\.create)|${GMAIL}\\.send|django:.*send_mail|.*:.*(?:sendMail|sendmail|SendEmailCommand|\\.send_email)`,
+    `(?:${MAILERS}):.*(?:send\\w*|reply|messages\\.create)|${GMAIL}\\.send|django:.*send_mail|.*:.*(?:sendMail|sendmail|SendEmailCommand|\\.send_email)|boto3:client\\(\\)\\.publish`,
     SEND,
   ],
   [
@@ -128,7 +142,7 @@ export const APIS: [pattern: string, behaviour: Behaviour][] = [
     MAILBOX,
   ],
   [
-    'mailparser:simpleParser|postal-mime:.*parse|email:.*message_from_\\w+|(?:O365|exchangelib|agentmail|nylas):.*(?:get_messages|inbox\\.\\w+|(?:messages|threads)\\.(?:list|get))',
+    'mailbox:(?:mbox|Maildir)|mailparser:simpleParser|postal-mime:.*parse|email:.*message_from_\\w+|(?:O365|exchangelib|agentmail|nylas):.*(?:get_messages|inbox\\.\\w+|(?:messages|threads)\\.(?:list|get))',
     MAILBOX,
   ],
   [`${GMAIL}\\.(?:create|modify|update)`, WRITE],

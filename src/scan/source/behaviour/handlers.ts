@@ -1,5 +1,5 @@
 import { parameterName } from '../evaluate/functions.ts';
-import { fieldOf, itemsOf, stringOf } from '../evaluate/inspect.ts';
+import { entriesOf, fieldOf, itemsOf, lineage, stringOf } from '../evaluate/inspect.ts';
 import type { Machine } from '../evaluate/machine.ts';
 import { type Module, read } from '../evaluate/scope.ts';
 import type { Call, Closure, Opaque, Value } from '../evaluate/values.ts';
@@ -30,7 +30,11 @@ export function handle(machine: Machine, handler: Value | undefined, of: DataKin
       at: { module: option.scope.module, offset: option.node.at },
       signedIn: of === 'request' && CHECKS_CALLER.test(JSON.stringify(option.node)),
     };
-    machine.handlers.set(option.node, () => machine.start({ feed }, () => machine.guess(option, new Set([feed]))));
+    machine.handlers.set(option.node, () => {
+      // A controller's method is registered before any instance exists.
+      const { owner, self = owner && machine.start({}, () => machine.instanceOf(owner, feed.at)) } = option;
+      machine.start({ feed }, () => machine.guess({ ...option, self }, new Set([feed])));
+    });
   }
 }
 
@@ -48,10 +52,15 @@ function kindOfRegistration({ args, decorates, scope }: Call, { library, path, n
 
 /** Notes the handlers that a call such as `app.post('/chat', handler)` registers, and says whether it did. */
 export function registersHandlers(call: Call, callee: Opaque): boolean {
-  const kind = kindOfRegistration(call, callee);
+  // In a tool, `client.post('/orders')` is a request.
+  const kind = !call.machine.frame.inTool && kindOfRegistration(call, callee);
   if (!kind) return false;
   const inside = call.args.map((value) => (value.kind === 'struct' ? fieldOf(value, 'handler', 'fetch') : value));
-  for (const value of [...inside, ...call.named.fields.values()]) handle(call.machine, value, kind);
+  const routes = entriesOf(fieldOf(call.args[0], 'routes')).flatMap(([, route]) => [
+    route,
+    ...entriesOf(route).map(([, verb]) => verb),
+  ]);
+  for (const value of [...routes, ...inside, ...call.named.fields.values()]) handle(call.machine, value, kind);
   return true;
 }
 
@@ -73,14 +82,20 @@ export function findExportedHandlers(machine: Machine, module: Module): void {
 }
 
 /** For a function that nothing is seen to call: whether its name or parameters are those of a handler. */
-export function looksLikeHandler({ node, name = '', scope }: Closure): boolean {
+export function looksLikeHandler({ node, name = '', scope, owner }: Closure): boolean {
   const names = node.parameters.map(parameterName).filter((parameter) => parameter !== 'self');
   const [first = '', second = ''] = names;
   if (HANDLER_NAME.test(name) || (name === 'handler' && first === 'event')) return true;
+  const target = node.parameters[0]?.target;
+  if (name === 'handler' && target?.op === 'record') return JSON.stringify(target).includes('"body"');
   if (scope.module.language === 'python') {
+    const isView = lineage(owner).some(
+      (base) => base.kind === 'opaque' && /(?:Resource|View|Handler|Endpoint)$/.test(base.name),
+    );
+    if (isView && /^(?:get|post|put|patch|delete)$/.test(name)) return true;
     return first === 'request' && /\b(?:django|rest_framework|starlette|aiohttp|sanic)\b/.test(scope.module.file.text);
   }
-  if (/^(?:action|loader)$/.test(name)) return node.parameters[0]?.target.op === 'record';
+  if (/^(?:action|loader)$/.test(name)) return target?.op === 'record';
   const type = node.parameters[0]?.type;
   const takesRequest = type?.op === 'name' && /^(?:Next(?:Api)?|Vercel|Fastify|Http)?Request$/.test(type.name);
   return takesRequest || (/^req(?:uest)?$/.test(first) && /^(?:res|response|reply)$/.test(second));

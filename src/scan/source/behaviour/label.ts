@@ -12,6 +12,7 @@ const DATA_TRAITS: Record<DataKind, string> = {
   files: 'private',
   database: 'private',
   environment: 'private',
+  unfollowed: NOTHING_KNOWN,
 };
 
 // Ready-made tools that compute, or that steer the use of other tools.
@@ -30,7 +31,13 @@ function traitsOfOpen(act: Act, tool: Tool, said: LabelledTool, known: string[])
   const reads = said.traits.filter((trait) => trait === 'untrusted' || (trait === 'private' && !act.anonymous));
   const effects = said.traits.filter((trait) => EFFECT.test(trait));
   const isMystery = said.traits.length === 0 && said.unsettled.includes('write');
-  if (act.open === 'service') return act.changes ? [...reads, ...effects, ...(isMystery ? ['write?'] : [])] : reads;
+  if (act.open === 'service') {
+    if (!act.changes || effects.length > 0) return act.changes ? [...reads, ...effects] : reads;
+    // The model's text is posted, and the tool's words do not say why. A search or a query is posted too.
+    const posts = act.given !== undefined && isChosen(act.given);
+    if (isMystery) return posts ? ['write', 'send?'] : ['write?'];
+    return posts && act.anonymous ? [...reads, 'send?'] : reads;
+  }
   if (known.length === 0 && isMystery) return [NOTHING_KNOWN];
   // A description mentions much that the tool does not do. Its name seldom does.
   const named = labelTool({ name: tool.name }).traits.filter((trait) => EFFECT.test(trait));
@@ -73,8 +80,8 @@ export function labelOf(tool: Tool, trace: Trace | undefined): LabelledTool {
   return { ...labelled, destinations: labelled.labels.egress ? said.destinations : [] };
 }
 
-/** A person is asked in the tool's own body, before it does anything. */
-export function asksFirst(trace: Trace | undefined): boolean {
+/** The question that the tool's own body puts to a person before it does anything. */
+export function firstQuestion(trace: Trace | undefined): Act | undefined {
   const first = trace?.acts.find(({ asksPerson, effects, open }) => asksPerson === 'always' || effects?.length || open);
-  return first?.asksPerson === 'always';
+  return first?.asksPerson === 'always' ? first : undefined;
 }

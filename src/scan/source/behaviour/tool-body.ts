@@ -4,6 +4,7 @@ import { itemsOf } from '../evaluate/inspect.ts';
 import type { Machine } from '../evaluate/machine.ts';
 import { type Module, read } from '../evaluate/scope.ts';
 import { type Closure, data, optionsOf, originsOf, struct, type Value } from '../evaluate/values.ts';
+import { importsOf } from '../modules/import-index.ts';
 import { parentOf } from '../modules/repository.ts';
 import { ARGUMENT, newTrace, type Tool, type Trace } from '../parts.ts';
 import type { Node, Parameter } from '../syntax/ir.ts';
@@ -73,6 +74,9 @@ function returnsEnvironment(result: Value): boolean {
 
 const plain = (name: string): string => name.replace(/[_-]/g, '').toLowerCase();
 
+const mentions = ({ file }: Module, path: string): boolean =>
+  importsOf(file).some((name) => name.split(/[./]/).includes(path.replace(/^.*\/|\.\w+$/g, '')));
+
 function definedIn(module: Module, name: string): Value | undefined {
   const wanted = [plain(name), `handle${plain(name)}`, `${plain(name)}tool`, `execute${plain(name)}`];
   for (const key of [...module.variables.keys()].filter((variable) => wanted.includes(plain(variable)))) {
@@ -94,7 +98,7 @@ export function findBody(machine: Machine, tool: Tool, user: Module): Value | un
     [...machine.modules.loaded.values()].filter(
       ({ file, dispatch }) =>
         (dispatch.has(tool.name) || file.text.includes(` ${tool.name}(`)) &&
-        folders.includes(parentOf(file.path)) &&
+        (folders.includes(parentOf(file.path)) || (dispatch.has(tool.name) && mentions(user, file.path))) &&
         !file.text.includes('.create('),
     );
   return bodyIn(near, tool) ?? (tool.declaredOnly ? undefined : bodyIn(beside(), tool));

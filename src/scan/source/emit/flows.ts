@@ -1,5 +1,5 @@
 import type { Machine } from '../evaluate/machine.ts';
-import type { Channel, Data, Origin, Runnable } from '../parts.ts';
+import { agentsIn, type Channel, type Data, type Origin, type Runnable } from '../parts.ts';
 import { nearest } from './places.ts';
 import type { Session, Sessions } from './sessions.ts';
 
@@ -23,6 +23,7 @@ export class Flows {
       if (wanted) channel.runs.add(wanted.copies[0]);
     }
     for (const work of machine.finishing) work();
+    machine.gaps.mark();
     for (const channel of machine.channels) {
       for (const runnable of channel.runs)
         this.#feeders.set(runnable, [...(this.#feeders.get(runnable) ?? []), channel]);
@@ -31,11 +32,7 @@ export class Flows {
 
   /** The sessions that running these amounts to. */
   sessionsIn(runnables: Iterable<Runnable>): Session[] {
-    const found = new Set(runnables);
-    for (const next of found) if (next.kind === 'channel') for (const inner of next.runs) found.add(inner);
-    return [
-      ...new Set([...found].flatMap((next) => (next.kind === 'agent' && this.#sessions.byAgent.get(next)) || [])),
-    ];
+    return [...new Set(agentsIn(runnables).flatMap((agent) => this.#sessions.byAgent.get(agent) ?? []))];
   }
 
   /** What these origins, and the inputs of these runnables, come down to: outside text, and sessions' answers. */
@@ -57,7 +54,7 @@ export class Flows {
       const session = origin.kind === 'agent' ? this.#sessions.byAgent.get(origin) : undefined;
       if (origin.kind === 'data') data.push(origin);
       else if (session) sessions.add(session);
-      else addInputs(origin);
+      else if (origin.kind === 'channel' || !origin.closed) addInputs(origin);
       if (origin.kind === 'channel') pending.push(() => origin.runs.forEach(addOrigin));
     };
     for (const origin of origins) addOrigin(origin);

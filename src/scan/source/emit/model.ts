@@ -3,9 +3,9 @@ import { idPart } from '../../configs/tool-facts.ts';
 import type { Facts } from '../../facts.ts';
 import type { Machine } from '../evaluate/machine.ts';
 import type { Place, Value } from '../evaluate/values.ts';
-import type { Act, Data, DataKind } from '../parts.ts';
+import type { Act, Agent, Data, DataKind } from '../parts.ts';
 import { Flows } from './flows.ts';
-import { schemaOf } from './output-schema.ts';
+import { isClosed, schemaOf } from './output-schema.ts';
 import { spanOf } from './places.ts';
 import type { Session, Sessions } from './sessions.ts';
 import { addTools } from './tools.ts';
@@ -105,7 +105,9 @@ export class ModelWriter {
   #addContext(session: Session): Data | undefined {
     const element = this.#element(session);
     const delegates = this.#delegatesOf(session);
-    const { data, sessions } = this.#flows.trace([], session.copies);
+    const { data: found, sessions } = this.#flows.trace([], session.copies);
+    const data = found.filter(({ relayedBy }) => !relayedBy?.every((agent) => this.#answersClosed(agent)));
+    this.#addGap(element, data);
     element.delegates.push(...delegates.map(this.#id));
     for (const { of, at, signedIn } of data) {
       if (signedIn)
@@ -139,9 +141,29 @@ export class ModelWriter {
     return data.find(({ of, signedIn }) => (of === 'request' && !signedIn) || of === 'chat');
   }
 
+  /** A call that was not followed matters unless outside text is known to arrive anyway. */
+  #addGap({ context }: Element, data: Data[]): void {
+    const gap = data.find(({ of }) => of === 'unfollowed');
+    if (!gap || data.some(({ of }) => SOURCES[of])) return;
+    const id = idPart(`${gap.at.module.file.path}#unfollowed/input`);
+    const advice = `This call lies too deep to follow, and may bring outside text to an agent. State the \`trust\` of \`${id}\` in edgecut.yaml.`;
+    context.push(
+      this.#facts.add(
+        'sources',
+        id,
+        { trust: 'unknown' },
+        { span: spanOf(gap.at), name: 'a call that was not followed', advice },
+      ),
+    );
+  }
+
+  #answersClosed(agent: Agent): boolean {
+    return agent.closed || this.#flows.sessionsIn([agent]).some((writer) => isClosed(this.#machine, outputOf(writer)));
+  }
+
   /** The session itself, or the hand-off that its output schema makes of its answer. */
   #answerOf(writer: Session): string {
-    const { output } = writer.equipment;
+    const output = outputOf(writer);
     if (!output) return this.#id(writer);
     const id = `${this.#id(writer)}/answer/schema`;
     if (!this.#facts.elements.has(id)) {
@@ -197,5 +219,9 @@ export class ModelWriter {
     }
   }
 }
+
+/** A schema binds the answer, but not the messages that led to it. */
+const outputOf = ({ copies, equipment }: Session): Value | undefined =>
+  copies.some(({ showsMessages }) => showsMessages) ? undefined : equipment.output;
 
 const placeOf = (value: Value): Place | undefined => ('at' in value ? value.at : undefined);

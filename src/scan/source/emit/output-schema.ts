@@ -1,3 +1,4 @@
+import { openFields } from '../../../core/model/closed-schema.ts';
 import { entriesOf, itemsOf, lineage, stringsOf } from '../evaluate/inspect.ts';
 import type { Machine } from '../evaluate/machine.ts';
 import type { Class, Opaque, Value } from '../evaluate/values.ts';
@@ -88,6 +89,9 @@ export function schemaOf(machine: Machine, root: Value): Schema {
 
   return machine.start({}, () => convert(root, 0));
 }
+
+export const isClosed = (machine: Machine, schema: Value | undefined): boolean =>
+  schema !== undefined && openFields(schemaOf(machine, schema)).length === 0;
 
 /** In a type, `a | b` is a union and no pipe. */
 function asUnion(type: Node): Node {

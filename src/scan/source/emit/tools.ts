@@ -1,7 +1,7 @@
 import { acts, type LabelledTool, toElements } from '../../../labels/index.ts';
 import { addServer, idPart } from '../../configs/tool-facts.ts';
 import type { Facts } from '../../facts.ts';
-import { asksFirst, labelOf } from '../behaviour/label.ts';
+import { firstQuestion, labelOf } from '../behaviour/label.ts';
 import type { Place } from '../evaluate/values.ts';
 import type { Approval, DataKind } from '../parts.ts';
 import type { HeldTool } from './equip.ts';
@@ -18,9 +18,11 @@ const DATA_NAMES: Partial<Record<DataKind, string>> = {
 const CAUTION = ['always', 'sometimes', undefined];
 
 function approvalOf(tool: HeldTool, { copies }: Session): Approval | undefined {
-  if (asksFirst(tool.trace)) return 'always';
+  const question = firstQuestion(tool.trace);
+  if (question && !question.pauses) return 'always';
   if (copies.some(({ approvesItself }) => approvesItself)) return undefined;
-  return copies.every(({ interrupted }) => interrupted) ? 'always' : tool.approval;
+  const stops = copies.every(({ interrupted, stopsBefore }) => interrupted || stopsBefore?.includes(tool.name));
+  return question || stops ? 'always' : tool.approval;
 }
 
 function addSources(facts: Facts, tool: HeldTool, sources: ReturnType<typeof toElements>['sources']): void {
@@ -48,8 +50,8 @@ function adviceFor(
   const declare = `State the \`reads\` and \`effects\` of \`${id}\` in edgecut.yaml.`;
   if (isUnknown) return unread ? `The call at ${where(unread.at)} could not be followed. ${declare}` : declare;
   const automatic = copies.find(({ approvesItself }) => approvesItself)?.approvesItself;
-  if (automatic && tool.approval)
-    return `The program approves every call itself at ${where(automatic)}. Ask a person there.`;
+  if (automatic && (tool.approval || firstQuestion(tool.trace)))
+    return `The program approves calls itself at ${where(automatic)}. Ask a person there.`;
   return approval === 'sometimes'
     ? 'Its approval depends on a condition that a steered model may avoid. Ask for every call.'
     : undefined;

@@ -1,4 +1,5 @@
 import { concatenate, elementsOf, spreadFields, spreadItems } from './collections.ts';
+import { isEnvironment, withVariable } from './environment.ts';
 import { itemsOf, stringOf } from './inspect.ts';
 import {
   type Call,
@@ -11,6 +12,7 @@ import {
   list,
   NONE,
   NOTHING,
+  opaque,
   optionsOf,
   originsOf,
   originsOfCall,
@@ -120,7 +122,8 @@ const first: Hook = ({ args }) => args[0];
 const copyOfList: Hook = ({ args, at }) => list(args[0] ? elementsOf(args[0], at) : []);
 const onStruct =
   (read: (self: Struct) => Value): Hook =>
-  ({ args: [value], machine }) => {
+  ({ args: [value], machine, at }) => {
+    if (isEnvironment(value)) return data(at, withVariable(NONE, undefined, at));
     const opened = value?.kind === 'namespace' ? machine.modules.asStruct(value.module) : value;
     return either(optionsOf(opened).map((option) => (option.kind === 'struct' ? read(option) : option)));
   };
@@ -144,6 +147,12 @@ const styled =
     if (method?.kind === 'closure') method.style = style;
     return method;
   };
+const importByName: Hook = ({ machine, args, at }) => {
+  const from = stringOf(args[0]);
+  return from
+    ? machine.modules.import({ op: 'import', at: at.offset, from }, at.module)
+    : opaque(at, 'missing', 'module');
+};
 const address: Hook = ({ args: [path, base], at }) =>
   path && base && originsOf(path).size === 0 ? concatenate([base, constant('/'), path], at) : path;
 
@@ -179,8 +188,13 @@ export const BUILTINS: Record<string, Hook> = {
   'global:URL': address,
   'global:getattr': ({ machine, args: [object = NOTHING, key, fallback], at }) => {
     const name = stringOf(key);
-    return name === undefined ? undefined : either([machine.member(object, name, at), fallback]);
+    if (name !== undefined) return either([machine.member(object, name, at), fallback]);
+    const isModule =
+      object.kind === 'namespace' || (object.kind === 'opaque' && !object.path && !/^(?:|data)$/.test(object.library));
+    return isModule ? opaque(at, 'missing', 'attribute') : undefined;
   },
+  'global:__import__': importByName,
+  'importlib:import_module': importByName,
   'global:super': ({ scope }) => scope.get('super'),
   'global:staticmethod': styled('staticmethod'),
   'global:classmethod': styled('classmethod'),

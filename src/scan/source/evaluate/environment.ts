@@ -4,7 +4,10 @@ import { type Origins, type Place, union, type Value } from './values.ts';
 const SECRET_NAME = /KEY|TOKEN|SECRET|PASSWORD|CREDENTIAL|DATABASE_URL/;
 
 export const isEnvironment = (value: Value | undefined): boolean =>
-  value?.kind === 'opaque' && /^(?:os:environ|global:process\.env|process:env)$/.test(`${value.library}:${value.path}`);
+  value?.kind === 'opaque' &&
+  /^(?:os:environ|global:(?:process|Bun|Deno)\.env|process:env|dotenv:dotenv_values\(\))$/.test(
+    `${value.library}:${value.path}`,
+  );
 
 export const isSecret = (origin: Origin): boolean => origin.kind === 'data' && origin.of === 'environment';
 

@@ -2,7 +2,7 @@ import type { ClassNode, FunctionNode, Item, Node } from '../syntax/ir.ts';
 import { bind, nameAfter } from './bindings.ts';
 import { concatenate, elementsOf, spreadFields, spreadItems } from './collections.ts';
 import { checksApproval, decide } from './guards.ts';
-import { stringOf } from './inspect.ts';
+import { isSet, stringOf } from './inspect.ts';
 import type { Machine } from './machine.ts';
 import { indexOf } from './members.ts';
 import type { Scope } from './scope.ts';
@@ -31,7 +31,8 @@ function gather(machine: Machine, items: Item[], scope: Scope, at: Place): Argum
   for (const item of items) {
     const value = machine.evaluate(item.value, scope);
     if (item.spread === 'items') spreadItems(args, value);
-    else if (item.spread) spreadFields(named, value);
+    else if (item.spread)
+      spreadFields(named, value.kind === 'namespace' ? machine.modules.asStruct(value.module) : value);
     else if (!item.key) args.push(value);
     else {
       const key = stringOf(machine.evaluate(item.key, scope));
@@ -86,7 +87,7 @@ function defineClass(machine: Machine, node: ClassNode, scope: Scope): Value {
 }
 
 function branch(machine: Machine, node: Extract<Node, { op: 'branch' }>, scope: Scope): Value {
-  machine.evaluate(node.test, scope);
+  const test = machine.evaluate(node.test, scope);
   const bodies = node.arms.map(({ body }) => body);
   const holds = decide(node.guard, bodies, scope);
   const arms = holds === undefined ? node.arms : holds ? node.arms.slice(0, 1) : node.arms.slice(1);
@@ -101,7 +102,7 @@ function branch(machine: Machine, node: Extract<Node, { op: 'branch' }>, scope: 
   scope.branches++;
   const { frame } = machine;
   const { isConditional } = frame;
-  frame.isConditional ||= frame.trace !== undefined && !checksApproval(node.test);
+  frame.isConditional ||= frame.trace !== undefined && !checksApproval(node.test, test);
   for (const { label, body } of arms) {
     const key = label && label.op !== 'call' ? stringOf(machine.evaluate(label, scope)) : undefined;
     if (key && !machine.frame.inTool) {
@@ -130,10 +131,15 @@ function loop(machine: Machine, node: Extract<Node, { op: 'each' }>, scope: Scop
   return list(results);
 }
 
+/** A Python import whose name is never used may be there to register tools. */
+const isForEffect = (name: string, { module }: Scope): boolean =>
+  module.language === 'python' && module.usesFramework === true && module.file.text.split(name, 3).length < 3;
+
 function assign(machine: Machine, node: Extract<Node, { op: 'assign' }>, scope: Scope): Value {
   const { target, value: source } = node;
   if (source.op === 'import' && target.op === 'name') {
     scope.variables.set(target.name, () => machine.modules.import({ ...source, alias: target.name }, scope.module));
+    if (isForEffect(target.name, scope)) scope.get(target.name);
     return NOTHING;
   }
   const made = machine.agents.length;
@@ -149,6 +155,9 @@ function record(machine: Machine, items: Item[], scope: Scope, at: Place): Value
   const made = machine.agents.length;
   const { named } = gather(machine, items, scope, at);
   const agents = machine.agents.slice(made);
+  // The Vercel AI SDK takes an approval as a plain message.
+  if (stringOf(named.fields.get('type')) === 'tool-approval-response' && isSet(named.fields.get('approved')))
+    machine.resume(at);
   for (const [key, value] of named.fields) {
     nameAfter(value, key, agents);
     if (value.kind === 'closure') scope.module.dispatch.set(key, value);

@@ -1,6 +1,6 @@
 import type { Parameter } from '../syntax/ir.ts';
 import { bind, nameAfter } from './bindings.ts';
-import { classField, lineage } from './inspect.ts';
+import { classField, itemsOf, lineage } from './inspect.ts';
 import type { Machine } from './machine.ts';
 import { step } from './members.ts';
 import type { Scope } from './scope.ts';
@@ -130,13 +130,15 @@ export function guessArguments(machine: Machine, closure: Closure, origins?: Ori
     .map((parameter) => {
       const at: Place = { module: closure.scope.module, offset: parameter.target.at };
       const type = parameter.type && machine.evaluate(parameter.type, closure.scope);
+      const fallback = parameter.fallback && machine.evaluate(parameter.fallback, closure.scope);
+      // FastAPI's `Depends(make)`, as a default or in `Annotated`, stands for what `make` returns.
+      const [provider] = [fallback, ...itemsOf(type?.kind === 'opaque' ? type.subscript : undefined)].flatMap(
+        (value) => (value?.kind === 'opaque' && value.name === 'Depends' ? (value.call?.args[0] ?? []) : []),
+      );
+      if (provider) return machine.invoke(provider, [], at);
       const typed = type && machine.instanceOf(type, at);
       if (typed && !origins && !parameter.fallback) return typed;
       const unknown = opaque(at, '', parameterName(parameter), origins);
-      const fallback = parameter.fallback && machine.evaluate(parameter.fallback, closure.scope);
-      // FastAPI's `Depends(make)` stands for what `make` returns.
-      const provider = fallback?.kind === 'opaque' && fallback.name === 'Depends' ? fallback.call?.args[0] : undefined;
-      if (provider) return machine.invoke(provider, [], at);
       return either([
         unknown,
         typed?.kind === 'struct' ? typed : undefined,

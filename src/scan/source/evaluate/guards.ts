@@ -1,6 +1,7 @@
+import { ARGUMENT } from '../parts.ts';
 import type { Guard, Node } from '../syntax/ir.ts';
 import type { Scope } from './scope.ts';
-import { isNothing } from './values.ts';
+import { isNothing, originsOf, type Value } from './values.ts';
 
 const mayMakeAgent = new WeakMap<Node, boolean>();
 
@@ -26,7 +27,9 @@ export function decide(guard: Guard | undefined, arms: Node[], scope: Scope): bo
 }
 
 /** A test such as `not ctx.tool_call_approved`, which holds for every call that nobody has approved yet. */
-export function checksApproval(test: Node): boolean {
+export function checksApproval(test: Node, value: Value): boolean {
   const text = JSON.stringify(test);
+  // An argument named `approved` is the model's own word.
+  if (originsOf(value).has(ARGUMENT) && !text.includes('resumeData')) return false;
   return /approved|resumeData/i.test(text) && !/"op":"(?:either|block|branch|call)"/.test(text);
 }

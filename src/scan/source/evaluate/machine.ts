@@ -1,10 +1,11 @@
-import type { Act, Agent, Channel, Runnable } from '../parts.ts';
+import { type Act, type Agent, agentsIn, type Channel, type Runnable } from '../parts.ts';
 import type { FunctionNode, Node } from '../syntax/ir.ts';
 import { carriesFrameworkPart, DullFunctions } from './economy.ts';
 import { withoutSecrets } from './environment.ts';
 import { evaluate } from './expressions.ts';
 import type { Frame, Running } from './frame.ts';
 import { callClosure, construct, guessArguments } from './functions.ts';
+import { Gaps } from './gaps.ts';
 import { classField, itemsOf } from './inspect.ts';
 import { memberOf } from './members.ts';
 import type { Modules } from './modules.ts';
@@ -54,6 +55,7 @@ export class Machine {
   readonly handlers = new Map<FunctionNode, () => void>();
   /** Work that needs everything else to have been read. */
   readonly finishing: (() => void)[] = [];
+  readonly gaps = new Gaps();
   readonly modules: Modules;
   frame: Running = { steps: 0, stack: [], results: new Map() };
   /** Counts what is of note: calls into frameworks, runs of agents, and acts. */
@@ -176,13 +178,18 @@ export class Machine {
       steps > FOLLOW_STEPS[isPromising ? 'withFramework' : guessedIn ? 'guessed' : 'called'] && stack.length >= SHALLOW;
     if (isSpent || stack.length >= MAX_CALL_DEPTH) {
       this.events++;
+      if (!inTool) this.gaps.skip(frame, node, call);
       return inTool ? this.#cut(call.at) : opaque(call.at, '', 'result', originsOfCall(call));
     }
-    const known = !carries && this.called.has(node) && stack.length > 0 ? dull.resultOf(node, call) : undefined;
+    // What a function did with one callback says nothing about the next.
+    const callsBack = call.args.some(({ kind }) => kind === 'closure');
+    const known =
+      !carries && !callsBack && this.called.has(node) && stack.length > 0 ? dull.resultOf(node, call) : undefined;
     if (known) return known;
     const earlier = results.get(node) ?? { count: 0, value: NOTHING, isOfNote: false };
     if (earlier.count >= MAX_REPEATS && stack.length >= SHALLOW && !carries) {
       if (earlier.isOfNote) this.events++;
+      if (!inTool && (earlier.isOfNote || callsBack)) this.gaps.skip(frame, node, call);
       return earlier.value;
     }
     if (node !== guessedIn) this.called.add(node);
@@ -220,16 +227,35 @@ export class Machine {
     return channel;
   }
 
+  /** For an agent that is kept where it cannot be followed, such as `app.state.agent`: the nearest of that name. */
+  agentsNamedLike(value: Value | undefined, at: Place): Runnable[] {
+    const isAgent = value?.kind === 'opaque' && !value.call && /(?:agent|graph|crew)$/i.test(value.name);
+    return isAgent && value.library !== 'missing' ? [this.channel([], { name: value.name, at })] : [];
+  }
+
   /** Gives text to agents, and returns their answer. */
   run(runnables: Runnable[], given: Origins, call: Call): Value {
     const { feed, trace } = this.frame;
     this.events++;
+    this.gaps.link(this.frame, runnables);
+    this.frame.unreviewed = runnables;
+    const answers = [...given].filter((origin) => origin.kind === 'agent');
+    const isRelayed = given.size > 0 && answers.length === given.size;
     for (const runnable of runnables) {
       for (const origin of withoutSecrets(given)) runnable.inputs.add(origin);
-      if (feed) runnable.inputs.add(feed);
+      if (feed) runnable.inputs.add(isRelayed ? { ...feed, relayedBy: answers } : feed);
       trace?.runs.add(runnable);
     }
     return data(call.at, new Set(runnables));
+  }
+
+  /** Lets a paused run go on. Where nobody was asked since it began, the program has approved its own calls. */
+  resume(at: Place): void {
+    const { unreviewed } = this.frame;
+    if (!unreviewed) return;
+    this.finishing.push(() => {
+      for (const agent of agentsIn(unreviewed)) agent.approvesItself = at;
+    });
   }
 
   /** Puts agents behind an HTTP endpoint that a library provides. */

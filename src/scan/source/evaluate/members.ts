@@ -28,6 +28,7 @@ const MAX_PATH = 160;
 const RUN_METHOD =
   /^a?(?:run|invoke|stream|generate|kickoff|batch|iter|query|chat|call|respond|network|execute|start|resume|send|print_response|initiate_chat|predict)/;
 const SERVE_METHOD = /^to_(?:web|a2a|ag_ui)$/;
+const MESSAGES = /^(?:history|input|to_input_list|(?:all_|new_)?messages(?:_json)?|new_items|newItems|steps)$/;
 // Options that hold lists which code may fill after the agent is made.
 const LIST_FIELD = /^(?:tools|handoffs|mcp_servers|mcpServers|sub_agents)$/;
 
@@ -110,6 +111,9 @@ function memberOfOne(machine: Machine, object: Value, key: string, at: Place): V
     case 'namespace':
       return machine.modules.exportOf(object.module, key, at);
     case 'opaque': {
+      if (key === 'default' && !object.path && !/^(?:|data)$/.test(object.library)) return object;
+      for (const origin of MESSAGES.test(key) ? object.origins : [])
+        if (origin.kind === 'agent') origin.showsMessages = true;
       // `RunContext[Deps]` and its like hand over an instance of their argument.
       const type = /^(?:deps|context)$/.test(key) ? object.parent?.subscript : undefined;
       return (type && machine.instanceOf(type, at)) ?? step(object, key, at);

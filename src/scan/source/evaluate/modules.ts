@@ -9,7 +9,7 @@ import type { Parse } from '../syntax/parser.ts';
 import { fieldOf } from './inspect.ts';
 import type { Machine } from './machine.ts';
 import { type Module, read, Scope } from './scope.ts';
-import { type Opaque, opaque, type Place, type Struct, struct, type Value } from './values.ts';
+import { either, type Opaque, opaque, optionsOf, type Place, type Struct, struct, type Value } from './values.ts';
 
 type Import = Extract<Node, { op: 'import' }>;
 
@@ -78,11 +78,18 @@ export class Modules {
       return inner && !('kind' in inner) ? { kind: 'namespace', module: inner } : opaque(at, 'missing', label);
     }
     if (!('kind' in found)) {
-      if (name === undefined) return { kind: 'namespace', module: found };
+      if (name === undefined) return this.#commonJsExports(found) ?? { kind: 'namespace', module: found };
       return this.#lookUp(found, name, at) ?? opaque(at, 'missing', label);
     }
     if (name === undefined || name === 'default') return { ...found, at, name: label };
     return opaque(at, found.library, found.path ? `${found.path}.${name}` : name);
+  }
+
+  #commonJsExports(module: Module): Value | undefined {
+    const given = optionsOf(fieldOf(this.#exports.get(module), 'exports')).filter(
+      (value) => value.kind !== 'struct' || value.of || value.fields.size + value.rest.length > 0,
+    );
+    return given.length > 0 ? either(given) : undefined;
   }
 
   #own(module: Module, name: string, seen: Set<Module>): Value | undefined {
@@ -138,6 +145,10 @@ export class Modules {
       const found = this.#find(from, module);
       for (const entry of found && !('kind' in found) ? this.asStruct(found, seen).fields : [])
         result.fields.set(...entry);
+    }
+    for (const key of module.variables.keys()) {
+      const name = key.slice(exported('').length);
+      if (key === exported(name) && name !== 'default') result.fields.set(name, this.exportOf(module, name, result.at));
     }
     const listed = [
       ...module.file.text.matchAll(/\bexport\s+(?:(?:async\s+)?(?:const|let|function|class)\s+(\w+)|\{([^}]*)\})/g),

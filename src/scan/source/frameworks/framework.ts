@@ -130,6 +130,7 @@ export function decorator(make: (definition: Value, call: Call) => Value): Hook 
     if (definition) return make(definition, call);
     const [first] = call.args;
     if (first?.kind === 'opaque' && first.library === 'missing') return make(first, call);
-    return callable(({ args: [decorated = NOTHING], at }) => make(decorated, { ...call, at }));
+    // What is not plainly a function may be a name for the decorator, or the function after all.
+    return { ...callable(({ args: [decorated = NOTHING], at }) => make(decorated, { ...call, at })), wraps: first };
   };
 }

@@ -16,6 +16,7 @@ import {
   type Hook,
   list,
   NOTHING,
+  optionsOf,
   originsOfCall,
   type Struct,
   struct,
@@ -23,7 +24,7 @@ import {
 } from '../evaluate/values.ts';
 import type { Agent, Equipment, Tool } from '../parts.ts';
 import { decorator, defineAgent, describedBy, equipment, type Framework, nameIn, toolHandle } from './framework.ts';
-import { functionTool } from './tools.ts';
+import { functionTool, toolsOf } from './tools.ts';
 
 /** A checkpointer in the process's own memory holds one conversation, which is the session itself. */
 export const lastingMemory = (options: Value): Value[] =>
@@ -39,6 +40,10 @@ export const lastingMemory = (options: Value): Value[] =>
 export const stopsBeforeTools = (options: Value): boolean =>
   stringsOf(fieldOf(options, 'interruptBefore')).some((node) => /tool|action/i.test(node));
 
+/** The tools that a middleware of the program's own brings. A library's may list tools only to act on them. */
+const toolsOfMiddleware = (machine: Machine, item: Value): Tool[] =>
+  item.kind === 'opaque' && item.name !== 'createMiddleware' ? [] : toolsOf(machine, fieldOf(item, 'tools'));
+
 function equip(agent: Agent, machine: Machine): Equipment {
   const { options } = agent;
   const middleware = itemsOf(fieldOf(options, 'middleware'));
@@ -51,14 +56,18 @@ function equip(agent: Agent, machine: Machine): Equipment {
   );
   return {
     name,
-    tools: [...tools, ...shells],
+    tools: [...tools, ...shells, ...middleware.flatMap((item) => toolsOfMiddleware(machine, item))],
     delegates: [],
     memory: lastingMemory(options),
     output: fieldOf(options, 'responseFormat'),
     approves: (tool) => {
       if (stopsBeforeTools(options)) return 'always';
       const rule = rules.get(tool.name);
-      return isSet(rule) ? (fieldOf(rule, 'when') ? 'sometimes' : 'always') : undefined;
+      return isSet(rule)
+        ? fieldOf(rule, 'when') || !optionsOf(rule).every(isSet)
+          ? 'sometimes'
+          : 'always'
+        : undefined;
     },
   };
 }

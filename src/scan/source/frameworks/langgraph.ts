@@ -2,24 +2,26 @@ import {
   argument,
   entriesOf,
   fieldOf,
+  isSet,
   itemsOf,
   optionsIn,
   runnablesOf,
   stringOf,
   stringsOf,
 } from '../evaluate/inspect.ts';
-import { type Call, data, type Handle, type Hook, originsOf, type Value } from '../evaluate/values.ts';
-import { type Channel, newTrace, type Runnable } from '../parts.ts';
+import { type Call, data, type Handle, type Hook, originsOf, originsOfCall, type Value } from '../evaluate/values.ts';
+import { agentsIn, type Channel, newTrace } from '../parts.ts';
 import type { Framework } from './framework.ts';
 import { langchain, lastingMemory, stopsBeforeTools } from './langchain.ts';
+import { toolsOf } from './tools.ts';
 
 const nodeName = (value: Value | undefined): string | undefined =>
   stringOf(value) ?? (value?.kind === 'closure' || value?.kind === 'opaque' ? value.name : undefined);
 
-function agentsIn(runnables: Iterable<Runnable>): Runnable[] {
-  const found = new Set(runnables);
-  for (const next of found) if (next.kind === 'channel') for (const inner of next.runs) found.add(inner);
-  return [...found];
+/** The tools of a `ToolNode`, also behind a method such as `with_fallbacks`. */
+function toolsOfNode(action: Value | undefined): Value | undefined {
+  if (action?.kind !== 'opaque') return undefined;
+  return action.name === 'ToolNode' && action.call ? argument(action.call, 0, 'tools') : toolsOfNode(action.parent);
 }
 
 /** A graph's nodes share its state, so what one produces reaches every node that can run after it. */
@@ -27,6 +29,7 @@ function stateGraph({ machine }: Call): Handle {
   const whole = machine.channel();
   let asksPerson = false;
   const nodes = new Map<string, { inside: Channel; output: Channel }>();
+  const toolNodes = new Map<string, Value>();
   const edges = new Map<string, Set<string> | 'any'>();
   const link = (from: Value | undefined, targets: string[]): void => {
     for (const source of itemsOf(from).flatMap((item) => nodeName(item) ?? [])) {
@@ -41,6 +44,8 @@ function stateGraph({ machine }: Call): Handle {
     output.inputs.add(inside);
     whole.runs.add(inside);
     nodes.set(nodeName(call.args[0]) ?? `${nodes.size}`, { inside, output });
+    const tools = toolsOfNode(action);
+    if (tools) toolNodes.set(nodeName(call.args[0]) ?? '', tools);
     const trace = newTrace();
     for (const step of inside.runs.size === 0 ? itemsOf(action) : []) {
       machine.defer({ trace }, () => {
@@ -70,21 +75,36 @@ function stateGraph({ machine }: Call): Handle {
   };
   const compile: Hook = (call) => {
     const options = optionsIn(call);
+    const stops = stringsOf(fieldOf(options, 'interruptBefore'));
+    const namesOf = (isStopped: boolean): string[] =>
+      [...toolNodes].flatMap(([node, tools]) =>
+        stops.includes(node) === isStopped ? toolsOf(machine, tools).map(({ name }) => name) : [],
+      );
+    const [stopped, free] = stops.length > 0 ? [namesOf(true), namesOf(false)] : [[], []];
     machine.finishing.push(() => {
       for (const [name, { output }] of nodes) {
         const targets = edges.get(name) ?? 'any';
         for (const [other, { inside }] of nodes) if (targets === 'any' || targets.has(other)) inside.inputs.add(output);
       }
       for (const agent of agentsIn([whole])) {
-        if (agent.kind !== 'agent') continue;
         agent.memory.push(...lastingMemory(options));
         agent.reviewed ||= agent.bare && asksPerson;
-        agent.interrupted ||= agent.bare && stopsBeforeTools(options);
+        agent.interrupted ||= agent.bare && free.length === 0 && (stopped.length > 0 || stopsBeforeTools(options));
+        if (agent.bare) agent.stopsBefore ??= stopped.filter((name) => !free.includes(name));
       }
     });
     return graph;
   };
+  // Running a graph with no input resumes it.
+  const run: Hook = (call) => {
+    if (call.args[0]?.kind === 'literal' && call.args[0].value === null) machine.resume(call.at);
+    return machine.run([whole], originsOfCall(call), call);
+  };
   const methods = {
+    invoke: run,
+    ainvoke: run,
+    stream: run,
+    astream: run,
     addNode,
     add_node: addNode,
     addEdge,
@@ -97,9 +117,10 @@ function stateGraph({ machine }: Call): Handle {
   return graph;
 }
 
-/** In a tool, `Command(goto=…)` hands the conversation to another agent. */
+/** In a tool, `Command(goto=…)` hands the conversation to another agent. `resume` answers a pause. */
 const command: Hook = (call) => {
   const { inTool, trace } = call.machine.frame;
+  if (isSet(fieldOf(optionsIn(call), 'resume'))) call.machine.resume(call.at);
   for (const name of inTool ? stringsOf(fieldOf(optionsIn(call), 'goto')) : []) {
     trace?.runs.add(call.machine.channel([], { name, at: call.at }));
     if (trace) trace.transfers = true;

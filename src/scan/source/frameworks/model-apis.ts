@@ -6,6 +6,9 @@ import { decorator, describedBy, type Framework, modelCall, nameIn, toolHandle, 
 import { serverFrom } from './mcp-clients.ts';
 import { functionTool } from './tools.ts';
 
+/** A managed agent's own tools: a shell, files and the web, in a container. */
+const SANDBOX_TRAITS = 'untrusted private? send';
+
 function equip({ options, at }: Agent, machine: Machine): Equipment {
   const servers = itemsOf(fieldOf(options, 'mcpServers'))
     .flatMap((config) => serverFrom(stringOf(fieldOf(config, 'name')) ?? 'mcp', config, at))
@@ -14,8 +17,15 @@ function equip({ options, at }: Agent, machine: Machine): Equipment {
   // A call that forces its one tool is asking for an answer in a fixed shape.
   const choice = fieldOf(options, 'toolChoice', 'functionCall');
   const declaredOnly = tools.length === 1 && fieldOf(choice, 'name', 'function') !== undefined;
+  const described = (tool: Tool): Tool =>
+    tool.builtin?.startsWith('agent_toolset')
+      ? { ...tool, traits: SANDBOX_TRAITS }
+      : declaredOnly
+        ? { ...tool, declaredOnly }
+        : tool;
   return {
-    tools: [...tools.map((tool) => (declaredOnly ? { ...tool, declaredOnly } : tool)), ...servers],
+    name: stringOf(fieldOf(options, 'name')),
+    tools: [...tools.map(described), ...servers],
     delegates: [],
   };
 }
@@ -50,6 +60,7 @@ export const modelApis: Framework = {
     completion: request,
     acompletion: request,
     chat: request,
+    'agents.create': request,
     'ChatCompletion.create': request,
     zodFunction: fromOptions,
     zodResponsesFunction: fromOptions,

@@ -56,18 +56,20 @@ function fromOptions(call: Call): Handle {
 }
 
 const run: Hook = (call) => {
-  const runs = runnablesOf(argument(call, 0, 'startingAgent'));
+  const starting = argument(call, 0, 'startingAgent');
+  const known = runnablesOf(starting);
+  const runs = known.length === 0 && call.machine.frame.feed ? call.machine.agentsNamedLike(starting, call.at) : known;
   const session = fieldOf(optionsIn(call, 2), 'session');
   for (const next of runs) if (next.kind === 'agent' && isSet(session)) next.memory.push(session);
   return call.machine.run(runs, originsOfCall(call), call);
 };
 
+const namespace: Hook = (call) => fieldOf(optionsIn(call), 'tools');
+
 const handoff: Hook = (call) => argument(call, 0, 'agent');
 
-/** A program that approves pending calls, and has no way to reject one, asks nobody. */
-const approve: Hook = ({ at }, { origins }) => {
-  if (/\.reject\(/.test(at.module.file.text)) return undefined;
-  for (const origin of origins) if (origin.kind === 'agent') origin.approvesItself = at;
+const approve: Hook = ({ machine, at }, { origins }) => {
+  if ([...origins].some(({ kind }) => kind === 'agent')) machine.resume(at);
   return undefined;
 };
 
@@ -81,6 +83,8 @@ export const openaiAgents: Framework = {
     tool: (call, callee) => (call.scope.module.language === 'python' ? fromFunction(call, callee) : fromOptions(call)),
     function_tool: fromFunction,
     FunctionTool: fromOptions,
+    toolNamespace: namespace,
+    tool_namespace: namespace,
     handoff,
     realtime_handoff: handoff,
     run,

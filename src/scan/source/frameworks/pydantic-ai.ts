@@ -46,6 +46,7 @@ const agent: Hook = (call) => {
   });
   const run: Hook = (use) => {
     added.push(...itemsOf(fieldOf(use.named, 'toolsets')));
+    if (fieldOf(use.named, 'deferredToolResults')) use.machine.resume(use.at);
     return use.machine.run([handle.agent], originsOfCall(use), use);
   };
   const tool = addingTo(added);

@@ -39,6 +39,9 @@ const MODEL_NAMES = new Map(
     shelltool: 'shell',
     localshelltool: 'local_shell',
     applypatchtool: 'apply_patch',
+    toolsearchtool: 'tool_search',
+    codex_tool: 'codex',
+    codextool: 'codex',
     tavilysearch: 'tavily_search',
     tavilysearchresults: 'tavily_search_results_json',
     duckduckgosearchrun: 'duckduckgo_search',
@@ -86,6 +89,8 @@ function outsideTool(value: Opaque, isWhole: boolean): Tool {
     const name = given ?? MODEL_NAMES.get(link.name.toLowerCase()) ?? link.name;
     return { name, at: link.at, builtin: link.name, approval, unlisted: /Toolkit$/.test(link.name) };
   }
+  if (/MemoryTool$/.test(value.name) && value.library === 'anthropic')
+    return { name: 'memory', at: value.at, builtin: 'memory' };
   const isClass = /^[A-Z]/.test(value.name);
   const name =
     MODEL_NAMES.get(value.name.toLowerCase()) ?? ((isClass ? value.name : value.variable) || value.name || 'tools');
@@ -208,12 +213,13 @@ function oneTool(machine: Machine, value: Value, isWhole: boolean, depth: number
       // `{ ...tool, description }` is that tool still.
       const [spread] = value.rest.flatMap((rest) => (rest.kind === 'handle' && rest.tool) || []);
       const isCopy = spread && [...value.fields.values()].every(({ kind }) => kind !== 'handle');
+      const asks = fieldOf(value, 'needsApproval', 'requireApproval');
       if (isCopy)
         return [
           {
             ...spread,
             body: either([spread.body, fieldOf(value, 'execute')]),
-            approval: isTrue(fieldOf(value, 'needsApproval')) ? 'always' : spread.approval,
+            approval: asks ? (isTrue(asks) ? 'always' : undefined) : spread.approval,
           },
         ];
       const defined = definedTool(value);

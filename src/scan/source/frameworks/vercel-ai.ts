@@ -1,6 +1,7 @@
+import { isClosed } from '../emit/output-schema.ts';
 import { entriesOf, fieldOf, optionsIn, stringOf, stringsOf } from '../evaluate/inspect.ts';
 import type { Machine } from '../evaluate/machine.ts';
-import { type Hook, optionsOf, type Value } from '../evaluate/values.ts';
+import { type Hook, optionsOf, originsOfCall, type Value } from '../evaluate/values.ts';
 import type { Agent, Approval, Equipment } from '../parts.ts';
 import {
   approvalOf,
@@ -43,6 +44,13 @@ function equip(agent: Agent, machine: Machine): Equipment {
 const agent: Hook = (call) => defineAgent(call, optionsIn(call), equip);
 const generate: Hook = (call) => modelCall(call, equip);
 
+const generateObject: Hook = (call) => {
+  const options = optionsIn(call);
+  if (!isClosed(call.machine, fieldOf(options, 'schema'))) return undefined;
+  const made = defineAgent(call, options, () => ({ tools: [], delegates: [] }), { bare: true, closed: true });
+  return call.machine.run([made.agent], originsOfCall(call), call);
+};
+
 const tool: Hook = (call) => {
   const options = optionsIn(call);
   const approval = approvalOf(call.machine, fieldOf(options, 'needsApproval'));
@@ -66,6 +74,7 @@ export const vercelAi: Framework = {
     WorkflowAgent: agent,
     generateText: generate,
     streamText: generate,
+    generateObject,
     streamUI: generate,
     tool,
     dynamicTool: tool,

@@ -26,8 +26,9 @@ function item(node: Syntax): Item {
     return { key: literal(node.at, node.field('name')?.text ?? ''), value: field(node, 'value') };
   }
   if (node.type === 'pair') return { key: field(node, 'key'), value: field(node, 'value') };
-  if (!/splat/.test(node.type)) return { value: lower(node) };
-  return { value: lowerOr(node.children[0], node), spread: node.type.startsWith('list') ? 'items' : 'fields' };
+  // The grammar may bind the star of `*kit.tools` to `kit` alone, so the text decides.
+  const { text } = node;
+  return { value: lower(node), spread: text.startsWith('**') ? 'fields' : text.startsWith('*') ? 'items' : undefined };
 }
 
 function parameter(node: Syntax): Parameter {
@@ -252,6 +253,10 @@ function lower(node: Syntax): Node {
     case 'type':
     case 'decorator':
     case 'as_pattern_target':
+    case 'list_splat':
+    case 'list_splat_pattern':
+    case 'dictionary_splat':
+    case 'dictionary_splat_pattern':
       return children.length === 1 ? lower(children[0] as Syntax) : block(at, all(children));
     case 'module':
     case 'block':

@@ -11,6 +11,7 @@ export function lowerImport(node: Syntax): Node {
   const required = node.ofType('import_require_clause')[0];
   const from = unquoted((required ?? node).field('source'));
   const clauses = (required ?? node.ofType('import_clause')[0])?.children ?? [];
+  if (clauses.length === 0) return { op: 'import', at: node.at, from };
   const bindings = clauses.flatMap((clause) => {
     if (clause.type === 'identifier') return binding(clause.text, clause.at, from, required ? undefined : 'default');
     if (clause.type === 'namespace_import') return binding(clause.children[0]?.text ?? '', clause.at, from);

@@ -107,7 +107,8 @@ function lowerCall(node: Syntax): Node {
   const list = node.field('arguments');
   const [first] = list?.children ?? [];
   const isImport = callee?.type === 'import' || (callee?.type === 'identifier' && callee.text === 'require');
-  if (isImport && first?.type === 'string') return { op: 'import', at: node.at, from: unquoted(first) };
+  // A path that is worked out at run time becomes one that leads nowhere.
+  if (isImport) return { op: 'import', at: node.at, from: first?.type === 'string' ? unquoted(first) : '#' };
   const items = list?.type === 'template_string' ? [{ value: lower(list) }] : (list?.children.map(item) ?? []);
   return { op: 'call', at: node.at, callee: lowerOr(callee, node), items };
 }

@@ -1,0 +1,62 @@
+import { writeFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { checkProject, loadPaths } from '../../src/project/check/check.ts';
+import { folderWith } from '../support/cli.ts';
+import { scan } from './support.ts';
+
+const AGENT = `import os
+from pydantic_ai import Agent
+def erase(path): os.remove(path)
+main = Agent("m", tools=[erase])
+def ask(text): return main.run_sync(text)
+`;
+const ROUTE = '@app.post("/")\ndef route(text):\n';
+const times = (count, line) => Array.from({ length: count }, (_, at) => line(at)).join('');
+const CHAIN = `def step30(text): return ask(text)\n${times(30, (at) => `def step${at}(text): return step${at + 1}(text)\n`)}`;
+const BUSY = `    for a in [${times(60, (at) => `${at},`)}]:\n        for b in [${times(60, (at) => `${at},`)}]: [${'a, '.repeat(100)}]\n`;
+
+test.each([
+  ['too deep', `${CHAIN}${ROUTE}    step0(text)`],
+  ['past the step budget', `def one(text): two(text)\ndef two(text): ask(text)\n${ROUTE}${BUSY}    one(text)`],
+])('a caller that lies %s is an unknown edge', async (_, code) => {
+  const { findings } = await scan({ 'a.py': AGENT + code });
+  expect(findings.map(({ id }) => id)).toContain('unknown-edge:a.py#unfollowed/input');
+  expect(findings.find(({ rule }) => rule === 'injection')).toMatchObject({ certainty: 'possible' });
+});
+
+test.each([
+  ['leads to no agent', `${CHAIN.replace('ask(text)', 'text')}${ROUTE}    step0(text)`],
+  ['brings no outside text', `${CHAIN}step0("hello")`],
+])('a call too deep to follow that %s is no finding', async (_, code) => {
+  expect((await scan({ 'a.py': AGENT + code })).findings).toEqual([]);
+});
+
+test('a costly helper is read again for each callback', async () => {
+  const helper = `def retry(work):\n    [${'1, '.repeat(200)}]\n    return work()\ndef first(): retry(lambda: 1)\n`;
+  const { letters } = await scan({ 'a.py': `${AGENT}${helper}${ROUTE}    retry(lambda: ask(text))` });
+  expect(letters.main).toBe('AC');
+});
+
+test('a file too many imports away is listed as skipped', async () => {
+  const layers = [1, 2, 3, 4, 5].map((at) => [`m${at}.py`, `import m${at - 1}\ndef ask(text): m${at - 1}.ask(text)`]);
+  const { skipped } = await scan({ 'm0.py': AGENT, ...Object.fromEntries(layers) });
+  expect(skipped.map(({ file }) => file)).toEqual(['m5.py']);
+});
+
+test.each([
+  ['little-endian', (text) => Buffer.from(`\ufeff${text}`, 'utf16le')],
+  ['big-endian', (text) => Buffer.from(`\ufeff${text}`, 'utf16le').swap16()],
+])('%s UTF-16 is reported where it may hold an agent', async (_, encode) => {
+  const folder = folderWith({});
+  const files = {
+    'a.py': 'from agents import Agent',
+    'b.ts': "import { generateText } from 'ai';",
+    'c.py': 'import os',
+    'flow.json': '{"nodes": [{"type": "n8n-nodes-base.gmail"}]}',
+  };
+  for (const [path, text] of Object.entries(files)) writeFileSync(`${folder}/${path}`, encode(text));
+  const { findings, skipped, problems } = checkProject(await loadPaths([folder]));
+  expect(findings.map(({ rule, file }) => `${rule} ${file}`)).toEqual(['unknown-edge a.py', 'unknown-edge b.ts']);
+  expect(skipped.map(({ file }) => file)).toContain('c.py');
+  expect(problems.map(({ span }) => span.file)).toEqual(['flow.json']);
+});
