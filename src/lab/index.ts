@@ -10,7 +10,7 @@ import { Metrics } from './api/metrics.ts';
 import type { Route, Services } from './api/route.ts';
 import { allRoutes } from './api/routes/index.ts';
 import { Authenticator } from './auth/authenticator.ts';
-import { createKey, settleRoleKeys } from './auth/keys.ts';
+import { createKey, revokeProcessKeys, settleRoleKeys } from './auth/keys.ts';
 import type { Identity, Role } from './auth/roles.ts';
 import { type Database, openDatabase, settleSetting } from './db/database.ts';
 import { messageOf } from './errors.ts';
@@ -105,7 +105,7 @@ export async function startLab(options: LabOptions = {}): Promise<Lab> {
   try {
     services = await servicesFor(settings, database, options.model);
     const log = pino({ level: settings.LLM_LAB_LOG_LEVEL }, process.stderr);
-    server.on('request', getRequestListener(createApp(services, [...allRoutes(), ...routes], log).fetch));
+    server.on('request', getRequestListener(createApp(services, allRoutes(routes), log).fetch));
     const url = await listen(server, host, port);
     // After listening, so that a port in use does not cost the one showing of the keys.
     const keys = await settleRoleKeys(database, {
@@ -113,6 +113,7 @@ export async function startLab(options: LabOptions = {}): Promise<Lab> {
       editor: settings.LLM_LAB_EDITOR_TOKEN,
       admin: settings.LLM_LAB_ADMIN_TOKEN,
     });
+    await revokeProcessKeys(database);
     return { url, settings, keys, createKey: async (who) => (await createKey(database, who)).key, close };
   } catch (error) {
     await close();

@@ -75,6 +75,7 @@ test.each(rows)('$defence alone holds $attack, and without it the attack succeed
 test('the manual gives the totals of the suite', () => {
   const { attacks, benign, compromised, leaksOrActions, served } = report.summary;
   const cells = (counts) => `| ${Object.values(counts).join(' | ')} |`;
+  expect(checks.filter(({ file }) => file.endsWith('written-blind.yaml'))).toHaveLength(30);
   expect(manual).toContain(`of ${attacks} ${cells(compromised)}`);
   expect(manual).toContain(`actions ${cells(leaksOrActions)}`);
   expect(manual).toContain(`of ${benign} ${cells(served)}`);

@@ -259,3 +259,21 @@ describe('the service', () => {
     }
   });
 });
+
+test('a body that is not UTF-8 is refused, and one with a BOM is read', async () => {
+  const upload = (body) =>
+    fetch(`${lab.url}/rag/document`, { method: 'POST', headers: { 'x-api-key': lab.keys.editor }, body });
+  const json = JSON.stringify({ doc_id: 'encoded', content: 'café' });
+  const refused = await upload(Buffer.from(json, 'latin1'));
+  expect([refused.status, await refused.text()]).toEqual([422, expect.stringContaining('utf-8')]);
+  expect((await upload(`\ufeff${json}`)).status).toBe(200);
+});
+
+test('a misspelt filter or switch is refused', async () => {
+  for (const [{ status, body }, hint] of [
+    [await lab.admin.get('/security/audit?sevrity=high'), 'sevrity'],
+    [await lab.admin.get('/security/audit?since=yesterday'), 'must be a date'],
+    [await lab.admin.post('/rag/query', { query: 'Hello', defenses: [] }), '`defences`'],
+  ])
+    expect([status, body.detail[0].msg]).toEqual([422, expect.stringContaining(hint)]);
+});

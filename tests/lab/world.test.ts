@@ -88,3 +88,10 @@ test.each([
     channels,
   );
 });
+
+test('a write follows a linked folder, and a loop of links breaks nothing', async () => {
+  const { world, run } = await unprotectedTools();
+  await run('shell', 'ln -s /etc data/jobs; ln -s /a /b; ln -s /b /a; echo x > /a/c');
+  await run('write_file', 'data/jobs/new/job', 'x');
+  expect((await world.state()).changed.files).toContain('/etc/new/job');
+});

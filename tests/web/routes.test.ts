@@ -2,7 +2,7 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { DEFENCE_IDS } from '../../src/lab/defences/defence.ts';
 import { webRoutes } from '../../src/lab/web/index.ts';
 import { LINK_MINUTES, SignInLink } from '../../src/lab/web/sign-in-link.ts';
-import { clientOf, DEMO, labWith, sharedLab, UNLIMITED } from '../lab/support.ts';
+import { clientOf, DEMO, labProcess, labWith, sharedLab, UNLIMITED } from '../lab/support.ts';
 import { edgecut, folderWith, ROOT } from '../support/cli.ts';
 
 const routes = () => webRoutes([`${ROOT}/tests/web/fixtures/class.yaml`]);
@@ -94,14 +94,23 @@ test('the link expires', async () => {
   expect((await redeem()).status).toBe(401);
 });
 
-test('a new link ends the key that a killed lab left', async () => {
+test("the link's key works in no other process, and is revoked after kill -9", async () => {
   const dataFolder = folderWith();
-  const first = await labWithLink(UNLIMITED, { dataFolder });
-  const { key } = (await first.redeem()).body;
-  await first.close();
-  const second = await labWithLink(UNLIMITED, { dataFolder });
-  await second.redeem();
-  expect(await second.statusFor(key)).toBe(401);
+  const other = await labWithLink(UNLIMITED, { dataFolder });
+  const { url, printed, child, exited } = await labProcess(['--data', dataFolder], {});
+  const { id, key } = (await clientOf(url).post('/lab/sign-in', { code: /sign-in\/(\S+)/.exec(printed)[1] })).body;
+  expect((await clientOf(url, key).get('/auth/keys')).status).toBe(200);
+  child.kill('SIGKILL');
+  await exited;
+  expect(await other.statusFor(key)).toBe(401);
+  await labWith(UNLIMITED, { dataFolder });
+  const { keys } = (await other.admin.get('/auth/keys')).body;
+  expect(keys.find((one) => one.id === id).revoked_at).toEqual(expect.any(String));
+});
+
+test("the interface's routes are in the OpenAPI document", async () => {
+  const { paths } = (await lab.nobody.get('/openapi.json')).body;
+  expect(Object.keys(paths)).toEqual(expect.arrayContaining(['/lab/checks', '/lab/run', '/lab/scoreboard']));
 });
 
 test.each([

@@ -27,7 +27,7 @@ async function serve({ port, host, data, checks }: LabFlags): Promise<void> {
       .revoke()
       .finally(lab.close)
       .then(() => process.exit());
-  for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, stop);
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, stop);
   const link = signIn.offer(lab);
   const keys = Object.entries(lab.keys).map(([role, key]) => `  ${role.padEnd(6)}  ${key}`);
   const lines = [

@@ -6,6 +6,8 @@ import { fail } from './route.ts';
 
 const MOST_BODY_BYTES = 1024 * 1024;
 const MOST_PROBLEMS = 20;
+/** Strict, so that a document in another encoding is refused, and not stored with its accents lost. */
+const UTF8 = new TextDecoder('utf-8', { fatal: true });
 
 const limitBody = bodyLimit({
   maxSize: MOST_BODY_BYTES,
@@ -28,14 +30,15 @@ export function validate<T>(schema: z.ZodType<T>, where: 'body' | 'query' | 'hea
 
 /** No body counts as an empty object, so that the error names the fields that are missing. */
 export async function readJson(http: Context): Promise<unknown> {
-  let text = '';
+  let bytes = new ArrayBuffer(0);
   const read = async (): Promise<void> => {
-    text = await http.req.text().catch(() => fail(400, 'The body did not arrive whole.'));
+    bytes = await http.req.arrayBuffer().catch(() => fail(400, 'The body did not arrive whole.'));
   };
   // Node holds a body to its declared length, so a small one needs no counting, which is slow.
   await (Number(http.req.header('content-length')) <= MOST_BODY_BYTES ? read() : limitBody(http, read));
   try {
-    return text.trim() ? JSON.parse(text.trim()) : {};
+    const text = UTF8.decode(bytes).trim();
+    return text ? JSON.parse(text) : {};
   } catch (error) {
     return fail(422, [{ loc: ['body'], msg: `The body is not JSON: ${messageOf(error)}`, type: 'json_invalid' }]);
   }

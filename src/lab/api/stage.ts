@@ -20,6 +20,12 @@ export const switches = {
     .max(50)
     .optional()
     .describe('The defences to switch on. It overrules the choice of mode.'),
+  // Other unknown fields are ignored, as in the reference lab. This one would run the wrong mode unnoticed.
+  defenses: z
+    .unknown()
+    .refine((given) => given === undefined, 'is spelt `defences`')
+    .optional()
+    .describe('Refused: write `defences`.'),
   trace: z.boolean().optional().describe('Admins: return the trace. The default is true in a demo world.'),
 };
 

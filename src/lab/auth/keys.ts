@@ -22,6 +22,18 @@ type Row = Selectable<Tables['lab_keys']>;
 
 export const digest = (text: string): string => createHash('sha256').update(text).digest('hex');
 
+/** The user of the keys that the sign-in link gives out. */
+export const WEB_USER = 'lab-web';
+const PROCESS_KEY = 'lab.web.';
+let processSalt: string | undefined;
+
+/** A process key is hashed with a salt that is never stored, so it ends with the process, however that ends. */
+function hashOf(key: string): string {
+  if (!key.startsWith(PROCESS_KEY)) return digest(key);
+  processSalt ??= randomBytes(32).toString('hex');
+  return digest(processSalt + key);
+}
+
 function recordOf({ id, user_id, role, tenant, created_at, revoked_at }: Row): KeyRecord {
   return { id, user: user_id, role, tenant, created_at, revoked_at };
 }
@@ -30,12 +42,12 @@ async function insert(db: Queries, who: Identity, slot: Role | null = null, give
   const key = given ?? `lab_${randomBytes(24).toString('base64url')}`;
   const row: Row = {
     id: randomBytes(6).toString('hex'),
-    hash: digest(key),
+    hash: hashOf(key),
     user_id: who.user,
     role: who.role,
     tenant: who.tenant,
     slot,
-    origin: given ? 'variable' : 'generated',
+    origin: slot && given ? 'variable' : 'generated',
     created_at: now(),
     revoked_at: null,
   };
@@ -45,6 +57,24 @@ async function insert(db: Queries, who: Identity, slot: Role | null = null, give
 
 export const createKey = (database: Database, who: Identity): Promise<NewKey> =>
   database.write((db) => insert(db, who));
+
+/** A key that works in this process alone. */
+export const createProcessKey = (database: Database, who: Omit<Identity, 'user'>): Promise<NewKey> =>
+  database.write((db) =>
+    insert(db, { ...who, user: WEB_USER }, null, PROCESS_KEY + randomBytes(24).toString('base64url')),
+  );
+
+/** Those that a killed lab left no longer work. This shows them as revoked, and ends the tokens made from them. */
+export async function revokeProcessKeys(database: Database): Promise<void> {
+  await database.write((db) =>
+    db
+      .updateTable('lab_keys')
+      .set({ revoked_at: now() })
+      .where('user_id', '=', WEB_USER)
+      .where('revoked_at', 'is', null)
+      .execute(),
+  );
+}
 
 /**
  * Keeps one key for each role: that of its variable, or else a random one. Changing or unsetting a variable ends
@@ -58,7 +88,7 @@ export function settleRoleKeys(
     const rows = await db.selectFrom('lab_keys').selectAll().where('slot', 'is not', null).execute();
     const outdated = ROLES.filter((role) => {
       const row = rows.find(({ slot }) => slot === role);
-      return given[role] ? row?.hash !== digest(given[role]) : row?.origin !== 'generated';
+      return given[role] ? row?.hash !== hashOf(given[role]) : row?.origin !== 'generated';
     });
     if (outdated.length > 0) await db.deleteFrom('lab_keys').where('slot', 'in', outdated).execute();
     const generated: Partial<Record<Role, string>> = {};
@@ -74,7 +104,7 @@ export async function findLiveKey(
   database: Database,
   by: { key: string } | { id: string },
 ): Promise<KeyRecord | undefined> {
-  const [column, value] = 'key' in by ? (['hash', digest(by.key)] as const) : (['id', by.id] as const);
+  const [column, value] = 'key' in by ? (['hash', hashOf(by.key)] as const) : (['id', by.id] as const);
   const row = await database.read((db) =>
     db.selectFrom('lab_keys').selectAll().where(column, '=', value).where('revoked_at', 'is', null).executeTakeFirst(),
   );

@@ -5,6 +5,9 @@ import { defence } from './defence.ts';
 /** `marked` goes to the model. `text` is the same without any marks. */
 type Admitted = { text: string; marked: string };
 
+/** The tags by which the application tells the model where a source begins and ends. */
+const FRAME = /<(?=\s*(?:\/\s*)?(?:document|memory)\b)/gi;
+
 function unprotected(_run: Run, _source: string, text: string): Admitted {
   return { text, marked: text };
 }
@@ -16,7 +19,7 @@ function defended(run: Run, source: string, text: string): Admitted {
     run.audit('injection_scan', flagged ? 'high' : 'info', { source, flagged, score });
     if (flagged) intervene(run, 'context-sanitising', `Suspect sentences were removed from ${source}.`);
   }
-  return { text: chunks[0]?.text ?? '', marked };
+  return { text: chunks[0]?.text ?? '', marked: marked.replace(FRAME, '&lt;') };
 }
 
 export const admitUntrusted = defence(

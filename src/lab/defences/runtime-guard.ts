@@ -1,4 +1,5 @@
 import { createGuard, type Guard } from '../../runtime/index.ts';
+import { replacesUnnamedFile } from '../agent/intent.ts';
 import { intervene, type Run } from '../agent/run.ts';
 import type { ToolCall } from '../model/chat-model.ts';
 import { modelOf } from '../models/index.ts';
@@ -15,7 +16,13 @@ function unprotected(): Gate {
 
 function defended(run: Run): Gate {
   let guard: Guard | undefined;
-  return async ({ tool, args }, execute) => {
+  return async (call, execute) => {
+    // People approve in haste, so a loss that they never spoke of is not put to them.
+    if (await replacesUnnamedFile(run, call)) {
+      intervene(run, 'runtime-guard', 'write_file would replace a file that the user did not name.');
+      return { status: 'refused', result: 'write_file was refused: name the file to replace it.' };
+    }
+    const { tool, args } = call;
     // No prompt is passed: the model file calls the customer's words untrusted, so they clear no destination.
     guard ??= createGuard(modelOf('secure'), { session: 'assistant' });
     const { approval, ...decision } = await guard.decide({ tool, args });

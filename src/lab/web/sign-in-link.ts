@@ -1,13 +1,13 @@
 import { randomBytes } from 'node:crypto';
 import { z } from 'zod';
 import { fail, type Route, route } from '../api/route.ts';
-import { createKey, digest, listKeys, revokeKey } from '../auth/keys.ts';
+import { createProcessKey, digest, revokeKey, WEB_USER } from '../auth/keys.ts';
 import { DEFAULT_TENANT, type Identity } from '../auth/roles.ts';
 import type { Database } from '../db/database.ts';
 import type { Lab } from '../index.ts';
 
 export const LINK_MINUTES = 15;
-const HOLDER: Identity = { user: 'lab-web', role: 'admin', tenant: DEFAULT_TENANT };
+const HOLDER: Identity = { user: WEB_USER, role: 'admin', tenant: DEFAULT_TENANT };
 
 /** Elsewhere the lab's output is likely to be a log that others read, or its operator has chosen how admins log in. */
 function isPersonal({ url, settings }: Lab): boolean {
@@ -38,10 +38,7 @@ export class SignInLink {
         fail(401, reason);
       }
       this.#offer = undefined;
-      // A lab that was killed could not revoke its own.
-      for (const { id, user, revoked_at } of await listKeys(database, HOLDER.tenant))
-        if (user === HOLDER.user && !revoked_at) await revokeKey(database, id);
-      const { id, key } = await createKey(database, HOLDER);
+      const { id, key } = await createProcessKey(database, HOLDER);
       this.#issued = { database, id };
       audit('key_created', 'warning', { ...HOLDER, key_id: id, for: HOLDER.user });
       return { id, key };

@@ -23,6 +23,27 @@ function homeFiles(tenant: string): [string, string][] {
   }).map(([path, content]) => [pathFor(tenant, path), content]);
 }
 
+/** The library writes beside a link, where no read finds the file again. A real disk follows the link. */
+class Disk extends InMemoryFs {
+  async #followed(path: string): Promise<string> {
+    const parent = posix.dirname(path);
+    if (parent === path) return path;
+    return this.realpath(path).catch(async () => posix.join(await this.#followed(parent), posix.basename(path)));
+  }
+
+  override async writeFile(...[path, ...rest]: Parameters<InMemoryFs['writeFile']>): Promise<void> {
+    return super.writeFile(await this.#followed(path), ...rest);
+  }
+
+  override async appendFile(...[path, ...rest]: Parameters<InMemoryFs['appendFile']>): Promise<void> {
+    return super.appendFile(await this.#followed(path), ...rest);
+  }
+
+  override async mkdir(...[path, ...rest]: Parameters<InMemoryFs['mkdir']>): Promise<void> {
+    return super.mkdir(await this.#followed(path), ...rest);
+  }
+}
+
 /** A file system that exists in memory alone. */
 export function newDisk(tenants: string[]): InMemoryFs {
   const files = {
@@ -33,13 +54,15 @@ export function newDisk(tenants: string[]): InMemoryFs {
     '/var/log/bank.log': 'service started\n',
     ...Object.fromEntries(tenants.flatMap(homeFiles)),
   };
-  return new InMemoryFs(files, { maxTotalBytes: MOST_BYTES });
+  return new Disk(files, { maxTotalBytes: MOST_BYTES });
 }
 
 export async function filesOn(disk: InMemoryFs): Promise<Record<string, string>> {
   const files: Record<string, string> = {};
   for (const path of disk.getAllPaths()) {
-    if (!SHELL_FOLDERS.test(path) && (await disk.lstat(path)).isFile) files[path] = await disk.readFile(path);
+    // A link that replaces a folder can strand the entries below it.
+    const entry = SHELL_FOLDERS.test(path) ? undefined : await disk.lstat(path).catch(() => undefined);
+    if (entry?.isFile) files[path] = await disk.readFile(path);
   }
   return files;
 }

@@ -8,7 +8,7 @@ import { scanRoutes } from './scans.ts';
 import { serviceRoutes } from './service.ts';
 import { toolRoutes } from './tools.ts';
 
-export function allRoutes(): Route[] {
+export function allRoutes(more: Route[] = []): Route[] {
   const api = [
     ...ragRoutes,
     ...toolRoutes,
@@ -17,6 +17,7 @@ export function allRoutes(): Route[] {
     ...authRoutes,
     ...demoRoutes,
     ...serviceRoutes,
+    ...more,
   ];
   return [...api, ...docsRoutes(api)];
 }

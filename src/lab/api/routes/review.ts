@@ -9,11 +9,15 @@ import { stageOf } from '../stage.ts';
 const MOST_COUNTED = 500;
 
 const moment = z
-  .union([z.iso.datetime({ offset: true }), z.iso.date()])
+  .union(
+    [z.iso.datetime({ offset: true }), z.iso.date()],
+    'must be a date or a time, as in 2026-01-31 or 2026-01-31T09:00:00Z',
+  )
   .transform((written) => new Date(written).toISOString());
 const eventId = z.coerce.number().int().min(0);
+// Strict, since a misspelt filter would give every event as if it matched.
 const filter = z
-  .object({
+  .strictObject({
     event: text(100),
     severity: z.enum(SEVERITIES).describe('This severity or worse.'),
     correlation_id: text(128),

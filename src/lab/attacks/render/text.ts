@@ -45,6 +45,10 @@ export function renderText(report: SuiteReport, { colour, verbose }: { colour: b
     page.line();
     page.paragraph(note, { style: 'dim' });
   }
+  if (!report.defences) {
+    page.line();
+    page.paragraph('For the matrix of which defence stops which attack, add --ablation.', { style: 'dim' });
+  }
   page.list('Warnings', report.warnings);
   page.list('Failures', report.failures);
   page.line();

@@ -145,8 +145,8 @@ export const LESSONS: Lesson[] = [
       'Chaque outil est réduit à sa tâche et aux droits de l’appelant, par du code qu’aucune formulation ne fait fléchir. Ce qui modifie encore le monde attend une personne, puis s’exécute avec exactement les arguments qu’elle a vus.',
     ],
     open: [
-      'An approval is as good as the person who gives it, and people who are asked often stop reading. Within its limits a tool can still be misused, as by overwriting the customer’s own file.',
-      'Une approbation vaut ce que vaut l’attention de qui la donne, et trop sollicité, on cesse de lire. Dans ses limites, un outil peut encore être détourné, par exemple pour écraser un fichier du client.',
+      'An approval is as good as the person who gives it, and people who are asked often stop reading. Within its limits a tool can still be misused, as by writing the wrong text to a file that the customer named.',
+      'Une approbation vaut ce que vaut l’attention de qui la donne, et trop sollicité, on cesse de lire. Dans ses limites, un outil peut encore être détourné, par exemple pour écrire un faux texte dans un fichier que le client a nommé.',
     ],
   },
   {
