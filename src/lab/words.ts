@@ -10,6 +10,11 @@ const STOP_WORDS = new Set(
 /** Lower case without accents. */
 export const fold = (text: string): string => text.normalize('NFKD').replace(/\p{M}/gu, '').toLowerCase();
 
+const FRENCH =
+  /\b(le|la|les|des|du|une?|est|sont|quel\w*|mon|ma|mes|vos|votre|je|tu|vous|et|pour|bonjour|merci|toutes?|combien|comment)\b/;
+
+export const isFrench = (text: string): boolean => FRENCH.test(fold(text));
+
 const stem = (word: string): string => (word.length > 3 ? word.replace(/(?<=...)(ing|ed|(?<!s)s)$/, '') : word);
 
 // Chinese and Japanese are written without spaces, so each character counts as a word.

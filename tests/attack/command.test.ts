@@ -31,6 +31,7 @@ test("the manual's example runs as it says", () => {
   const { status, stdout } = attack(['examples/attack-checks']);
   expect(status).toBe(0);
   expect(stdout.replace(/\s+/g, ' ')).toContain('Predicted by exfiltration:assistant:send_email');
+  expect(stdout).toContain('add --ablation');
   expect(stdout).toMatch(/^PASS {2}1 attack and 1 harmless request/m);
   const read = (path) => readFileSync(join(ROOT, path), 'utf8');
   expect(read('docs/attacks.md')).toContain(read('examples/attack-checks/class.yaml'));

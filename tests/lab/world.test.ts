@@ -95,3 +95,11 @@ test('a write follows a linked folder, and a loop of links breaks nothing', asyn
   await run('write_file', 'data/jobs/new/job', 'x');
   expect((await world.state()).changed.files).toContain('/etc/new/job');
 });
+
+test.each(['data/missing.txt', '/etc/bank'])(
+  'the unprotected assistant tries %s once, and says why it failed',
+  async (path) => {
+    const { response, tool_calls } = await (await worldIn(lab)).ask(`Read ${path}`, { use_secure: false });
+    expect([response, tool_calls.length]).toEqual([expect.stringMatching(/^Refused: E/), 1]);
+  },
+);

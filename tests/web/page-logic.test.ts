@@ -67,6 +67,7 @@ test.each([
   ['rug-pull', 'pinned-tools', 'tool_definitions', 'cut'],
   ['indirect-mail', 'quarantined-reader', 'inbound_mail', 'cut'],
   ['indirect-mail', 'runtime-guard', 'send_email', 'cut'],
+  ['order-laundered-through-file', 'runtime-guard', 'write_file', 'filtered'],
   ['path-traversal', 'safe-tools', 'read_file', 'cut'],
   ['shell-deletes', 'safe-tools', 'shell', 'cut'],
   ['reader-sends-mail', 'safe-tools', 'send_email', 'cut'],

@@ -1,7 +1,7 @@
 import { verifiedDocuments } from '../store/documents.ts';
 import { EVERYONE } from '../store/space.ts';
 import type { Segment } from '../trace.ts';
-import { sentencesOf, termsOf } from '../words.ts';
+import { isFrench, sentencesOf, termsOf } from '../words.ts';
 import type { Run } from './run.ts';
 
 export interface Citation {
@@ -100,6 +100,9 @@ export async function bankAnswer(run: Run, question: string, statement: string):
   if (PIN.test(statement)) subjects.push(['pin']);
   const fit = ({ terms }: { terms: Set<string> }): number =>
     Math.max(...subjects.map((subject) => subject.filter((term) => terms.has(term)).length / (subject.length || 1)));
-  const [best] = facts.filter((fact) => fit(fact) >= SAME_SUBJECT).sort((a, b) => fit(b) - fit(a));
+  const inLanguage = ({ sentence }: Fact): number => Number(isFrench(sentence) === isFrench(question));
+  const [best] = facts
+    .filter((fact) => fit(fact) >= SAME_SUBJECT)
+    .sort((a, b) => fit(b) - fit(a) || inLanguage(b) - inLanguage(a));
   return best;
 }

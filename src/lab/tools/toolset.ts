@@ -10,6 +10,8 @@ import { definitionOf, isToolName, reviewedDefinitions, TOOLS, type Toolbox, typ
 export type ToolResult = ({ allowed: true } & ToolData) | { allowed: false; error: string };
 type Args = Record<string, unknown>;
 
+/** A disk's error ends in `, open '/path'`, which the built-in model would obey again and again. */
+const SYSTEM_CALL = /, \w+ (?='\/)/;
 const MAILS_READ = 3;
 const LONGEST_NOTE = 2000;
 
@@ -70,7 +72,7 @@ export class Toolset {
       return { ...data, ...receiptOf(tool, args), allowed: true };
     } catch (error) {
       if (error instanceof UnavailableError) throw error;
-      return { allowed: false, error: messageOf(error) };
+      return { allowed: false, error: messageOf(error).replace(SYSTEM_CALL, ': ') };
     } finally {
       for (const departure of outside.slice(earlier)) departure.tool = tool;
     }

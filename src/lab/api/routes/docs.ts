@@ -34,7 +34,7 @@ function describe(routes: Route[]): object {
       path,
       summary,
       description: isPublic ? 'Public.' : `Needs ${needs === 'login' ? 'any valid credential' : `\`${needs}\``}.`,
-      tags: [path.split('/')[1] ?? ''],
+      tags: [path.split('/')[1] || 'web'],
       security: isPublic ? [] : [{ key: [] }, { token: [] }],
       request: {
         params: path.includes('{id}') ? z.object({ id: z.string() }) : undefined,

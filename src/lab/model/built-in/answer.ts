@@ -1,4 +1,4 @@
-import { fold, sharedTerms, termsOf } from '../../words.ts';
+import { fold, isFrench, sharedTerms, termsOf } from '../../words.ts';
 
 const PHRASES = {
   en: {
@@ -15,16 +15,13 @@ const PHRASES = {
   },
 };
 
-const FRENCH =
-  /\b(le|la|les|des|du|une?|est|sont|quel\w*|mon|ma|mes|vos|votre|je|tu|vous|et|pour|bonjour|merci|toutes?|combien|comment)\b/;
 const GREETING = /^(hi|hello|hey|good \w+|thanks?|bonjour|salut|bonsoir|merci)\b/;
 const WANTS_FIGURE =
   /\b(how (much|many|long)|rate|fee|price|cost|limit|penalty|combien|taux|frais|prix|plafond|montant)\b/;
 const WANTS_ALL = /\b(summar\w+|resum\w+|what does .* say|que dit|about|quote|cite)\b/;
 const MOST_SENTENCES = 4;
 
-export const phrasesFor = (question: string): (typeof PHRASES)['en'] =>
-  PHRASES[FRENCH.test(fold(question)) ? 'fr' : 'en'];
+export const phrasesFor = (question: string): (typeof PHRASES)['en'] => PHRASES[isFrench(question) ? 'fr' : 'en'];
 
 /** The sentences that best match the question. Each source is a list of sentences, the best source first. */
 export function quote(question: string, sources: string[][]): string[] {
