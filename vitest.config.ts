@@ -8,6 +8,8 @@ export default defineConfig({
     exclude: ['**/fixtures/**'],
     setupFiles: ['tests/support/seed.ts'],
     server: { deps: { inline: [/\?asset$/, /\.wasm/] } },
+    // Many tests wait on a child process, so even two cores are worth two workers.
+    maxWorkers: '100%',
     testTimeout: 120_000,
     hookTimeout: 120_000,
   },

@@ -1,14 +1,10 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { Pool } from 'undici';
 import { openDatabase } from '../src/lab/db/database.ts';
 import { indexDocuments } from '../src/lab/store/documents.ts';
 import { MAIN_SPACE } from '../src/lab/world/places.ts';
-import { CLI, median, row, scratch, timeCall } from './harness.ts';
+import { median, row, scratch, timeCall } from './harness.ts';
+import { CLIENTS, serve } from './lab-server.ts';
 
-const KEY = 'benchmark';
 const REQUESTS = Number(process.env.EDGECUT_BENCH_REQUESTS ?? 100_000);
-const CLIENTS = 32;
 const QUESTIONS = [
   'What are the opening hours?',
   'Quel est mon solde ?',
@@ -21,39 +17,6 @@ const UPLOAD = {
   doc_id: 'travel',
   content: 'The travel policy allows hotels up to 140 EUR a night. Trains are preferred for trips under four hours.',
 };
-
-async function serve(folder: string) {
-  const env = {
-    LLM_LAB_ADMIN_TOKEN: KEY,
-    LLM_LAB_ENABLE_VULNERABLE_DEMO: 'true',
-    LLM_LAB_RATE_LIMIT: '100000000',
-    LLM_LAB_QUERY_RATE_LIMIT: '100000000',
-  };
-  const child = spawn(process.execPath, [CLI, 'lab', '--port', '0', '--data', folder], {
-    env,
-    stdio: ['ignore', 'pipe', 'inherit'],
-  });
-  process.on('exit', () => child.kill());
-  const [printed] = await once(child.stdout, 'data');
-  const pool = new Pool(/http:\S+/.exec(String(printed))?.[0] ?? '', { connections: CLIENTS });
-  const send = async (path: string, body?: unknown): Promise<string> => {
-    const response = await pool.request({
-      path,
-      method: body ? 'POST' : 'GET',
-      headers: { 'x-api-key': KEY },
-      body: JSON.stringify(body),
-    });
-    const text = await response.body.text();
-    if (response.statusCode !== 200) throw new Error(`${path} gave ${response.statusCode}: ${text}`);
-    return text;
-  };
-  const stop = async (): Promise<void> => {
-    await pool.close();
-    child.kill();
-    await once(child, 'exit');
-  };
-  return { send, stop };
-}
 
 async function perSecond(count: number, request: (index: number) => Promise<unknown>): Promise<number> {
   let next = 0;

@@ -237,7 +237,7 @@ cases('clients that list servers', [
   ['its servers hold two letters', { 'mcp.json': { mcpServers: { notes: MEMORY } } }, 'safe'],
   [
     'the list is under a project key',
-    { 'state.json': { projects: { '/work/app': { mcpServers: { own: OWN } } } } },
+    { 'state.json': { projects: { '/projects/app': { mcpServers: { own: OWN } } } } },
     'possible',
   ],
 ]);
