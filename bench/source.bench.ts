@@ -106,3 +106,4 @@ if (!clones)
   console.log('  Accuracy skipped: set EDGECUT_BENCH_CLONES to a folder of clones. See docs/source-code.md.');
 if (clones && listed && existsSync(listed)) accuracy('framework examples', listed, clones);
 if (clones) accuracy('sampled files', new URL('source-agents.json', import.meta.url).pathname, clones);
+if (clones) accuracy('sampled examples', new URL('source-examples.json', import.meta.url).pathname, clones);

@@ -37,6 +37,17 @@ test('a costly helper is read again for each callback', async () => {
   expect(letters.main).toBe('AC');
 });
 
+test("a costly helper does not hand one caller's tools to the next", async () => {
+  const { tools } = await scan({
+    'a.ts': `import { ToolLoopAgent, tool } from 'ai';
+      const wrap = (tools) => { [${'1, '.repeat(200)}]; return { a: { b: { tools } } }; };
+      const make = (name, tools) => wrap(tools).a.b.tools;
+      const one = new ToolLoopAgent({ tools: make('one', { erase: tool({}) }) });
+      const two = new ToolLoopAgent({ tools: make('two', {}) });`,
+  });
+  expect(tools).toEqual({ one: 'erase', two: '' });
+});
+
 test('a file too many imports away is listed as skipped', async () => {
   const layers = [1, 2, 3, 4, 5].map((at) => [`m${at}.py`, `import m${at - 1}\ndef ask(text): m${at - 1}.ask(text)`]);
   const { skipped } = await scan({ 'm0.py': AGENT, ...Object.fromEntries(layers) });

@@ -12,7 +12,7 @@ function holdsFrameworkPart(value: Value, depth: number): boolean {
   if (depth === 0) return false;
   const inside =
     value.kind === 'struct'
-      ? value.fields.values()
+      ? [...value.fields.values(), ...value.rest]
       : value.kind === 'list'
         ? value.items
         : value.kind === 'either'
@@ -20,7 +20,7 @@ function holdsFrameworkPart(value: Value, depth: number): boolean {
           : [];
   // An instance may reach half the program through its fields.
   if (value.kind === 'struct' && value.of)
-    return [...inside].some((next) => holdsFrameworkPart(next, Math.min(depth - 1, 1)));
+    return inside.some((next) => holdsFrameworkPart(next, Math.min(depth - 1, 1)));
   for (const next of inside) if (holdsFrameworkPart(next, depth - 1)) return true;
   return false;
 }

@@ -16,6 +16,7 @@ import {
   type Closure,
   data,
   either,
+  isPart,
   NOTHING,
   type Opaque,
   type Origins,
@@ -62,6 +63,8 @@ export class Machine {
   events = 0;
   readonly #outside: Outside;
   readonly #dull = { inTool: new DullFunctions(), outside: new DullFunctions() };
+  /** Functions that were seen to return a tool or an agent. */
+  readonly #makers = new Set<FunctionNode>();
   #nesting = 0;
 
   constructor(modules: (machine: Machine) => Modules, outside: Outside) {
@@ -173,7 +176,8 @@ export class Machine {
     const { node } = closure;
     if (stack.some((running) => running.node === node)) return data(call.at, originsOfCall(call));
     const carries = carriesFrameworkPart(call);
-    const isPromising = carries || (closure.scope.module.usesFramework && !this.called.has(node));
+    const isPromising =
+      carries || this.#makers.has(node) || (closure.scope.module.usesFramework && !this.called.has(node));
     const isSpent =
       steps > FOLLOW_STEPS[isPromising ? 'withFramework' : guessedIn ? 'guessed' : 'called'] && stack.length >= SHALLOW;
     if (isSpent || stack.length >= MAX_CALL_DEPTH) {
@@ -197,6 +201,9 @@ export class Machine {
     const value = callClosure(call, closure);
     stack.pop();
     const isOfNote = this.events !== events;
+    // What came of one caller's tools must not be handed to the next caller.
+    if (carries) return value;
+    if (isPart(value)) this.#makers.add(node);
     results.set(node, { count: earlier.count + 1, value, isOfNote });
     if (!isOfNote) dull.note(node, frame.steps - steps, value);
     return value;

@@ -125,7 +125,8 @@ function memberOfOne(machine: Machine, object: Value, key: string, at: Place): V
     case 'closure':
       if (key === 'bind') return callable(() => object);
       if (key === '__name__' || key === 'name') return constant(object.name ?? null);
-      return /^(?:call|apply|a?invoke|delay)$/.test(key) ? object : data(at);
+      if (key === 'call') return callable((call) => machine.apply(object, { ...call, args: call.args.slice(1) }));
+      return /^(?:apply|a?invoke|delay)$/.test(key) ? object : data(at);
     default:
       if (isNothing(object)) return step(data(at), key, at);
       // A member of a Python enumeration.
