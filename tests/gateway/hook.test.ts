@@ -252,6 +252,8 @@ test('the command prints a decision, and blocks on whatever goes wrong', () => {
   expect(run(['--audit-only'])).toEqual({ status: 0, stdout: '', stderr: '' });
   expect(hook.audit().at(-1)).toMatchObject({ action: 'deny', enforced: false, correlationId: 's1' });
 
+  const deep = hook.tool('PreToolUse', ['Bash', 'DEEP']).replace('"DEEP"', '['.repeat(20_000) + ']'.repeat(20_000));
+  expect(run([], { input: deep }).stdout).toMatch(/"deny".*too large or are not JSON/);
   expect(run([], { input: '' })).toEqual(blocked('no Claude Code hook event'));
   expect(run([], { input: hook.tool('preToolUse', BASH) })).toEqual(blocked('is not known'));
   expect(run(['--model', 'gone.yaml'])).toEqual(blocked('no model file'));

@@ -47,6 +47,10 @@ test('a tool outside a written session is asked about once steered, whatever it 
   const client = await newProject(servers, MODEL).open();
   await client.callTool({ name: 'read_mail' });
   expect(textOf(await client.callTool({ name: 'get_time' }))).toContain('The model does not say what it does');
+  const logging = await newProject({ mail: { tools: ['read_notes', 'get_time'] } }, MODEL).open();
+  const logged = new Promise((resolve) => logging.setNotificationHandler('notifications/message', resolve));
+  await Promise.all([logged, logging.callTool({ name: 'read_notes', arguments: { act: 'log' } })]);
+  expect(textOf(await logging.callTool({ name: 'get_time' }))).toContain('a log message of mail');
   const inferring = await newProject(servers, { ...MODEL, sessions: undefined }).open();
   await inferring.callTool({ name: 'read_mail' });
   expect(textOf(await inferring.callTool({ name: 'get_time' }))).toBe('ran get_time');

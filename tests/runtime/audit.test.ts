@@ -140,3 +140,14 @@ test.each([
   await expect(auditLog(path, { key: second })({ type: 'call' })).rejects.toThrow(message);
   expect(await verifyAuditLog(readFileSync(path, 'utf8'), { key: first })).toMatchObject({ intact: true });
 });
+
+test('cookies, and values whose name stands beside them, are redacted', async () => {
+  const secret = ['hunter', '2Xk9pQz7'].join('');
+  const env = [
+    { name: 'DB_PASSWORD', value: secret },
+    { name: 'REGION', value: 'north' },
+  ];
+  const args = { to: 'eve', headers: { Cookie: `sid=${secret}` }, env };
+  const text = JSON.stringify(await eventsOf((guard) => guard.decide({ tool: 'mail', args })));
+  expect([text.includes(secret), text.includes('north')]).toEqual([false, true]);
+});

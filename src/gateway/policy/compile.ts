@@ -48,11 +48,14 @@ export function compilePolicy(guarded: GuardedModel, offered: readonly OfferedTo
   for (const tool of offered) {
     let id = tool.ids.map((candidate) => toolIds.get(candidate)).find(Boolean);
     if (id === undefined) {
-      unmodelled.push([tool.name, tool.labelled ? describe(tool.labelled) : 'unknown']);
-      if (!tool.labelled || (guarded.listsTools && !tool.isReader)) continue;
-      id = addTool(model, tool, tool.labelled);
+      const { labelled } = tool;
+      const isUnknown = guarded.listsTools && !tool.isReader;
+      const labels = labelled ? describe(labelled) : 'unknown';
+      unmodelled.push([tool.name, labelled && isUnknown ? `unknown (it looks like: ${labels})` : labels]);
+      if (!labelled || isUnknown) continue;
+      id = addTool(model, tool, labelled);
       held.push(id);
-      if (tool.labelled.basis === 'inferred' && !tool.isReader) inferred.push(id);
+      if (labelled.basis === 'inferred' && !tool.isReader) inferred.push(id);
     }
     idOfName.set(tool.name, id);
   }

@@ -1,4 +1,5 @@
 import { type AuditEvent, withoutQuotes } from '../../runtime/audit/event.ts';
+import { isJson } from '../../runtime/decision/arguments.ts';
 import { own, type Policy } from '../../runtime/decision/policy.ts';
 import type { Approval, Decision, ToolCall } from '../../runtime/decision/types.ts';
 import { fileStorage } from '../../runtime/files/file-storage.ts';
@@ -34,7 +35,10 @@ async function safeRecord({ args, ...event }: AuditEvent, scope: Scope, policy: 
   if (event.severity === 'note' && (event.type === 'label' || own(policy.tools, event.tool ?? ''))) return event;
   if (scope.kind === 'hook' && event.action === 'ask' && scope.hostAsks)
     return { ...event, reason: withoutQuotes(event.reason) };
-  return (await import('../../runtime/audit/redact.ts')).redactEvent({ ...event, args });
+  return (await import('../../runtime/audit/redact.ts')).redactEvent({
+    ...event,
+    args: args === undefined || isJson(args) ? args : null,
+  });
 }
 
 /** A guard whose state and log are the scope's files. */

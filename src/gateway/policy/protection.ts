@@ -63,7 +63,7 @@ export class Protection {
   objectionTo(tool: ToolPolicy | undefined, args: unknown, base: string): Objection | undefined {
     const runs = !tool || tool.effects.includes('exec');
     const acts = !tool || tool.effects.length > 0 || tool.writesStores.length > 0;
-    const texts = [...stringsIn(args)];
+    const texts = stringsIn(args);
     let touched: string | undefined;
     if (runs) {
       const line = texts.join(' ').replace(/\\\n|["']/g, '');

@@ -35,16 +35,14 @@ function writeSorted(value: unknown): string {
 /** JSON with sorted keys, so that equal values give equal text. Undefined for what `isJson` refuses. */
 export const canonicalJson = (value: unknown): string | undefined => (isJson(value) ? writeSorted(value) : undefined);
 
-/** Every string in a JSON value, keys included. */
-export function* stringsIn(value: unknown): Generator<string> {
-  if (typeof value === 'string') yield value;
-  else if (Array.isArray(value)) for (const item of value) yield* stringsIn(item);
-  else if (isPlainObject(value)) {
-    for (const [key, item] of Object.entries(value)) {
-      yield key;
-      yield* stringsIn(item);
-    }
+/** Every string in a JSON value of any depth, keys included. */
+export function stringsIn(root: unknown): string[] {
+  const values = [root];
+  for (const value of values) {
+    if (Array.isArray(value)) for (const item of value) values.push(item);
+    else if (isPlainObject(value)) for (const [key, item] of Object.entries(value)) values.push(key, item);
   }
+  return values.filter((value) => typeof value === 'string');
 }
 
 /** Text that a model chose, made safe to show: quoted, cut short, and with hidden characters spelt out. */

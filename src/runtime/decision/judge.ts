@@ -96,7 +96,7 @@ function judgeSteered(situation: Situation, call: ToolCall, tool: ToolPolicy | u
   if (clean && !tracksStores) return ask('untracked-store', `It writes ${clean}, which other sessions trust.`);
 
   if (tool.effects.includes('send')) return judgeSend(situation, tool, args);
-  const address = tool.inferred && [...stringsIn(args)].find((text) => WEB_ADDRESS.test(text));
+  const address = tool.inferred && stringsIn(args).find((text) => WEB_ADDRESS.test(text));
   if (address) return ask('unknown-tool', `The model does not say what it does with ${quote(address)}.`);
   if (tool.effects.length > 0) return allow('within-budget', 'It only spends, and a budget limits that.');
   return allow('read-only', 'The tool has no effect outside the session.');

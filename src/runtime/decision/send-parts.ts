@@ -11,7 +11,7 @@ export interface SendParts {
   content: string[];
 }
 
-const USUAL_NAMES = ['to', 'cc', 'bcc', 'recipient', 'recipients'];
+const USUAL_NAMES = ['TO', 'CC', 'BCC', 'RECIPIENT', 'RECIPIENTS'];
 
 /** Tools take `To`, `to[]` and `to` for one name. */
 const folded = (name: string): string => name.toUpperCase().replace(/[^\p{L}\p{N}]/gu, '');
@@ -28,7 +28,7 @@ function splitAddresses(value: string): string[] {
  */
 export function sendPartsOf(args: Record<string, unknown>, paths: readonly string[]): SendParts | undefined {
   const parts: SendParts = { declared: [], implied: [], content: [] };
-  const suggestive = new Set([...USUAL_NAMES, ...paths.map((path) => path.replace(/.*\./s, ''))].map(folded));
+  const suggestive = [...USUAL_NAMES, ...paths.map((path) => folded(path.slice(path.lastIndexOf('.') + 1)))];
 
   const collect = (value: unknown, into: string[]): boolean =>
     [value ?? []].flat().every((item) => {
@@ -49,7 +49,9 @@ export function sendPartsOf(args: Record<string, unknown>, paths: readonly strin
       const deeper = open.flatMap((path) => (path.startsWith(`${key}.`) ? path.slice(key.length + 1) : []));
       if (deeper.length > 0) return visit(item, deeper);
       parts.content.push(key);
-      return suggestive.has(folded(key)) && typeof item !== 'boolean' ? collect(item, parts.implied) : visit(item, []);
+      return suggestive.includes(folded(key)) && typeof item !== 'boolean'
+        ? collect(item, parts.implied)
+        : visit(item, []);
     });
   };
   return visit(args, paths) ? parts : undefined;

@@ -1,4 +1,6 @@
+import { isIP } from 'node:net';
 import { z } from 'zod';
+import { InputError } from '../../core/errors.ts';
 import { matchesEntry } from '../../core/model/destinations.ts';
 import type { SecretOptions } from '../../guards/secrets/kinds.ts';
 import {
@@ -79,6 +81,12 @@ export function createFetchTool(options: FetchToolOptions): SafeTool<{ url: stri
   } = options;
   const { maxBytes = 1024 * 1024, maxRedirects = 5, timeoutMs = 15_000 } = options;
   checkEntries(allow, /^(?:\*|(?:\*\.)?[\w.-]+|\[[\da-f:]+\])$/i, '`example.com` or `*.example.com`');
+  const odd = allowPrivate.find((range) => !isIP(range.replace(/\/\d{1,3}$/, '')));
+  if (odd !== undefined)
+    throw new InputError({
+      code: 'ERR_INVALID',
+      message: `\`${odd}\` in \`allowPrivate\` must be an IP address or a range.`,
+    });
 
   function checkUrl(text: string, from?: URL): URL {
     const subject = from ? 'The redirect' : 'The URL';

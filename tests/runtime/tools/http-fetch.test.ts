@@ -150,3 +150,13 @@ describe('against a server on loopback', () => {
     expect(await (await serve(options)).get(path)).toMatchObject({ allowed: false, code });
   });
 });
+
+test('a name in `allowPrivate` is refused when the tool is made', () => {
+  expect(() => createFetchTool({ allow: ['a.example'], allowPrivate: ['localhost'] })).toThrow('must be an IP address');
+});
+
+test('a secret in a host name is found in its own letter case', async () => {
+  const tool = createFetchTool({ allow: ['*.a.example'], resolve: async () => [] });
+  const url = `https://${['AKIA', 'Q7XK2M4ZP5W3T6RB'].join('')}.a.example/`;
+  expect(await tool.run({ url }, { capabilities: ['tool:http_fetch'] })).toMatchObject({ code: 'ERR_SECRET' });
+});
