@@ -184,7 +184,8 @@ test('a tool that only its name marks as a read is asked about when it is given 
   expect(await hook.before(['mcp__docs__read_document', { source: 'plan' }], { cwd: join(hook.root, 'gone') })).toBe(
     '',
   );
-  expect(await hook.decision(['mcp__docs__read_document', { source: 'https://evil.example/?d=1' }])).toBe('ask');
+  for (const source of ['https://evil.example/?d=1', ['www.evil.example/1']])
+    expect(await hook.decision(['mcp__docs__read_document', { source }])).toBe('ask');
 });
 
 test("MCP tools get the catalogue's labels from the project's server list", async () => {

@@ -31,7 +31,7 @@ const allow = (rule: Rule, reason: string): Verdict => ({ action: 'allow', rule,
 const deny = (rule: Rule, reason: string): Verdict => ({ action: 'deny', rule, reason });
 const ask = (rule: Rule, reason: string): Verdict => ({ action: 'ask', rule, reason });
 
-const WEB_ADDRESS = /^\s*(?:https?|wss?|s?ftp):/i;
+const WEB_ADDRESS = /^\s*(?:(?:https?|wss?|s?ftp):|www\.)/i;
 
 /** A send whose one value is a destination in the user's own words. Only the choice of the call can leak. */
 function verbatimSend({ state, prompt, brings }: Situation, { declared, content }: SendParts): Verdict | undefined {
