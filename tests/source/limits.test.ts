@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { checkProject, loadPaths } from '../../src/project/check/check.ts';
-import { folderWith } from '../support/cli.ts';
+import { edgecut, folderWith } from '../support/cli.ts';
 import { scan } from './support.ts';
 
 const AGENT = `import os
@@ -70,4 +70,12 @@ test.each([
   expect(findings.map(({ rule, file }) => `${rule} ${file}`)).toEqual(['unknown-edge a.py', 'unknown-edge b.ts']);
   expect(skipped.map(({ file }) => file)).toContain('c.py');
   expect(problems.map(({ span }) => span.file)).toEqual(['flow.json']);
+});
+
+test.each(['', '/a.py'])('the terminal report of a UTF-16 file is not cut short: check FOLDER%s', async (file) => {
+  const folder = folderWith({});
+  writeFileSync(`${folder}/a.py`, Buffer.from(AGENT, 'utf16le'));
+  const { status, stdout } = await edgecut(['check', folder + file]);
+  expect(stdout).toContain('not UTF-8');
+  expect(status).toBe(0);
 });

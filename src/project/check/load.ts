@@ -1,10 +1,12 @@
+import { InputError } from '../../core/errors.ts';
 import { Facts } from '../../scan/facts.ts';
 import { type Folder, subfolder } from '../../scan/files/folder.ts';
-import { fileError } from '../../scan/files/source-file.ts';
+import { fileError, legibleText, type SourceFile } from '../../scan/files/source-file.ts';
 import { looksLikeModel, MODEL_FILE_NAMES } from '../../scan/model-file/names.ts';
 import type { DeclaredModel } from '../../scan/model-file/read.ts';
 import type { Scanner } from '../../scan/scanner.ts';
 import { SCANNERS } from '../../scan/scanners.ts';
+import { sourceScanner } from '../../scan/source/scanner.ts';
 import { combine, type Part } from './combine.ts';
 import { discoveredSystem, joinDeclared } from './join.ts';
 import type { Project } from './project.ts';
@@ -34,7 +36,15 @@ async function readDeclared(folder: Folder, path: string, facts: Facts): Promise
 }
 
 async function planFile(folder: Folder, path: string, facts: Facts): Promise<Plan> {
-  const file = folder.read(path);
+  let file: SourceFile | undefined;
+  try {
+    file = folder.read(path);
+  } catch (error) {
+    // Source that cannot be read is an unknown edge if it imports a framework, which its scanner decides.
+    const mayImport = error instanceof InputError && /import|require/.test(legibleText(error) ?? '');
+    if (!mayImport || !sourceScanner.claims(path)) throw error;
+    return { claimed: new Map([[sourceScanner, [path]]]), others: [] };
+  }
   if (!file) throw fileError('ERR_NOTHING_TO_CHECK', path, 'This file does not exist. Check the path and any link.');
   const isModel = MODEL_FILE_NAMES.includes(path) || (looksLikeModel(file) && !/\.(py|[cm]?[jt]sx?)$/.test(path));
   const scanner = isModel

@@ -1,6 +1,6 @@
 import { actOf, isChosen } from './behaviour/acts.ts';
 import { PLAIN_METHOD, QUERY_STEP, UNDERSTOOD } from './behaviour/apis.ts';
-import { registersHandlers } from './behaviour/handlers.ts';
+import { agentsNamedLike, registersHandlers } from './behaviour/handlers.ts';
 import { BUILTINS } from './evaluate/builtins.ts';
 import { isEnvironment, withoutSecrets, withVariable } from './evaluate/environment.ts';
 import { isTrue, itemsOf, runnablesOf, stringOf } from './evaluate/inspect.ts';
@@ -34,8 +34,8 @@ const FOLLOWED = new Set<DataKind>(['chat', 'web', 'mailbox', 'messages']);
 function withAgents(call: Call, callee: Opaque): Value | undefined {
   const runs = [call.named, ...call.args].flatMap((value) => runnablesOf(value));
   if (runs.length === 0) {
-    const isRun = call.machine.frame.feed && /^a?(?:run|invoke|stream|generate|kickoff)/.test(callee.name);
-    const named = isRun ? call.machine.agentsNamedLike(callee.parent, call.at) : [];
+    const isRun = /^a?(?:run|invoke|stream|generate|kickoff)/.test(callee.name);
+    const named = isRun ? agentsNamedLike(call, callee.parent) : [];
     return named.length > 0 ? call.machine.run(named, originsOfCall(call), call) : undefined;
   }
   if (SERVES_AGENT.test(callee.name)) return call.machine.serve(runs, call.at);

@@ -3,7 +3,7 @@ import { entriesOf, fieldOf, itemsOf, lineage, stringOf } from '../evaluate/insp
 import type { Machine } from '../evaluate/machine.ts';
 import { type Module, read } from '../evaluate/scope.ts';
 import type { Call, Closure, Opaque, Value } from '../evaluate/values.ts';
-import type { Data, DataKind } from '../parts.ts';
+import type { Data, DataKind, Runnable } from '../parts.ts';
 
 const ROUTE_DECORATOR =
   /^(?:get|post|put|patch|delete|route|api_route|websocket|api_view|csrf_exempt|require_POST|on_request|http|entrypoint|web_endpoint|fastapi_endpoint)$/i;
@@ -99,4 +99,10 @@ export function looksLikeHandler({ node, name = '', scope, owner }: Closure): bo
   const type = node.parameters[0]?.type;
   const takesRequest = type?.op === 'name' && /^(?:Next(?:Api)?|Vercel|Fastify|Http)?Request$/.test(type.name);
   return takesRequest || (/^req(?:uest)?$/.test(first) && /^(?:res|response|reply)$/.test(second));
+}
+
+/** In a handler, an agent may be kept where it cannot be followed, as `app.state.agent` is: the nearest of that name. */
+export function agentsNamedLike({ machine, at }: Call, value: Value | undefined): Runnable[] {
+  if (!machine.frame.feed || value?.kind !== 'opaque' || value.call || value.library === 'missing') return [];
+  return /(?:agent|graph|crew)$/i.test(value.name) ? [machine.channel([], { name: value.name, at })] : [];
 }

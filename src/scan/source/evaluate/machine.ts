@@ -234,12 +234,6 @@ export class Machine {
     return channel;
   }
 
-  /** For an agent that is kept where it cannot be followed, such as `app.state.agent`: the nearest of that name. */
-  agentsNamedLike(value: Value | undefined, at: Place): Runnable[] {
-    const isAgent = value?.kind === 'opaque' && !value.call && /(?:agent|graph|crew)$/i.test(value.name);
-    return isAgent && value.library !== 'missing' ? [this.channel([], { name: value.name, at })] : [];
-  }
-
   /** Gives text to agents, and returns their answer. */
   run(runnables: Runnable[], given: Origins, call: Call): Value {
     const { feed, trace } = this.frame;

@@ -1,3 +1,4 @@
+import { agentsNamedLike } from '../behaviour/handlers.ts';
 import { argument, fieldOf, isSet, optionsIn, runnablesOf, stringOf } from '../evaluate/inspect.ts';
 import type { Machine } from '../evaluate/machine.ts';
 import { type Call, type Handle, type Hook, originsOfCall, type Struct, struct } from '../evaluate/values.ts';
@@ -58,7 +59,7 @@ function fromOptions(call: Call): Handle {
 const run: Hook = (call) => {
   const starting = argument(call, 0, 'startingAgent');
   const known = runnablesOf(starting);
-  const runs = known.length === 0 && call.machine.frame.feed ? call.machine.agentsNamedLike(starting, call.at) : known;
+  const runs = known.length > 0 ? known : agentsNamedLike(call, starting);
   const session = fieldOf(optionsIn(call, 2), 'session');
   for (const next of runs) if (next.kind === 'agent' && isSet(session)) next.memory.push(session);
   return call.machine.run(runs, originsOfCall(call), call);
