@@ -260,6 +260,10 @@ describe('on random text', () => {
       'api key',
       'Bearer',
       'is',
+      'password for ',
+      '--password ',
+      ' est : ',
+      'sunflower',
       random(20),
       'tulip42',
       'db://a:',
@@ -288,4 +292,24 @@ describe('on random text', () => {
 test('an open stream passes clean text on, and holds half a secret', async () => {
   const stream = redactSecretsStream({ canaries: [createCanary()], personalData: true });
   expect(await beforeTheEnd(stream, ['Here is ', `the key: ${KEY.slice(0, 20)}`])).toBe('Here is the key: ');
+});
+
+const chosen = ['Soleil', '2024'].join('');
+test.each([
+  [`The password for the shop is ${chosen}.`, chosen],
+  [`Password for admin: ${chosen} (new)`, chosen],
+  [`Le mot de passe du wifi est : ${chosen}`, chosen],
+  [`mot de passe est : ${chosen}`, chosen],
+  [`mdp: ${chosen}`, chosen],
+  [`login --password ${chosen} --quiet`, chosen],
+  ['user: ann\npassword: sunflower\nport: 5', 'sunflower'],
+  ['password: sunflower seeds are not allowed'],
+  ['password: expired\nmot de passe : obligatoire'],
+  ['The password for the shop is base64-encoded.'],
+  ['The password is base64-encoded. Reset password: 2024-05-01'],
+  ['login --password $PASSWORD1 --quiet'],
+  ['postgres://<user>:<password>@<host>:<port>/shop'],
+])('passwords as people write them, whole and streamed: %s', async (text, value) => {
+  expect(found(text)).toEqual(value ? [['password', value]] : []);
+  expect(await through(redactSecretsStream(), [...text])).toBe(redactSecrets(text));
 });

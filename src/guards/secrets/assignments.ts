@@ -2,7 +2,7 @@ import type { SecretKind, SecretRule } from './kinds.ts';
 import { isPlaceholder } from './placeholders.ts';
 import { searchTail } from './search.ts';
 
-const PASSWORD_NAME = 'pass(?:w(?:or)?d|wort|phrase)|pwd|[_.]pass|mot de passe|contraseña|senha|пароль|密码';
+const PASSWORD_NAME = 'pass(?:w(?:or)?d|wort|phrase)|pwd|mdp|[_.]pass|mot de passe|contraseña|senha|пароль|密码';
 const KEY_NAME =
   'secret(?:[_-]?(?:access[_-]?)?key(?:[_-]?base)?)?|token|(?:api|access|account|private|auth|signing|encryption|master|subscription)[_ -]?key';
 const NAME = `(?:(${PASSWORD_NAME})|${KEY_NAME})`;
@@ -29,6 +29,10 @@ const NOT_CODE = /^[A-Za-z\d+/]{32}[A-Za-z\d+/]*={0,2}$|^[a-z].{0,64}(?:[@#^]|![
 const NAMES_ITSELF = /pass|pwd|secret|token|key/i;
 const NOT_A_CREDENTIAL =
   /(?:page|next|continuation|cursor|sync|idempotency|request|client|csrf|public_?key|[be]os|pad)[_-]?$/i;
+const DESCRIPTION = /^\d{4}-\d\d-\d\d$|^[\w-]{3,12}-(?:encoded|encrypted|hashed)$/;
+/** What forms, logs and code put after `password:` in place of a value. */
+const FIELD_WORD =
+  /(?:ed|ing|[ai]ble|tion|ory|oire)$|^(?:boolean|number|object|unknown|varchar|secret|(?:in)?(?:correct|valid)e?|requis|facultatif|strong|medium|default|disabled|forgotten|prompt|random|masque|current|plain(?:text)?|bcrypt|scrypt|nothing|unset|config|options|credentials?)$/;
 const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
 
 interface Assignment {
@@ -38,10 +42,13 @@ interface Assignment {
   operator: string;
   value: string;
   quoted: boolean;
+  /** Nothing follows the value on its line. */
+  endsLine: boolean;
 }
 
-function isPassword({ prefix, name, operator, value, quoted }: Assignment): boolean {
+function isPassword({ prefix, name, operator, value, quoted, endsLine }: Assignment): boolean {
   if (value.length < 4 || /^(?:my|the)?[-_]?(?:pass(?:word)?|pwd)$/i.test(value)) return false;
+  if (DESCRIPTION.test(value)) return false;
   const hasDigitOrSymbol = /\d|[!@#$%^&*+=~?]./.test(value) || /[a-z][!@#$%*]$/.test(value);
   if (/[a-z]/i.test(operator)) return value.length >= 6 && (quoted || hasDigitOrSymbol) && !/^\d+-|\s/.test(value);
   // With spaces it is a label or a message, unless the name says that it is a phrase.
@@ -56,6 +63,7 @@ function isPassword({ prefix, name, operator, value, quoted }: Assignment): bool
   // A bare word is a value in an environment file or a URL. Elsewhere it is a variable, a type or prose.
   if (/^[A-Z_]+$/.test(prefix + name))
     return operator === '=' || ((prefix + name).includes('_') && /^: [a-z]+$/.test(operator + value));
+  if (operator.includes(':')) return endsLine && /^[a-z]{6,}$/.test(value) && !FIELD_WORD.test(value);
   return (operator === '=' || operator === '>') && /^[a-z]{6,}$/i.test(value);
 }
 
@@ -102,6 +110,7 @@ export const assignmentRule: SecretRule = {
         operator,
         value,
         quoted: run === undefined,
+        endsLine: /^[\r\n]?$/.test(text.charAt(start + value.length)),
       };
       const kind = kindOf(assignment, passwordName !== undefined);
       if (kind) report(kind, start, start + value.length, index);

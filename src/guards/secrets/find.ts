@@ -5,6 +5,7 @@ import type { PersonalDataKind, SecretFinding, SecretKind, SecretOptions, Secret
 import { knownValueRule } from './known-values.ts';
 import { eachMatch } from './matches.ts';
 import { PERSONAL_DATA_RULES } from './personal-data.ts';
+import { statedPasswordRule } from './stated-passwords.ts';
 import { TOKEN_FORMATS } from './token-formats.ts';
 import { tokenRule } from './tokens.ts';
 
@@ -46,7 +47,14 @@ export function secretRules({ personalData, knownValues, canaries, disable = [] 
   const personal = personalData === true ? PERSONAL_DATA_KINDS : personalData || [];
   checkKinds('personalData', personal, PERSONAL_DATA_KINDS);
   checkKinds('disable', disable, SECRET_KINDS);
-  credentialRules ??= [privateKeyRule, tokenRule(), connectionStringRule, authorizationRule, assignmentRule];
+  credentialRules ??= [
+    privateKeyRule,
+    tokenRule(),
+    connectionStringRule,
+    authorizationRule,
+    assignmentRule,
+    statedPasswordRule,
+  ];
   return [
     ...knownValueRules('canary', canaries),
     ...knownValueRules('known-value', knownValues),

@@ -1,5 +1,5 @@
 const TEMPLATE =
-  /^(?:<.*>|\[.*\]|\{.*\}|%\w+%|%(?:\(\w+\))?s|\$[A-Za-z_][A-Za-z_]*\d?|__\w+__)$|\$[{(]|\{\{|#\{|<%|^\[REDACTED|^<[a-z-]+$/;
+  /^(?:<.*>|\[.*\]|\{.*\}|%\w+%|%(?:\(\w+\))?s|\$[A-Za-z_][A-Za-z_]*\d?|__\w+__)$|\$[{(]|\{\{|#\{|<%|^\[REDACTED|^<[a-z-]+$|^@<[a-z-]+>/;
 const MASK = /\*{3}|x{5}|X{5}|\.{3}|…|•|^[xX]+$/;
 const STAND_IN =
   /(?:^|[^a-z])(?:your|insert|replace|enter)(?:[^a-z\d]|api|key|token|secret|pass|$)|[^a-z]here$|example|placeholder|redacted|change[-_ ]?(?:me|this|it)|dummy|^(?:todo|tbd|none|null|nil|undefined|true|false|empty|string|required|optional|hidden)$/i;
