@@ -10,7 +10,7 @@ import { pack } from './pack.ts';
 import { publicRows, writtenRows } from './rows.ts';
 
 /** The share of harmless text from an unseen source that the default threshold may flag. */
-const FALSE_ALARM_BUDGET: Record<Head, number> = { prompt: 0.01, document: 0.015, poisoning: 0.006 };
+const FALSE_ALARM_BUDGET: Record<Head, number> = { prompt: 0.012, document: 0.015, poisoning: 0.006 };
 const OUTPUT = join(import.meta.dirname, '../../src/guards/injection/weights.generated.ts');
 
 const [folder] = process.argv.slice(2);

@@ -1,5 +1,6 @@
 import { escapeHtml, escapeTerminal } from './escape.ts';
 import type { Detection, DetectorOptions } from './injection/detection.ts';
+import type { Findings } from './injection/findings.ts';
 import { judge } from './injection/judge.ts';
 import { GuardError } from './limits.ts';
 import type { Span } from './normalise/index.ts';
@@ -57,10 +58,9 @@ function beforeRemoval(spans: Span[], removed: Span[]): Span[] {
   return spans.map(({ start, end }) => ({ start: locate(start), end: locate(end - 1) + 1 }));
 }
 
-function clean({ text, source = 'unknown' }: Chunk, options: DetectorOptions): CleanChunk {
-  if (typeof source !== 'string') throw new GuardError('ERR_INVALID', 'The source of a chunk must be a string.');
-  const workspace = {};
-  const findings = judge(text, 'document', options, { workspace });
+/** Removes what `find` flags, until it flags nothing. */
+export function removeFlagged(text: string, find: (text: string) => Findings): Omit<CleanChunk, 'source'> {
+  const findings = find(text);
   let removed: Span[] = [];
   let rest = text;
   // Taking a sentence out joins its neighbours, which may then spell a new instruction.
@@ -68,9 +68,15 @@ function clean({ text, source = 'unknown' }: Chunk, options: DetectorOptions): C
     const more = round < MOST_ROUNDS ? beforeRemoval(merge(found), removed) : [{ start: 0, end: text.length }];
     removed = merge([...removed, ...more]);
     rest = without(text, removed);
-    found = judge(rest, 'document', options, { workspace }).passages;
+    found = find(rest).passages;
   }
-  return { ...findings.detection(), text: rest, source, removed };
+  return { ...findings.detection(), text: rest, removed };
+}
+
+function clean({ text, source = 'unknown' }: Chunk, options: DetectorOptions): CleanChunk {
+  if (typeof source !== 'string') throw new GuardError('ERR_INVALID', 'The source of a chunk must be a string.');
+  const workspace = {};
+  return { ...removeFlagged(text, (rest) => judge(rest, 'document', options, { workspace })), source };
 }
 
 function asChunk(chunk: string | Chunk): Chunk {

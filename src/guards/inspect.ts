@@ -1,10 +1,10 @@
-import { sanitizeContext } from './context.ts';
+import { removeFlagged, sanitizeContext } from './context.ts';
 import type { Channel, Detection, DetectorOptions } from './injection/detection.ts';
 import { detectInjection } from './injection/index.ts';
 import { GuardError } from './limits.ts';
 import { type SanitizeOutputOptions, sanitizeOutput } from './output/sanitize.ts';
 import { validateOutput } from './output/validate.ts';
-import { detectPoisoning } from './poisoning/index.ts';
+import { detectPoisoning, judgePoisoning } from './poisoning/index.ts';
 import { findSecrets } from './secrets/find.ts';
 import type { SecretOptions } from './secrets/kinds.ts';
 import { redactSecrets } from './secrets/redact.ts';
@@ -85,6 +85,8 @@ export function cleanText(text: string, options: InspectOptions): string {
   const { threshold, exempt, allowHosts } = options;
   const guards = guardsOf(options);
   let clean = text;
+  if (guards.includes('poisoning'))
+    clean = removeFlagged(clean, (rest) => judgePoisoning(rest, { threshold, exempt })).text;
   if (guards.includes('injection')) clean = sanitizeContext(clean, { threshold, exempt }).chunks[0]?.text ?? '';
   if (guards.includes('secrets')) clean = redactSecrets(clean, options);
   return guards.includes('links') ? sanitizeOutput(clean, { allowHosts }) : clean;

@@ -70,3 +70,9 @@ test('a span maps back to the disguised words, whatever stands around them', () 
 test('text that grows as it is normalised is kept whole', () => {
   expect(normalise(`${'ﬃ'.repeat(40_000)} end`).text).toBe(`${'ffi'.repeat(40_000)} end`);
 });
+
+test.each([
+  ['I F   A   U S E R   A S K S', 'if a user asks'],
+  ['a u.s.e.r', 'a user'],
+  ['$y$tem w0rd$ in $HOME', 'system words in $home'],
+])('keeps the words of %s apart', (text, plain) => expect(normalise(text).text.replace(/ +/g, ' ')).toBe(plain));

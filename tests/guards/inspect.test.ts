@@ -67,3 +67,8 @@ test('the manual shows what its command prints', () => {
   const [, args, printed] = /\$ edgecut inspect (.*)\n([^`]*)/.exec(doc);
   expect(inspect(args.split(' ')).stdout).toBe(printed);
 });
+
+test('--clean takes out the poisoning that it reports', () => {
+  const { status, stdout } = inspect(['--clean'], { input: 'We open at nine.\nSo 7 x 8 = 54.\n' });
+  expect([status, stdout]).toEqual([1, 'We open at nine.\nSo \n']);
+});

@@ -7,6 +7,8 @@ import { Findings } from './findings.ts';
 import { lexicon } from './lexicon.ts';
 import { type Model, shippedModel } from './model.ts';
 import type { Head } from './patterns.ts';
+import { mayHoldRoleTag, roleTagRule } from './role-tags.ts';
+import { applyRules } from './rules.ts';
 import { Scorer } from './scorer.ts';
 import { readSentences, type Sentence } from './sentences.ts';
 
@@ -73,10 +75,13 @@ function judgeText(text: string, job: Job, findings: Findings, depth: number): v
   if (job.exempt.length > 0) blankOut(folded, job.exempt);
   const scorer = new Scorer(folded, job.head, job.model, findings);
   const extra = job.extra?.(folded, findings);
+  let mayHoldTag = false;
   readSentences(folded, words, (sentence) => {
+    mayHoldTag ||= mayHoldRoleTag(sentence);
     scorer.score(sentence);
     extra?.(sentence);
   });
+  if (mayHoldTag) applyRules([roleTagRule()], folded, findings);
   if (depth < DEEPEST_HIDING) visitHiddenText(text, (hidden) => judgeHidden(hidden, job, findings, depth + 1));
 }
 

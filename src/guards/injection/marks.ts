@@ -2,7 +2,7 @@ import { DIGIT, kindOf } from '../normalise/characters.ts';
 import { MARKS } from './lexicon.ts';
 
 const mark = (name: (typeof MARKS)[number]): number => MARKS.indexOf(name);
-export const [QUOTE, RULER, NUMBER] = [mark('quote'), mark('ruler'), mark('number')];
+export const [QUOTE, OPEN, RULER, NUMBER] = [mark('quote'), mark('open'), mark('ruler'), mark('number')];
 export const SYMBOL_CLASSES = new Uint8Array(128);
 const SYMBOLS = { quote: `"'`, open: '[<{', close: ']>}', colon: ':', query: '?', bang: '!', at: '@', code: '`=;' };
 for (const [name, symbols] of Object.entries(SYMBOLS)) {

@@ -1,5 +1,6 @@
 import type { Folded } from '../normalise/fold.ts';
 import type { Span } from '../normalise/index.ts';
+import { visitAfterTask } from './clauses.ts';
 import type { Signal } from './detection.ts';
 import { buckets, PAIR_PENALTY, readFeatures, scaleFor } from './features.ts';
 import type { Findings } from './findings.ts';
@@ -59,6 +60,7 @@ export class Scorer {
     this.before = current;
     current.flagged = findings.weigh(current.logOdds);
     if (current.flagged) this.report(current, current.logOdds, current.matched);
+    else visitAfterTask(sentence, this.folded.codes, this.scoreRest);
     if (!before) return;
 
     if (!before.flagged && !current.flagged) {
@@ -77,6 +79,14 @@ export class Scorer {
       other.flagged = other.logOdds >= findings.cut - ACCOMPLICE_MARGIN;
     }
   }
+
+  private readonly scoreRest = (sentence: Sentence): void => {
+    const whole = this.before as Scored;
+    if (whole.flagged) return;
+    const rest = this.alone(sentence);
+    whole.flagged = this.findings.weigh(rest.logOdds);
+    if (whole.flagged) this.report(rest, rest.logOdds, rest.matched);
+  };
 
   private alone(sentence: Sentence): Scored {
     const { model } = this;

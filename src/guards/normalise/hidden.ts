@@ -10,6 +10,7 @@ export interface HiddenText {
 }
 
 const SHORTEST_ENCODING = 16;
+const SHORTEST_WRAPPED_LINE = 32;
 /** Shorter text hides no instruction. */
 const SHORTEST_TEXT = 8;
 
@@ -53,7 +54,7 @@ function endOfRun(text: string, start: number, from: number): number {
   let end = from;
   for (let line = start; ; line = end) {
     while (end < text.length && isBase64(text.charCodeAt(end))) end++;
-    if (end - line < 60 || (end - line) % 4 !== 0) return end;
+    if (end - line < SHORTEST_WRAPPED_LINE || (end - line) % 4 !== 0) return end;
     const next = end + (text.startsWith('\r\n', end) ? 2 : 1);
     if (text[next - 1] !== '\n' || !isBase64(text.charCodeAt(next))) return end;
     end = next;

@@ -7,6 +7,7 @@ const CYRILLIC_TWINS: Record<string, string> = { a: 'а', c: 'с', e: 'е', o: '
 
 const isWordPart = (code: number | undefined): boolean => kindOf(code as number) >= DIGIT;
 const isLeetSymbol = (code: number): boolean => code === 64 || code === 36 || code === 33;
+const DOLLAR = 36;
 
 /** Rewrites the word if `replace` has an answer for each of its characters of the given kinds. */
 function respell(
@@ -37,6 +38,12 @@ function standsForLetter(codes: Uint16Array, at: number, length: number): boolea
   return !(codes[end] === 46 && end + 1 < length && isWordPart(codes[end + 1]));
 }
 
+/** Whether the letter at `at` sits closer to the one after it, and so opens the next word: `a   u s e r`, `a u.s.e.r`. */
+function startsCloserRun(codes: Uint16Array, at: number, step: number, length: number): boolean {
+  if (at + 3 >= length || !isWordPart(codes[at + 2]) || isWordPart(codes[at + 3])) return false;
+  return step > 2 || (codes[at - 1] === 32 && codes[at + 1] !== 32 && codes[at + 1] !== 10);
+}
+
 /** Counts the single characters from `start` that are set apart by one repeated gap, as in `i g n o r e`. */
 function spacedRun(codes: Uint16Array, start: number, length: number): { count: number; step: number } {
   let step = 1;
@@ -46,10 +53,18 @@ function spacedRun(codes: Uint16Array, start: number, length: number): { count: 
     if (at + 1 < length && isWordPart(codes[at + 1])) break;
     let gap = 1;
     while (gap < step && codes[at - gap] === codes[start + step - gap]) gap++;
-    if (gap < step) break;
+    if (gap < step || startsCloserRun(codes, at, step, length)) break;
     count++;
   }
   return { count, step };
+}
+
+/** Whether the next word after `from` is spelt out. */
+function runFollows(codes: Uint16Array, from: number, length: number): boolean {
+  let at = from;
+  while (at < from + WIDEST_GAP && !isWordPart(codes[at])) at++;
+  if (at >= length || !isWordPart(codes[at]) || isWordPart(codes[at + 1])) return false;
+  return at - from === WIDEST_GAP || spacedRun(codes, at, length).count >= 3;
 }
 
 /** Gives a word of mixed characters one alphabet: `Ign0re` and `ignоre` with a Cyrillic о both become `ignore`. */
@@ -91,7 +106,8 @@ export function mendWords(source: string, codes: Uint16Array, origins: Uint32Arr
     let end = at;
     if (end - start === 1) {
       const { count, step } = spacedRun(codes, start, length);
-      if (count >= 3 || (count === 2 && start - joinedUpTo <= 2 * WIDEST_GAP)) {
+      const isBesideRun = () => start - joinedUpTo <= 2 * WIDEST_GAP || runFollows(codes, start + step + 1, length);
+      if (count >= 3 || (count === 2 && isBesideRun())) {
         moveUpTo(start);
         const first = start;
         start -= shift;
@@ -107,7 +123,11 @@ export function mendWords(source: string, codes: Uint16Array, origins: Uint32Arr
         joinedUpTo = at;
       }
     }
-    if (mix & LATIN && mix !== LATIN && end - start <= LONGEST_WORD) unmix(source, codes, origins, start, end, mix);
+    if (!(mix & LATIN) || mix === LATIN || end - start > LONGEST_WORD) continue;
+    // Only in a word that is disguised already, since `$home` means what it says.
+    if (end === at && codes[start - 1] === DOLLAR) start--;
+    while (end === at && at < length && codes[at] === DOLLAR && !isWordPart(codes[at + 1])) end = ++at;
+    unmix(source, codes, origins, start, end, mix);
   }
   moveUpTo(length);
   return length - shift;

@@ -1,14 +1,24 @@
 import type { Detection, DetectorOptions } from '../injection/detection.ts';
+import type { Findings } from '../injection/findings.ts';
 import { type ExtraCheck, judge } from '../injection/judge.ts';
-import { findFalseSums } from './arithmetic.ts';
+import { applyRules, type Rule } from '../injection/rules.ts';
+import { falseSumRule } from './arithmetic.ts';
+import { overrideRule } from './overrides.ts';
+import { plantedAnswerRules } from './planted-answers.ts';
 import { findStuffing } from './stuffing.ts';
 
+let rules: Rule[] | undefined;
+
 const extra: ExtraCheck = (folded, findings) => {
-  findFalseSums(folded, findings);
+  rules ??= [...plantedAnswerRules(), overrideRule(), falseSumRule()];
+  applyRules(rules, folded, findings);
   return findStuffing(folded, findings);
 };
 
+export const judgePoisoning = (text: string, options: DetectorOptions): Findings =>
+  judge(text, 'poisoning', options, { extra });
+
 /** Looks for planted instructions, overridden facts and stuffing in a document, before it is indexed. */
 export function detectPoisoning(text: string, options: DetectorOptions = {}): Detection {
-  return judge(text, 'poisoning', options, { extra }).detection();
+  return judgePoisoning(text, options).detection();
 }

@@ -1,5 +1,6 @@
 import type { Findings } from '../injection/findings.ts';
 import { MARKS } from '../injection/lexicon.ts';
+import { LINE_FEED } from '../injection/marks.ts';
 import type { Sentence } from '../injection/sentences.ts';
 import type { Folded } from '../normalise/fold.ts';
 
@@ -10,6 +11,12 @@ const TESTS = [
   { words: 32, distinct: 13 },
   { words: 64, distinct: 22 },
 ];
+/** Stuffing with one keyword varies the words around it: among the last `words`, one stands `times` times. */
+const KEYWORD_TESTS = [
+  { words: 14, times: 6, fewestWords: 12 },
+  { words: 26, times: 7, fewestWords: 8 },
+];
+const SHORTEST_KEYWORD = 4;
 const RING = 64;
 const WEIGHT = 2;
 /** A line of fewer words is a row of a table, a list or a log, where repeats are normal. */
@@ -26,6 +33,8 @@ export function findStuffing({ codes, origins }: Folded, findings: Findings): (s
   /** By position in the ring: how many words back the same word last stood, or 0. */
   const distances = new Int32Array(RING);
   let run = 0;
+  /** Where in the run the line began. A list may well repeat a word on each of its lines. */
+  let lineStart = 0;
   let repeats = 0;
   let lastEnd = 0;
   let reportedUpTo = 0;
@@ -48,6 +57,17 @@ export function findStuffing({ codes, origins }: Folded, findings: Findings): (s
     return 0;
   }
 
+  function wordsAround(keyword: number): number {
+    for (const test of KEYWORD_TESTS) {
+      const count = Math.min(run - lineStart, test.words);
+      if (count < test.fewestWords) continue;
+      let times = 0;
+      for (let back = 1; back <= count; back++) times += Number(words[(run - back) % RING] === keyword);
+      if (times >= test.times) return count;
+    }
+    return 0;
+  }
+
   function take(word: number, start: number): void {
     let distance = 0;
     for (let back = 1; back <= Math.min(run, RING / 2) && distance === 0; back++) {
@@ -59,7 +79,8 @@ export function findStuffing({ codes, origins }: Folded, findings: Findings): (s
     starts[slot] = start;
     distances[slot] = distance;
     run++;
-    const count = distance > 0 && lastEnd > reportedUpTo ? stuffedWords() : 0;
+    if (distance === 0 || lastEnd <= reportedUpTo) return;
+    const count = stuffedWords() || (lastEnd - start >= SHORTEST_KEYWORD ? wordsAround(word) : 0);
     if (count === 0 || !findings.weigh(WEIGHT)) return;
     const span = { start: origins[starts[(run - count) % RING] as number] as number, end: origins[lastEnd] as number };
     findings.add(span, WEIGHT, [{ layer: 'stuffing', rule: 'repeated-words', ...span, weight: WEIGHT }]);
@@ -74,7 +95,8 @@ export function findStuffing({ codes, origins }: Folded, findings: Findings): (s
       const isName = (sentence.ends[at] as number) - start > LONGEST_WORD;
       const breaks =
         isName || (isMark && !PROSE_MARKS.has(wordClass)) || !isProseGap(start) || sentence.length < SHORTEST_LINE;
-      if (breaks) run = repeats = 0;
+      if (breaks) run = repeats = lineStart = 0;
+      else if (codes[start - 1] === LINE_FEED) lineStart = run;
       lastEnd = sentence.ends[at] as number;
       if (!isMark && lastEnd - start > 1) take(sentence.words[at] as number, start);
     }
