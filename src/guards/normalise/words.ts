@@ -62,7 +62,7 @@ function spacedRun(codes: Uint16Array, start: number, length: number): { count: 
 /** Whether the next word after `from` is spelt out. */
 function runFollows(codes: Uint16Array, from: number, length: number): boolean {
   let at = from;
-  while (at < from + WIDEST_GAP && !isWordPart(codes[at])) at++;
+  while (at < from + WIDEST_GAP && codes[at] === 32) at++;
   if (at >= length || !isWordPart(codes[at]) || isWordPart(codes[at + 1])) return false;
   return at - from === WIDEST_GAP || spacedRun(codes, at, length).count >= 3;
 }
