@@ -147,3 +147,16 @@ test("follows Pydantic AI's dependencies to their class", async () => {
   });
   expect(summary(found)).toBe('send untrusted');
 });
+
+test('a folder that a tool makes does not hide what an unknown library reads', async () => {
+  const { letters } = await scan({
+    'a.py': `
+      import os, mystery
+      from pydantic_ai import Agent
+      def search_web(query: str):
+          os.makedirs(query)
+          return mystery.go(query)
+      main = Agent("m", tools=[search_web])`,
+  });
+  expect(letters.main).toBe('AC');
+});

@@ -41,7 +41,8 @@ function traitsOfOpen(act: Act, tool: Tool, said: LabelledTool, known: string[])
   if (known.length === 0 && isMystery) return [NOTHING_KNOWN];
   // A description mentions much that the tool does not do. Its name seldom does.
   const named = labelTool({ name: tool.name }).traits.filter((trait) => EFFECT.test(trait));
-  if (known.length > 0) return named;
+  // Saving a file says little about what a library beside it reads or sends.
+  if (known.some((trait) => !/^write\??$/.test(trait))) return named;
   return [...reads, ...effects.map((effect) => (named.includes(effect) || effect === 'send' ? effect : `${effect}?`))];
 }
 
