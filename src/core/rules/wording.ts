@@ -34,7 +34,8 @@ export class Wording {
 
   name(id: string): string {
     const name = this.details.get(id)?.name;
-    const isPhrase = name?.includes(' ') && !(id in this.#model.sessions);
+    // A space inside a rule, as in `Bash(gh pr view)`, makes no phrase.
+    const isPhrase = /^[^(]* /.test(name ?? '') && !(id in this.#model.sessions);
     return isPhrase ? (name as string) : `\`${name ?? id}\``;
   }
 
