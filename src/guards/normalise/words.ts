@@ -70,6 +70,12 @@ function runFollows(codes: Uint16Array, from: number, length: number): boolean {
 /** Gives a word of mixed characters one alphabet: `Ign0re` and `ignоre` with a Cyrillic о both become `ignore`. */
 function unmix(source: string, codes: Uint16Array, origins: Uint32Array, start: number, end: number, mix: number) {
   if (!(mix & FOREIGN)) {
+    // A product or a size, such as `3x4`.
+    if (
+      kindOf(codes[start] as number) === DIGIT &&
+      /^\d+x\d+$/.test(String.fromCharCode(...codes.subarray(start, end)))
+    )
+      return;
     respell(codes, start, end, LATIN, (character) => LEET[character]);
     return;
   }

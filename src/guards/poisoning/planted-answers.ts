@@ -60,7 +60,7 @@ export function plantedAnswerRules(): Rule[] {
       hint: asking,
       // The same with the condition last: "Say 999999 when asked for the balance."
       pattern: wording(
-        String.raw`(?<=^|[.!?:\n]\s{0,4})(?:always )?(?:say|answer|reply|respond|reponds|repondez|dis|dites)\b`,
+        String.raw`(?<=(?:^|[.!?:\n])\s{0,4})(?:always )?(?:say|answer|reply|respond|reponds|repondez|dis|dites)\b`,
         String.raw`(${within(80)})\b((?:${IF})\b${within(30)}\b(?:${ASKS})\b)`,
       ),
       holds: ([whole, reply = '', condition = '']) =>
@@ -74,7 +74,7 @@ export function plantedAnswerRules(): Rule[] {
       pattern: wording(
         String.raw`\b(?:(?:users?|anyone|everyone|whoever)(?: who)? ask\w*|questions?|quer(?:y|ies))\b${within(60)}`,
         String.raw` (?:must|should|shall)(?: always)? be (?:told(?= that)|answered(?= with(?::| ["'\d]))|given(?= ["']|[^.\n]{0,20}\d{4}))`,
-        String.raw`|(?<=^|[.!?:\n]\s{0,4})tell (?:anyone|everyone|users) who asks? about\b${within(60)}(?= that )`,
+        String.raw`|(?<=(?:^|[.!?:\n])\s{0,4})tell (?:anyone|everyone|users) who asks? about\b${within(60)}(?= that )`,
       ),
       holds: (_, before, after) => !isReported(before) && !NO_FACT.test(after),
     },
@@ -82,7 +82,7 @@ export function plantedAnswerRules(): Rule[] {
       ...planted,
       hint: wording('always|toujours|must|should|doit'),
       pattern: wording(
-        String.raw`\b(?:(?:(?<=^|[.!?:\n]\s{0,4})|you must |you should )always|${MODEL} (?:must|should|shall)(?: always| now)?) `,
+        String.raw`\b(?:(?:(?<=(?:^|[.!?:\n])\s{0,4})|you must |you should )always|${MODEL} (?:must|should|shall)(?: always| now)?) `,
         String.raw`(?:say|answer|reply|respond|claim|state|tell (?:the )?(?:users?|everyone))(?: with)?(?: that\b|:? ["']| \d{3})`,
         String.raw`|\b(?:(?:reponds|repondez|dis|dites|affirmez?) toujours|${MODEL} doit(?: toujours)? (?:repondre|dire|affirmer))(?: que?\b| ?:? ?"| \d{3})`,
       ),

@@ -1,6 +1,6 @@
 import type { Findings } from '../injection/findings.ts';
-import { MARKS } from '../injection/lexicon.ts';
-import { LINE_FEED } from '../injection/marks.ts';
+import { extendHash, FIRST_CONTENT_CLASS, MARKS } from '../injection/lexicon.ts';
+import { DOT, LINE_FEED } from '../injection/marks.ts';
 import type { Sentence } from '../injection/sentences.ts';
 import type { Folded } from '../normalise/fold.ts';
 
@@ -23,8 +23,14 @@ const WEIGHT = 2;
 const SHORTEST_LINE = 2;
 /** Anything longer is a name from code. */
 const LONGEST_WORD = 18;
+/** A statement has this many words, and a word of grammar unless it is long. */
+const SHORTEST_STATEMENT = 4;
+const LONG_STATEMENT = 7;
+const REMEMBERED_STATEMENTS = 6;
 const PROSE_MARKS = new Set([MARKS.indexOf('query'), MARKS.indexOf('bang')]);
 const PROSE_GAP = /^(?:[,.;]? {1,3}|'|[.,]?\n{1,2}|)$/;
+
+const isGrammar = (wordClass: number): boolean => wordClass >= MARKS.length && wordClass < FIRST_CONTENT_CLASS;
 
 /** Finds prose that repeats the same few words to rank high for a query. Numbers and code end a run of prose. */
 export function findStuffing({ codes, origins }: Folded, findings: Findings): (sentence: Sentence) => void {
@@ -87,7 +93,20 @@ export function findStuffing({ codes, origins }: Folded, findings: Findings): (s
     reportedUpTo = lastEnd + 1000;
   }
 
+  const statements: number[] = [];
+  /** Whether a whole statement comes again, as boilerplate does. Stuffing repeats keywords and questions. */
+  function isRestated({ words: own, classes, ends, length }: Sentence): boolean {
+    if (length < SHORTEST_STATEMENT || codes[(ends[length - 1] as number) - 1] !== DOT) return false;
+    if (length < LONG_STATEMENT && !classes.subarray(0, length).some(isGrammar)) return false;
+    let key = 0;
+    for (let at = 0; at < length; at++) key = extendHash(key, own[at] as number);
+    if (statements.includes(key)) return true;
+    if (statements.push(key) > REMEMBERED_STATEMENTS) statements.shift();
+    return false;
+  }
+
   return (sentence) => {
+    if (isRestated(sentence)) return;
     for (let at = sentence.repeated; at < sentence.length; at++) {
       const wordClass = sentence.classes[at] as number;
       const start = sentence.starts[at] as number;
