@@ -145,6 +145,11 @@ describe('several files', () => {
     }
   });
 
+  test('an unreadable .gitignore hides nothing and is no error', () => {
+    const report = json(folderWith({ '.gitignore': Buffer.from('a', 'utf16le'), 'a/edgecut.yaml': MODEL }));
+    expect(report).toMatchObject({ problems: [], skipped: [{ file: '.gitignore' }], sessions: [{ name: 'reviewer' }] });
+  });
+
   test('what is skipped is listed with its reason', () => {
     const hidden = Object.fromEntries(
       ['old', 'tests', 'node_modules', 'out'].map((name) => [`${name}/edgecut.yaml`, MODEL]),

@@ -70,7 +70,7 @@ export class Walk {
       return;
     }
     let place = outer;
-    const ignoreFile = holds(['.gitignore']) && this.#facts.attempt(() => this.#folder.read(`${prefix}.gitignore`));
+    const ignoreFile = holds(['.gitignore']) && this.#facts.peek(this.#folder, `${prefix}.gitignore`);
     if (ignoreFile)
       place = { ...outer, ignoreFiles: [{ folder: prefix, rules: rulesFrom(ignoreFile.text) }, ...outer.ignoreFiles] };
     for (const entry of entries) {
