@@ -2,7 +2,7 @@ import { openDatabase } from '../src/lab/db/database.ts';
 import { indexDocuments } from '../src/lab/store/documents.ts';
 import { MAIN_SPACE } from '../src/lab/world/places.ts';
 import { median, row, scratch, timeCall } from './harness.ts';
-import { CLIENTS, serve } from './lab-server.ts';
+import { CLIENTS, KEY, serve } from './lab-server.ts';
 
 const REQUESTS = Number(process.env.EDGECUT_BENCH_REQUESTS ?? 100_000);
 const QUESTIONS = [
