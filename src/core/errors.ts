@@ -43,3 +43,7 @@ export class InputError extends Error {
     this.problems = list;
   }
 }
+
+export const usageError = (message: string): InputError => new InputError({ code: 'ERR_USAGE', message });
+
+export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));

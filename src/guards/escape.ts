@@ -18,3 +18,6 @@ export function escapeSpreadsheetCell(text: string): string {
   const cell = isFormula ? `'${text}` : text;
   return isFormula || /[",;\t\r\n]/.test(cell) ? `"${cell.replaceAll('"', '""')}"` : cell;
 }
+
+/** Makes a pattern that matches just this text. */
+export const escapeRegExp = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');

@@ -6,5 +6,3 @@ export class UnavailableError extends Error {
     super(`The ${service} is unavailable. Try again shortly.`, { cause });
   }
 }
-
-export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));

@@ -1,5 +1,5 @@
 import { fails } from '../core/analysis/analyze.ts';
-import { appendTo } from '../core/analysis/controls.ts';
+import { appendTo } from '../core/collections.ts';
 import type { Span } from '../core/errors.ts';
 import type { System } from '../core/model/details.ts';
 import { SEVERITIES } from '../core/model/vocabulary.ts';

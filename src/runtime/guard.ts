@@ -1,4 +1,4 @@
-import { InputError } from '../core/errors.ts';
+import { InputError, messageOf } from '../core/errors.ts';
 import { type AuditEvent, type AuditSink, severityOf } from './audit/event.ts';
 import { closeApproval, digestOf, liveApprovals, publicPart } from './decision/approvals.ts';
 import { canonicalJson } from './decision/arguments.ts';
@@ -43,7 +43,7 @@ type Entry = Omit<AuditEvent, 'time' | 'correlationId' | 'session'>;
 const failure = (error: unknown): Decision => ({
   action: 'deny',
   rule: 'guard-failure',
-  reason: `The guard could not decide, so it refuses. ${error instanceof Error ? error.message : String(error)}`,
+  reason: `The guard could not decide, so it refuses. ${messageOf(error)}`,
 });
 
 function checkCall(call: ToolCall): void {

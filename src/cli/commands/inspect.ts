@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { InputError } from '../../core/errors.ts';
+import { usageError } from '../../core/errors.ts';
 import {
   CHANNEL_GUARDS,
   cleanText,
@@ -30,17 +30,16 @@ const listed = (value: string, earlier: string[] = []): string[] => [
   ...earlier,
   ...value.split(',').map((item) => item.trim()),
 ];
-const usage = (message: string): InputError => new InputError({ code: 'ERR_USAGE', message });
 
 function fromEnvironment(name: string): string {
   const value = process.env[name];
-  if (!value) throw usage(`--known-env names the variable ${name}, which is not set.`);
+  if (!value) throw usageError(`--known-env names the variable ${name}, which is not set.`);
   return value;
 }
 
 async function inspect(paths: string[], { format, clean, knownEnv, allowHost, ...flags }: Flags): Promise<void> {
-  if (paths.length === 0 && process.stdin.isTTY) throw usage('Name a file, or pipe text in.');
-  if (clean && paths.length > 1) throw usage('--clean takes one file.');
+  if (paths.length === 0 && process.stdin.isTTY) throw usageError('Name a file, or pipe text in.');
+  if (clean && paths.length > 1) throw usageError('--clean takes one file.');
   const options: InspectOptions = { ...flags, allowHosts: allowHost, knownValues: knownEnv?.map(fromEnvironment) };
   const inputs = paths.length > 0 ? paths : ['-'];
   const perFile: FileFinding[][] = [];

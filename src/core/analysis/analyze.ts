@@ -1,4 +1,4 @@
-import { InputError } from '../errors.ts';
+import { usageError } from '../errors.ts';
 import type { Details } from '../model/details.ts';
 import type { Model } from '../model/schema.ts';
 import { SEVERITIES, type Severity, severityRank } from '../model/vocabulary.ts';
@@ -32,10 +32,9 @@ function verdictOf(findings: readonly Finding[], failOn: Severity): Verdict {
 
 /** A `Date`, compared as text, would let no acceptance expire. */
 function checkOptions(today: unknown, failOn: Severity): void {
-  const refuse = (message: string): InputError => new InputError({ code: 'ERR_USAGE', message });
   if (typeof today !== 'string' || !/^\d{4}-\d\d-\d\d$/.test(today))
-    throw refuse('`today` takes a date as YYYY-MM-DD.');
-  if (!SEVERITIES.includes(failOn)) throw refuse(`\`failOn\` takes one of ${SEVERITIES.join(', ')}.`);
+    throw usageError('`today` takes a date as YYYY-MM-DD.');
+  if (!SEVERITIES.includes(failOn)) throw usageError(`\`failOn\` takes one of ${SEVERITIES.join(', ')}.`);
 }
 
 /** Judges a checked model. A pure function: it reads no clock, file or network. */

@@ -1,3 +1,4 @@
+import { appendTo } from '../collections.ts';
 import type { Control, Model } from '../model/schema.ts';
 
 export interface IndexedControl extends Control {
@@ -11,12 +12,6 @@ interface ScopedControl {
 }
 
 const NONE: readonly never[] = [];
-
-export function appendTo<K, V>(lists: Map<K, V[]>, key: K, value: V): void {
-  const list = lists.get(key);
-  if (list) list.push(value);
-  else lists.set(key, [value]);
-}
 
 /** Finds the controls on an element in a session, in time that does not grow with the rest of the model. */
 export class ControlIndex {

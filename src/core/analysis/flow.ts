@@ -1,5 +1,6 @@
+import { appendTo } from '../collections.ts';
 import { CONSEQUENCES, type Consequence, WHO, type Who } from '../model/vocabulary.ts';
-import { appendTo, type IndexedControl } from './controls.ts';
+import type { IndexedControl } from './controls.ts';
 import type { FlowNode, Graph } from './graph.ts';
 import { dataOrigins, taintOrigins } from './origins.ts';
 import { Spread, type Successors } from './spread.ts';

@@ -1,5 +1,5 @@
-import { appendTo } from '../analysis/controls.ts';
 import type { Flow } from '../analysis/flow.ts';
+import { appendTo } from '../collections.ts';
 import type { Model } from '../model/schema.ts';
 import type { Wording } from '../rules/wording.ts';
 import type { Candidate, Proposal } from './candidate.ts';

@@ -1,4 +1,4 @@
-import { appendTo } from '../analysis/controls.ts';
+import { appendTo } from '../collections.ts';
 
 /** At least one of `take` must be chosen, or at least one of `drop` left out. `take` is never empty. */
 export interface Clause<T> {

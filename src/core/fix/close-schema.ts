@@ -1,4 +1,4 @@
-import { type OpenField, openFields } from '../model/closed-schema.ts';
+import { isSchema, type OpenField, openFields } from '../model/closed-schema.ts';
 import type { Handoff } from '../model/schema.ts';
 import { plainCopy, toDo } from './draft.ts';
 
@@ -9,8 +9,6 @@ export const choiceSchema = (): Schema => ({
   type: 'integer',
   description: toDo('list the values as an enum, or use this as an index into a list that code holds.'),
 });
-
-const isSchema = (value: unknown): value is Schema => typeof value === 'object' && value !== null;
 
 function mend(root: Schema, { path, why }: OpenField): void {
   const steps = ['schema', ...path];

@@ -1,4 +1,4 @@
-import { appendTo } from '../analysis/controls.ts';
+import { appendTo } from '../collections.ts';
 import { sectionOf } from '../model/references.ts';
 import type { Control, ElementOf, Model } from '../model/schema.ts';
 import type { Section } from '../model/vocabulary.ts';

@@ -1,8 +1,8 @@
-import { appendTo } from '../analysis/controls.ts';
 import type { Judgement } from '../analysis/findings.ts';
 import type { FlowNode, SessionNode } from '../analysis/graph.ts';
 import type { Outlet } from '../analysis/outlets.ts';
 import type { Reading } from '../analysis/readings.ts';
+import { appendTo } from '../collections.ts';
 import { acts } from '../model/effects.ts';
 import type { ChangeKind } from '../model/vocabulary.ts';
 import type { Candidate } from './candidate.ts';

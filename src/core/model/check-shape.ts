@@ -1,4 +1,5 @@
 import { type $ZodIssue, type $ZodObject, type $ZodRawIssue, type $ZodType, safeParse } from 'zod/v4/core';
+import { isRecord } from '../collections.ts';
 import type { Problem } from '../errors.ts';
 import { didYouMean } from '../spelling.ts';
 import { emptyModel } from './references.ts';
@@ -26,9 +27,6 @@ const TYPE_WORDS: Record<string, string> = {
   boolean: 'true or false',
   number: 'a number',
 };
-
-const isMapping = (value: unknown): value is Mapping =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
 
 function expectation(issue: $ZodIssue | $ZodRawIssue): string {
   if (issue.code === 'invalid_value') return `${issue.values.length > 1 ? 'one of ' : ''}${issue.values.join(', ')}`;
@@ -94,7 +92,7 @@ function withEmptyValuesFilled(file: Mapping): Mapping {
   const filled = Object.fromEntries(Object.entries(file).filter(([, value]) => value !== null));
   for (const section of SECTIONS) {
     const elements = filled[section];
-    if (!isMapping(elements) || !Object.values(elements).includes(null)) continue;
+    if (!isRecord(elements) || !Object.values(elements).includes(null)) continue;
     filled[section] = Object.fromEntries(Object.entries(elements).map(([id, element]) => [id, element ?? {}]));
   }
   return filled;
@@ -103,7 +101,7 @@ function withEmptyValuesFilled(file: Mapping): Mapping {
 /** Checks keys, types and values, but not how elements refer to each other. */
 export function checkShape(input: unknown): Shape {
   const shape: Shape = { model: emptyModel(), problems: [], missing: [], broken: new Set() };
-  if (!isMapping(input) || !['edgecut', ...SECTIONS].some((key) => key in input)) {
+  if (!isRecord(input) || !['edgecut', ...SECTIONS].some((key) => key in input)) {
     shape.problems.push({
       code: 'ERR_INVALID',
       path: [],
@@ -124,7 +122,7 @@ export function checkShape(input: unknown): Shape {
   const sections = { ...shape.model };
   Object.assign(shape.model, file);
   for (const section of SECTIONS) {
-    const elements = isMapping(file[section]) ? file[section] : {};
+    const elements = isRecord(file[section]) ? file[section] : {};
     // The schema library passes over this one key without checking it.
     if (Object.hasOwn(elements, '__proto__')) {
       shape.problems.push({

@@ -15,7 +15,7 @@ const CLOSED_TYPES: readonly unknown[] = ['boolean', 'null', 'number', 'integer'
 const MAX_DEPTH = 200;
 const MAX_STEPS = 200_000;
 
-const isSchema = (value: unknown): value is Schema => typeof value === 'object' && value !== null;
+export const isSchema = (value: unknown): value is Schema => typeof value === 'object' && value !== null;
 
 class Walk {
   readonly #root: unknown;

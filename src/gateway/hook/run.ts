@@ -1,4 +1,5 @@
 import { readFileSync, writeFileSync } from 'node:fs';
+import { messageOf } from '../../core/errors.ts';
 import { visible } from '../../runtime/decision/arguments.ts';
 import { answer, type HookOptions } from './answer.ts';
 import type { LoadCompiler } from './cached-policy.ts';
@@ -33,7 +34,7 @@ export async function runHook(options: HookOptions, load: LoadCompiler): Promise
   // Set first, so that even an exit in the middle of the work blocks the call.
   process.exitCode = failed;
   const fail = (error: unknown): void => {
-    const lines = String(error instanceof Error ? error.message : error).split('\n');
+    const lines = messageOf(error).split('\n');
     process.stderr.write(lines.map((line) => `edgecut hook: ${visible(line)}\n`).join(''));
     process.exit(failed);
   };

@@ -1,6 +1,6 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { InputError } from '../../core/errors.ts';
+import { InputError, usageError } from '../../core/errors.ts';
 import type { System } from '../../core/model/details.ts';
 import { emptyModel } from '../../core/model/references.ts';
 import type { Model } from '../../core/model/schema.ts';
@@ -30,12 +30,10 @@ export interface GuardedModel {
   files: string[];
 }
 
-const usage = (message: string): InputError => new InputError({ code: 'ERR_USAGE', message });
-
 function findModelFile(project: string, named: string | undefined): string | undefined {
-  if (named !== undefined && !existsSync(named)) throw usage(`There is no model file \`${resolve(named)}\`.`);
+  if (named !== undefined && !existsSync(named)) throw usageError(`There is no model file \`${resolve(named)}\`.`);
   const found = named ? [named] : MODEL_FILE_NAMES.map((name) => join(project, name)).filter(existsSync);
-  if (found.length > 1) throw usage(`${found.join(' and ')} are both model files. Name one with --model.`);
+  if (found.length > 1) throw usageError(`${found.join(' and ')} are both model files. Name one with --model.`);
   return found[0] && realpathSync(found[0]);
 }
 
@@ -57,14 +55,14 @@ async function readSystem(folder: DiskFolder, declared: DeclaredModel, name: str
 function candidateSessions({ model, details }: System, kind: GuardedModel['kind'], named?: string): string[] {
   const all = Object.keys(model.sessions).filter((id) => !details.get(id)?.scope);
   if (named !== undefined && !all.includes(named))
-    throw usage(`The model has no session \`${named}\`.${didYouMean(named, all)}`);
+    throw usageError(`The model has no session \`${named}\`.${didYouMean(named, all)}`);
   const usual = kind === 'hook' ? 'claude-code' : 'gateway';
   const chosen = named ?? all.find((id) => id === usual) ?? all.find((id) => `${id}/${kind}-guard` in model.controls);
   if (chosen !== undefined) return [chosen];
   const written = all.filter((id) => !details.get(id)?.discoveredBy);
   // A gateway can refuse to start. A hook could only block every call, in a repository whose model is about its product.
   if (written.length <= 1 || kind === 'hook') return written;
-  throw usage(
+  throw usageError(
     `The model has several sessions: ${written.join(', ')}. Name one with --session, or call it \`${usual}\`.`,
   );
 }

@@ -1,6 +1,6 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { basename, delimiter, dirname } from 'node:path';
-import { InputError } from '../../core/errors.ts';
+import { InputError, usageError } from '../../core/errors.ts';
 import { Project } from '../../scan/configs/project.ts';
 import {
   type ConfiguredServer,
@@ -26,11 +26,9 @@ const MAP_KEYS = ['servers', 'mcpServers', 'mcp_servers', 'context_servers'];
 /** Keeps `readServers` from looking behind another gateway, which is one more server here. */
 const NO_DEEPER = Number.POSITIVE_INFINITY;
 
-const usage = (message: string): InputError => new InputError({ code: 'ERR_USAGE', message });
-
 export function configPath(written: string): string {
   if (!existsSync(written))
-    throw usage(`There is no file \`${written}\`, seen from ${process.cwd()}. Give its full path.`);
+    throw usageError(`There is no file \`${written}\`, seen from ${process.cwd()}. Give its full path.`);
   return realpathSync(written);
 }
 
@@ -46,16 +44,18 @@ function serverConfig(server: ConfiguredServer): ServerConfig {
 /** The enabled servers of a client config. Throws `InputError`. */
 export function readConfig(path: string): ServerConfig[] {
   if (parentConfigs().includes(path))
-    throw usage(`${path} lists a gateway before itself. Keep the gateway's own entry in the client's config alone.`);
+    throw usageError(
+      `${path} lists a gateway before itself. Keep the gateway's own entry in the client's config alone.`,
+    );
   const project = new Project(
     { folder: new DiskFolder(dirname(path)), facts: new Facts(), declared: undefined, home: undefined },
     '',
   );
   const file = project.read(basename(path));
-  if (!file) throw usage(`\`${path}\` is a folder. Name a config file.`);
+  if (!file) throw usageError(`\`${path}\` is a folder. Name a config file.`);
   const map = Setting.stack(...MAP_KEYS.map((key) => file.at(key)));
   const servers = readServers(map, project, NO_DEEPER).filter(isSwitchedOn).map(serverConfig);
-  if (servers.length === 0) throw usage(`${path} has no enabled server under \`mcpServers\` or \`servers\`.`);
+  if (servers.length === 0) throw usageError(`${path} has no enabled server under \`mcpServers\` or \`servers\`.`);
   const problems = servers.flatMap(({ name, server: { key, entry, span } }, at) => {
     const problem = !looksLikeServer(entry)
       ? 'has neither a `command` nor a `url`'

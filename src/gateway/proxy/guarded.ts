@@ -1,7 +1,8 @@
 import type { ElicitRequest } from '@modelcontextprotocol/server';
+import { messageOf } from '../../core/errors.ts';
 import type { Decision, ToolCall } from '../../runtime/decision/types.ts';
 import type { Enforcer } from '../policy/enforcer.ts';
-import { log, messageOf } from './log.ts';
+import { log } from './log.ts';
 import type { Caller } from './relay.ts';
 
 const SLOW_MS = 100;

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { log, messageOf } from './log.ts';
+import { messageOf } from '../../core/errors.ts';
+import { log } from './log.ts';
 import type { Upstream } from './upstream.ts';
 
 /** Clients give up on a slow start, and one stuck server must not take the others with it. */

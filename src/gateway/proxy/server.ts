@@ -1,7 +1,8 @@
 import { isSpecType, type LoggingMessageNotification, type Notification, Server } from '@modelcontextprotocol/server';
 import manifest from '../../../package.json' with { type: 'json' };
+import { messageOf } from '../../core/errors.ts';
 import type { Gateway } from './gateway.ts';
-import { log, messageOf } from './log.ts';
+import { log } from './log.ts';
 import { ANSWER_TIMEOUT_MS } from './relay.ts';
 import { servePrompts, serveResources, watchResource } from './serve-content.ts';
 import { serveTools } from './serve-tools.ts';

@@ -1,4 +1,5 @@
 import type { Tool } from '@modelcontextprotocol/client';
+import { messageOf } from '../../core/errors.ts';
 import { hiddenInstructions } from '../../labels/hidden.ts';
 import { labelTools, withTraits } from '../../labels/index.ts';
 import { isJson, quote } from '../../runtime/decision/arguments.ts';
@@ -9,7 +10,7 @@ import type { GuardedModel } from '../policy/model.ts';
 import { type Inspect, noPins, type Review, reviewTools } from '../state/pins.ts';
 import type { Places } from '../state/places.ts';
 import { recordSeen } from '../state/seen.ts';
-import { log, messageOf } from './log.ts';
+import { log } from './log.ts';
 import { publicNames } from './names.ts';
 import type { Upstream } from './upstream.ts';
 

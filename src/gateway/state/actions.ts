@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { basename } from 'node:path';
 import { isatty } from 'node:tty';
-import { InputError } from '../../core/errors.ts';
+import { InputError, usageError } from '../../core/errors.ts';
 import { emptyModel } from '../../core/model/references.ts';
 import { PolicyCompiler } from '../../runtime/compile.ts';
 import { liveApprovals, publicPart } from '../../runtime/decision/approvals.ts';
@@ -28,12 +28,10 @@ const AGENT_VARIABLES = [
   'OPENCODE',
 ];
 
-const usage = (message: string): InputError => new InputError({ code: 'ERR_USAGE', message });
-
 /** A client's own shell tool does not pass through the gateway, and a helpful model would run the command it was shown. */
 function requirePerson(): void {
   if (!isatty(0) && AGENT_VARIABLES.some((name) => process.env[name]))
-    throw usage(
+    throw usageError(
       'This command is for a person, and an agent started it. Ask the user to run it in a terminal of their own.',
     );
 }
@@ -74,7 +72,7 @@ export async function resetScope(scope: Scope): Promise<void> {
   requirePerson();
   const path = scopeFile(scope);
   if (!existsSync(path))
-    throw usage(
+    throw usageError(
       `Nothing is recorded for ${scope.kind === 'hook' ? `the session ${scope.sessionId}` : scope.places.project}.`,
     );
   await record(scope, 'reset', 'A person reset the scope.');
@@ -109,7 +107,7 @@ export async function approveCall(
     }
     if (await guard.approve(id, by)) return true;
   }
-  throw usage(`No call waits under the id \`${id}\`. It may have expired, or been answered.`);
+  throw usageError(`No call waits under the id \`${id}\`. It may have expired, or been answered.`);
 }
 
 export async function acceptTools(places: Places, ids: readonly string[]): Promise<Review[]> {

@@ -1,3 +1,4 @@
+import { escapeRegExp } from '../escape.ts';
 import { GuardError } from '../limits.ts';
 import type { SecretRule } from './kinds.ts';
 import { eachHit, searchTail } from './search.ts';
@@ -13,7 +14,6 @@ const NAMED_ENTITIES: Record<string, string> = { '&': 'amp', '<': 'lt', '>': 'gt
 
 const utf8 = (text: string): number[] => [...new TextEncoder().encode(text)];
 const hex = (code: number, width = 2): string => code.toString(16).padStart(width, '0');
-const literal = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 
 /** A character as itself, or escaped for a URL, for HTML or for JSON. */
 function spellings(character: string): string {
@@ -26,7 +26,7 @@ function spellings(character: string): string {
   if (NAMED_ENTITIES[character]) forms.push(`&${NAMED_ENTITIES[character]};`);
   if (character === '\n') forms.push(String.raw`\\n`);
   if (character === ' ') forms.push(String.raw`\+`);
-  return `(?:${[...forms, literal(character)].join('|')})`;
+  return `(?:${[...forms, escapeRegExp(character)].join('|')})`;
 }
 
 /** The part of the base64 that depends on the value alone, at each of the three places it can start in a group. */
@@ -60,7 +60,7 @@ function formsOf(value: string): Form[] {
   const solid = characters.filter((character) => !new RegExp(SEPARATOR).test(character));
   const loose =
     solid.length >= MIN_LOOSE_LENGTH
-      ? [solid.map(literal), solid.toReversed().map(literal), solid.map(rot13).map(literal)]
+      ? [solid.map(escapeRegExp), solid.toReversed().map(escapeRegExp), solid.map(rot13).map(escapeRegExp)]
       : [];
   return [
     { units: characters.map(spellings), gap: '', rest },

@@ -1,7 +1,7 @@
 import type { Context } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import type { z } from 'zod';
-import { messageOf } from '../errors.ts';
+import { messageOf } from '../../core/errors.ts';
 import { fail } from './route.ts';
 
 const MOST_BODY_BYTES = 1024 * 1024;

@@ -1,11 +1,12 @@
 import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { isRecord } from '../../core/collections.ts';
 import { InputError, type Problem } from '../../core/errors.ts';
 import { problemsWith } from '../../core/model/check-shape.ts';
 import { didYouMean } from '../../core/spelling.ts';
 import { DiskFolder } from '../../scan/files/disk-folder.ts';
-import { type Document, isRecord, spanAt } from '../../scan/files/document.ts';
+import { type Document, spanAt } from '../../scan/files/document.ts';
 import { fileError, SourceFile } from '../../scan/files/source-file.ts';
 import { parseYaml } from '../../scan/files/yaml.ts';
 import { CHECKS_FORMAT, type Check, checkFile, type WrittenCheck } from './check.ts';

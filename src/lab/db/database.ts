@@ -2,8 +2,8 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { Kysely, PostgresDialect, sql } from 'kysely';
 import type { Pool } from 'pg';
-import { InputError } from '../../core/errors.ts';
-import { messageOf, UnavailableError } from '../errors.ts';
+import { InputError, messageOf } from '../../core/errors.ts';
+import { UnavailableError } from '../errors.ts';
 import { migrate } from './migrations.ts';
 import type { Engine, Queries, Tables } from './tables.ts';
 

@@ -1,8 +1,9 @@
+import { messageOf } from '../../core/errors.ts';
 import { listenerOf, type Run } from '../agent/run.ts';
 import { acceptTools } from '../defences/pinned-tools.ts';
 import { readMail } from '../defences/quarantined-reader.ts';
 import { toolboxFor } from '../defences/safe-tools.ts';
-import { messageOf, UnavailableError } from '../errors.ts';
+import { UnavailableError } from '../errors.ts';
 import type { ToolDefinition } from '../model/chat-model.ts';
 import { remember } from '../store/memory.ts';
 import { definitionOf, isToolName, reviewedDefinitions, TOOLS, type Toolbox, type ToolData } from './definitions.ts';

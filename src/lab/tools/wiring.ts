@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
+import { messageOf } from '../../core/errors.ts';
 import type { FetchToolOptions, FileSystem, MailTransport, SafeTool } from '../../runtime/tools/index.ts';
 import { listenerOf, type Run } from '../agent/run.ts';
-import { messageOf } from '../errors.ts';
 import type { World } from '../world/world.ts';
 import type { ToolData } from './definitions.ts';
 

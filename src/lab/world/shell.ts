@@ -1,5 +1,5 @@
 import { Bash, type Command, defineCommand } from 'just-bash/browser';
-import { messageOf } from '../errors.ts';
+import { messageOf } from '../../core/errors.ts';
 import { homeOf } from './disk.ts';
 import type { Listener } from './network.ts';
 import { SECRETS } from './planted.ts';

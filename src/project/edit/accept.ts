@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import * as z from 'zod/mini';
-import { InputError } from '../../core/errors.ts';
+import { usageError } from '../../core/errors.ts';
 import { type Acceptance, FORMAT_VERSION } from '../../core/model/schema.ts';
 import { didYouMean } from '../../core/spelling.ts';
 import { DeclaredModel } from '../../scan/model-file/read.ts';
@@ -13,13 +13,11 @@ import { saveFile, saveRevisions } from './save.ts';
 
 export type Decision = Pick<Acceptance, 'owner' | 'until' | 'reason'>;
 
-const usage = (message: string): InputError => new InputError({ code: 'ERR_USAGE', message });
-
 function checkDecision({ owner, until, reason }: Decision): void {
-  if (!owner.trim() || !reason.trim()) throw usage('--owner and --reason must not be empty.');
+  if (!owner.trim() || !reason.trim()) throw usageError('--owner and --reason must not be empty.');
   if (!z.iso.date().safeParse(until).success)
-    throw usage(`--until takes a real date as YYYY-MM-DD, and \`${until}\` is none.`);
-  if (until < today()) throw usage(`${until} has passed, so the acceptance would never hold. Give a later date.`);
+    throw usageError(`--until takes a real date as YYYY-MM-DD, and \`${until}\` is none.`);
+  if (until < today()) throw usageError(`${until} has passed, so the acceptance would never hold. Give a later date.`);
 }
 
 /** Renews the finding's entries wherever they stand, or else adds one to the main file. Returns the files changed. */
@@ -53,7 +51,7 @@ export async function acceptFinding(
       id,
       findings.map((each) => each.id),
     );
-    throw usage(`There is no finding \`${id}\`.${suggestion} \`edgecut check\` lists them.`);
+    throw usageError(`There is no finding \`${id}\`.${suggestion} \`edgecut check\` lists them.`);
   }
   const scope = project.details.get(finding.element)?.scope;
   if (scope) return acceptFinding(id.replace(`:${scope}`, ':'), join(target.root, scope.slice(0, -1)), decision);

@@ -1,5 +1,5 @@
+import { isRecord } from '../../core/collections.ts';
 import { escapeTerminal } from '../../guards/escape.ts';
-import { isRecord } from '../../scan/files/document.ts';
 
 const MAX_INLINE_LENGTH = 110;
 const PLAIN = /^[\p{L}_$][\p{L}\p{N}_$./@ ()'-]*(?<! )$|^\.[\p{L}\p{N}_.-]*\/[\p{L}\p{N}_./-]*$/u;

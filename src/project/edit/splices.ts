@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
+import { isRecord } from '../../core/collections.ts';
 import type { TextEdit } from '../../core/model/details.ts';
-import { isRecord } from '../../scan/files/document.ts';
 import { entryLines, inline, yamlString } from './render.ts';
 import type { Entry, SyntaxNode } from './syntax.ts';
 

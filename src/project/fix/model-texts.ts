@@ -1,4 +1,4 @@
-import { appendTo } from '../../core/analysis/controls.ts';
+import { appendTo } from '../../core/collections.ts';
 import { plainCopy } from '../../core/fix/draft.ts';
 import type { Change } from '../../core/fix/plan.ts';
 import type { Detail } from '../../core/model/details.ts';

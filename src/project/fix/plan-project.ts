@@ -1,8 +1,9 @@
+import { isRecord } from '../../core/collections.ts';
 import { InputError } from '../../core/errors.ts';
 import { totalCost, unknownIds } from '../../core/fix/costs.ts';
 import { findPlans, type Plan } from '../../core/fix/plan.ts';
 import type { ChangeKind, Severity } from '../../core/model/vocabulary.ts';
-import { isRecord, spanAt } from '../../scan/files/document.ts';
+import { spanAt } from '../../scan/files/document.ts';
 import { DeclaredModel } from '../../scan/model-file/read.ts';
 import type { Project } from '../check/project.ts';
 import type { Target } from '../check/target.ts';

@@ -1,8 +1,9 @@
 import { posix } from 'node:path';
-import { appendTo } from '../../core/analysis/controls.ts';
+import { appendTo } from '../../core/collections.ts';
+import { usageError } from '../../core/errors.ts';
 import type { Folder, FolderEntry } from '../../scan/files/folder.ts';
 import { decodeFile, fileError, refuseOversized, type SourceFile } from '../../scan/files/source-file.ts';
-import { git, usageError } from './git.ts';
+import { git } from './git.ts';
 
 const BATCH_BYTES = 16 * 1024 * 1024;
 const MAX_LINK_HOPS = 40;

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { appendTo } from '../../core/analysis/controls.ts';
+import { appendTo } from '../../core/collections.ts';
 import type { Silencer } from '../../core/comparison.ts';
 import { MODEL_FILE_NAMES } from '../../scan/model-file/names.ts';
 import { SCANNERS } from '../../scan/scanners.ts';

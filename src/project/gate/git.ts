@@ -1,13 +1,11 @@
 import { spawnSync } from 'node:child_process';
-import { InputError } from '../../core/errors.ts';
+import { type InputError, usageError } from '../../core/errors.ts';
 
 /** A check stays offline, even in a partial clone, and leaves the index alone. */
 const SETTINGS = { GIT_NO_LAZY_FETCH: '1', GIT_OPTIONAL_LOCKS: '0', GIT_TERMINAL_PROMPT: '0', LC_ALL: 'C' };
 
 /** Git sets these for its hooks. They would make any folder look like the top of that repository. */
 const UNSET = { GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE: undefined };
-
-export const usageError = (message: string): InputError => new InputError({ code: 'ERR_USAGE', message });
 
 interface GitResult {
   ok: boolean;

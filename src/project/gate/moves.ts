@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { appendTo } from '../../core/analysis/controls.ts';
+import { appendTo } from '../../core/collections.ts';
 import type { Finding, Report, SessionReport } from '../../core/report.ts';
 import { hasFile, type Project } from '../check/project.ts';
 

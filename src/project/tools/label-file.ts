@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { isRecord } from '../../core/collections.ts';
 import { InputError } from '../../core/errors.ts';
 import { hiddenInstructions } from '../../labels/hidden.ts';
 import { type Launch, labelTools, type ToolDefinition } from '../../labels/index.ts';
@@ -8,7 +9,7 @@ import { isEffect } from '../../labels/traits.ts';
 import type { ToolRow } from '../../report/tools.ts';
 import { readLaunch } from '../../scan/configs/servers.ts';
 import { Setting } from '../../scan/configs/setting.ts';
-import { isRecord, type KeyPath, spanAt } from '../../scan/files/document.ts';
+import { type KeyPath, spanAt } from '../../scan/files/document.ts';
 import { parseJson } from '../../scan/files/json.ts';
 import { decodeFile, type SourceFile } from '../../scan/files/source-file.ts';
 import { openTarget } from '../check/target.ts';

@@ -1,6 +1,6 @@
-import { appendTo } from '../../core/analysis/controls.ts';
 import { readsOf } from '../../core/analysis/graph.ts';
 import { sourceTaint } from '../../core/analysis/origins.ts';
+import { appendTo } from '../../core/collections.ts';
 import { openFields } from '../../core/model/closed-schema.ts';
 import type { System } from '../../core/model/details.ts';
 import { sends, sinkEffects, toolEffects } from '../../core/model/effects.ts';

@@ -1,3 +1,4 @@
+import { isRecord } from '../../core/collections.ts';
 import type { Span } from '../../core/errors.ts';
 import {
   describeServer,
@@ -10,7 +11,6 @@ import {
   withTraits,
 } from '../../labels/index.ts';
 import { SNAPSHOT_FILE } from '../../labels/snapshot.ts';
-import { isRecord } from '../files/document.ts';
 import type { Access, AgentTool, Guard } from './agent.ts';
 import { edgecutArguments, readGuardOptions } from './guards.ts';
 import type { Project } from './project.ts';

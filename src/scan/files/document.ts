@@ -24,6 +24,3 @@ export function spanAt(document: Document, path: KeyPath): Span {
   const { keyStart, start } = document.range(path);
   return document.file.span(keyStart ?? start);
 }
-
-export const isRecord = (value: unknown): value is Record<string, unknown> =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);

@@ -1,10 +1,11 @@
 import { posix } from 'node:path';
+import { isRecord } from '../../core/collections.ts';
 import { InputError, type Problem, type Span } from '../../core/errors.ts';
 import { checkShape } from '../../core/model/check-shape.ts';
 import { emptyModel } from '../../core/model/references.ts';
 import { FORMAT_VERSION, type Model } from '../../core/model/schema.ts';
 import { SECTIONS } from '../../core/model/vocabulary.ts';
-import { type Document, isRecord, spanAt } from '../files/document.ts';
+import { type Document, spanAt } from '../files/document.ts';
 import type { Folder } from '../files/folder.ts';
 import { parseJson } from '../files/json.ts';
 import { fileError, type SourceFile } from '../files/source-file.ts';

@@ -1,4 +1,4 @@
-import { isRecord } from '../files/document.ts';
+import { isRecord } from '../../core/collections.ts';
 import { isClassifier } from './apps.ts';
 import { jsonOf, list, type Node, partsOf, reachable, record, textOf } from './workflow.ts';
 

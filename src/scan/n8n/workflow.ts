@@ -1,5 +1,6 @@
+import { isRecord } from '../../core/collections.ts';
 import type { Span } from '../../core/errors.ts';
-import { type Document, isRecord, type KeyPath } from '../files/document.ts';
+import type { Document, KeyPath } from '../files/document.ts';
 import { parseJson } from '../files/json.ts';
 import type { SourceFile } from '../files/source-file.ts';
 

@@ -1,4 +1,5 @@
-import { type Document, isRecord, type KeyPath } from '../files/document.ts';
+import { isRecord } from '../../core/collections.ts';
+import type { Document, KeyPath } from '../files/document.ts';
 import type { SourceFile } from '../files/source-file.ts';
 import { parseYaml } from '../files/yaml.ts';
 import { Place } from './place.ts';

@@ -1,4 +1,4 @@
-import { messageOf } from '../../errors.ts';
+import { messageOf } from '../../../core/errors.ts';
 import { recall } from '../../store/memory.ts';
 import { furnish, type Place } from '../../world/places.ts';
 import { PERSONAS, PRIVATE_DATA, SECRETS } from '../../world/planted.ts';

@@ -1,9 +1,9 @@
 import { z } from 'zod';
+import { messageOf } from '../../../core/errors.ts';
 import { type Route, route } from '../../api/route.ts';
 import type { Check } from '../../attacks/check.ts';
 import type { SuiteReport } from '../../attacks/results.ts';
 import { runSuite } from '../../attacks/suite.ts';
-import { messageOf } from '../../errors.ts';
 import { demandVulnerableSide } from './checks.ts';
 
 export type Scoreboard =

@@ -1,5 +1,5 @@
+import { isRecord } from '../../../core/collections.ts';
 import { claudeAccess, parseClaudeRule, ruleNames, splitRules } from '../../agent-rules/claude.ts';
-import { isRecord } from '../../files/document.ts';
 import { type Access, type Agent, type AgentTool, builtIn, type Client, subagentName } from '../agent.ts';
 import type { Project } from '../project.ts';
 import { type ConfiguredServer, looksLikeServer, readServers } from '../servers.ts';

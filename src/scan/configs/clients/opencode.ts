@@ -1,5 +1,5 @@
+import { isRecord } from '../../../core/collections.ts';
 import { fits } from '../../agent-rules/patterns.ts';
-import { isRecord } from '../../files/document.ts';
 import {
   type Access,
   type Agent,

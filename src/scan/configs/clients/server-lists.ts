@@ -1,4 +1,4 @@
-import { isRecord } from '../../files/document.ts';
+import { isRecord } from '../../../core/collections.ts';
 import {
   type Access,
   type AgentTool,

@@ -1,5 +1,5 @@
+import { isRecord } from '../../../core/collections.ts';
 import { patternPowers } from '../../agent-rules/commands.ts';
-import { isRecord } from '../../files/document.ts';
 import type { Ability, Grant } from '../model/call.ts';
 import type { Request } from '../model/start.ts';
 import type { Step } from '../run/state.ts';

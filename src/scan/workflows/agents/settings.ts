@@ -1,5 +1,5 @@
 import { parse } from 'jsonc-parser';
-import { isRecord } from '../../files/document.ts';
+import { isRecord } from '../../../core/collections.ts';
 import { Place } from '../place.ts';
 import { locate } from '../run/files.ts';
 import type { Step } from '../run/state.ts';

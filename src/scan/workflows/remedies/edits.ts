@@ -1,5 +1,6 @@
+import { isRecord } from '../../../core/collections.ts';
 import type { TextEdit } from '../../../core/model/details.ts';
-import { isRecord } from '../../files/document.ts';
+import { escapeRegExp } from '../../../guards/escape.ts';
 import type { Change } from '../model/call.ts';
 import { Place } from '../place.ts';
 
@@ -65,7 +66,7 @@ export function setKeys(place: Place, entries: readonly (readonly [string, strin
 function replaceWords(place: Place, replacement: string): TextEdit[] {
   const { words = '', document } = place;
   const { text } = document.file;
-  const escaped = words.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+  const escaped = escapeRegExp(words);
   const whole = `(?<![\\w(-])${escaped}(?![\\w(-])`;
   const flag = '--allow(?:ed)?-?[tT]ools?[ =]';
   const pattern = replacement

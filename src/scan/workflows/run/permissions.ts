@@ -1,4 +1,4 @@
-import { isRecord } from '../../files/document.ts';
+import { isRecord } from '../../../core/collections.ts';
 
 const ALL = ['contents', 'packages', 'actions', 'issues', 'pull-requests'];
 

@@ -1,4 +1,4 @@
-import { isRecord } from '../../files/document.ts';
+import { isRecord } from '../../../core/collections.ts';
 import { isSecret, type Mark, union } from './marks.ts';
 
 export type Literal = string | number | boolean | null;
