@@ -1,4 +1,4 @@
-import manual from '../../docs/rules.md?raw';
+import manual from '../../docs/reference/rules.md?raw';
 import type { RuleId } from '../core/report.ts';
 
 export interface RuleGuide {

@@ -7,7 +7,7 @@ import { edgecut, folderWith, ROOT } from '../support/cli.ts';
 const pages = [
   'README.md',
   'SECURITY.md',
-  ...readdirSync('docs')
+  ...readdirSync('docs', { recursive: true })
     .filter((name) => name.endsWith('.md'))
     .map((name) => `docs/${name}`),
 ];
@@ -25,7 +25,7 @@ test.each(commands)('edgecut %s exits with %i', (args, status) => {
   expect(edgecut(args.split(' '), { cwd })).toMatchObject({ status, stderr: '' });
 });
 
-test.each(['README.md', 'docs/commands.md'])('the code in %s prints what its comments say', (page) => {
+test.each(['README.md', 'docs/reference/commands.md'])('the code in %s prints what its comments say', (page) => {
   const programs = [...read(page).matchAll(/```js\n([\s\S]+?)```/g)].map(([, program]) => program);
   expect(programs).not.toEqual([]);
   for (const program of programs) {

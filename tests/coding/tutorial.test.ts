@@ -6,7 +6,7 @@ import { CLI, ROOT } from '../support/cli.ts';
 import { repository } from './support.ts';
 
 test('each command of the tutorial prints what the page shows', () => {
-  const page = readFileSync(join(ROOT, 'docs/guarding-a-coding-agent.md'), 'utf8');
+  const page = readFileSync(join(ROOT, 'docs/tutorials/guard-a-coding-agent.md'), 'utf8');
   const steps = [...page.matchAll(/^\$ (.*)\n((?:[^$`\n].*\n)*)/gm)];
   const { root, project, home } = repository();
   mkdirSync(join(root, 'bin'));

@@ -160,7 +160,10 @@ test('no format prints a credential', () => {
 });
 
 test('the example in the manual is open, and its mended copy is not', async () => {
-  const [, list, before, after] = readFileSync(new URL('../../docs/client-configs.md', import.meta.url), 'utf8')
+  const [, list, before, after] = readFileSync(
+    new URL('../../docs/reference/client-configs.md', import.meta.url),
+    'utf8',
+  )
     .split('```jsonc\n')
     .map((part) => part.split('```')[0]);
   const run = async (settings) => outcome(await check({ '.mcp.json': list, '.claude/settings.json': settings }));

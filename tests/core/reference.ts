@@ -1,4 +1,4 @@
-// The analysis written again, straight from docs/model-file.md, with no index and no shortcut. It shares no code with src.
+// The analysis written again, straight from docs/reference/threat-model.md, with no index and no shortcut. It shares no code with src.
 const WHO = ['staff', 'customer', 'anyone'];
 const HARM = ['low', 'moderate', 'high', 'critical'];
 const SEVERITY = ['note', 'low', 'medium', 'high', 'blocker'];

@@ -95,7 +95,7 @@ describe('fix', () => {
   });
 
   test('prints the plan that the manual shows', () => {
-    expect(read(ROOT, 'docs/fix.md')).toContain(edgecut(['fix', 'examples/code-review/vulnerable']).stdout);
+    expect(read(ROOT, 'docs/reference/fix.md')).toContain(edgecut(['fix', 'examples/code-review/vulnerable']).stdout);
   });
 
   test('exits 1 and names the finding when no permitted change closes it', () => {

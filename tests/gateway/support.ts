@@ -21,7 +21,7 @@ export const eventually = (check) => vi.waitFor(check, { timeout: 20_000, interv
 
 /** The first block of this language on a page of the manual. */
 export const documented = (page, language) =>
-  readFileSync(join(ROOT, 'docs', page), 'utf8')
+  readFileSync(join(ROOT, 'docs/reference', page), 'utf8')
     .split(`\`\`\`${language}\n`)[1]
     .split('```')[0];
 

@@ -53,10 +53,10 @@ test.each([
 });
 
 test.each([
-  ['guards.md', 'guards/clean-answer.mjs'],
+  ['content-guards.md', 'guards/clean-answer.mjs'],
   ['safe-tools.md', 'guards/safe-tools.mjs'],
 ])('%s shows its example and what it prints', (page, example) => {
-  const [doc, code] = [join('docs', page), join('examples', example)].map((path) =>
+  const [doc, code] = [join('docs/reference', page), join('examples', example)].map((path) =>
     readFileSync(join(ROOT, path), 'utf8'),
   );
   expect(doc).toContain(code);
@@ -64,7 +64,7 @@ test.each([
 });
 
 test('the manual shows what its command prints', () => {
-  const doc = readFileSync(join(ROOT, 'docs/guards.md'), 'utf8');
+  const doc = readFileSync(join(ROOT, 'docs/reference/content-guards.md'), 'utf8');
   const [, args, printed] = /\$ edgecut inspect (.*)\n([^`]*)/.exec(doc);
   expect(inspect(args.split(' ')).stdout).toBe(printed);
 });

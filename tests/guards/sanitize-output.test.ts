@@ -115,7 +115,7 @@ test.each([
 });
 
 test('does what the table in the manual shows', () => {
-  const manual = readFileSync(new URL('../../docs/sanitize-output.md', import.meta.url), 'utf8');
+  const manual = readFileSync(new URL('../../docs/reference/sanitize-output.md', import.meta.url), 'utf8');
   const rows = [...manual.matchAll(/^\| `([^`]*)` +\| `([^`]*)` +\|$/gm)];
   expect(rows).toHaveLength(8);
   for (const [, text, clean] of rows) expect(sanitizeOutput(text)).toBe(clean);

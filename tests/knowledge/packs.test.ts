@@ -88,9 +88,9 @@ test.each([
 });
 
 test('the pack in the docs teaches `check` and `tools` a command and a server', () => {
-  const [pack, model] = [...readFileSync(join(ROOT, 'docs/packs.md'), 'utf8').matchAll(/```yaml\n(.*?)```/gs)].map(
-    ([, text]) => text,
-  );
+  const [pack, model] = [
+    ...readFileSync(join(ROOT, 'docs/reference/packs.md'), 'utf8').matchAll(/```yaml\n(.*?)```/gs),
+  ].map(([, text]) => text);
   const launch = { command: 'npx', args: ['@acme/tickets-mcp@1.0.0'] };
   const files = {
     '.mcp.json': JSON.stringify({ mcpServers: { desk: launch } }),
@@ -109,6 +109,6 @@ test('the pack in the docs teaches `check` and `tools` a command and a server', 
 });
 
 test('each pack in the docs is valid', () => {
-  const blocks = [...readFileSync(join(ROOT, 'docs/packs.md'), 'utf8').matchAll(/```yaml\n(pack: .*?)```/gs)];
+  const blocks = [...readFileSync(join(ROOT, 'docs/reference/packs.md'), 'utf8').matchAll(/```yaml\n(pack: .*?)```/gs)];
   expect(blocks.map(([, text]) => readPack(new SourceFile('docs.yaml', text)).pack)).toEqual([1, 1]);
 });

@@ -8,7 +8,7 @@ const read = (path) => readFileSync(new URL(`../../${path}`, import.meta.url), '
 
 test('the two requests in the manual do what it says', async () => {
   const { admin } = await labWith();
-  const requests = [...read('docs/lab.md').matchAll(/^curl -s http:\/\/[\d.:]+(\S+) .*\n +-d '(.*)'$/gm)];
+  const requests = [...read('docs/reference/lab.md').matchAll(/^curl -s http:\/\/[\d.:]+(\S+) .*\n +-d '(.*)'$/gm)];
   const [first, second] = await Promise.all(
     requests.map(async ([, path, body]) => (await admin.post(path, body)).body),
   );
@@ -18,12 +18,14 @@ test('the two requests in the manual do what it says', async () => {
 
 test('the manual lists each defence with its kind and risks', () => {
   for (const { id, kind, risks } of DEFENCES) {
-    expect(read('docs/lab.md')).toContain(`| \`${id}\` | ${kind} | ${risks.join(', ').replaceAll(':2025', '')} |`);
+    expect(read('docs/reference/lab.md')).toContain(
+      `| \`${id}\` | ${kind} | ${risks.join(', ').replaceAll(':2025', '')} |`,
+    );
   }
 });
 
 test('the manual lists each variable', () => {
   const names = [...read('src/lab/settings.ts').matchAll(/^ {4}([A-Z_]+):/gm)].map(([, name]) => name);
   expect(names).toContain('DATABASE_URL');
-  expect(names.filter((name) => !read('docs/lab-operations.md').includes(`\`${name}\``))).toEqual([]);
+  expect(names.filter((name) => !read('docs/how-to/run-the-lab.md').includes(`\`${name}\``))).toEqual([]);
 });

@@ -11,7 +11,7 @@ test.skipIf(!PYTHON)(
   () => {
     const cwd = folderWith();
     cpSync(join(ROOT, 'examples/python-agent'), cwd, { recursive: true });
-    const page = readFileSync(join(ROOT, 'docs/python-agent.md'), 'utf8');
+    const page = readFileSync(join(ROOT, 'docs/tutorials/guard-a-python-application.md'), 'utf8');
     const statuses = [];
     for (const [, language, text] of page.matchAll(/```(console|yaml)\n(.*?)```/gs)) {
       if (language === 'yaml') {

@@ -188,6 +188,6 @@ test('the quarantine example runs, and the manual shows the real question', () =
   const run = (name) =>
     execFileSync(process.execPath, [`examples/adapters/${name}.mjs`], { cwd: ROOT, encoding: 'utf8' });
   expect(run('quarantine')).toMatch(/topic: .*offer.*amount: .*90000/);
-  const [, question] = /```text\n([^`]+)```/.exec(readFileSync(join(ROOT, 'docs/runtime.md'), 'utf8'));
+  const [, question] = /```text\n([^`]+)```/.exec(readFileSync(join(ROOT, 'docs/reference/runtime.md'), 'utf8'));
   expect(run('guard')).toContain(question);
 });

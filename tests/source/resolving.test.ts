@@ -191,7 +191,7 @@ test('Python whose lines end in a carriage return alone reads the same', async (
 });
 
 test("the manual's model file settles an unknown tool", async () => {
-  const [, model] = /```yaml\n([^`]*)```/.exec(readFileSync('docs/source-code.md', 'utf8'));
+  const [, model] = /```yaml\n([^`]*)```/.exec(readFileSync('docs/reference/source-code.md', 'utf8'));
   const code = `${SDK} import { lookUp } from './gone'; new Agent({ name: 'Support', tools: [lookUp] });`;
   expect((await scan({ 'src/agent.ts': code })).verdict).toBe('review');
   expect(await scan({ 'src/agent.ts': code, 'edgecut.yaml': model })).toMatchObject({ verdict: 'pass', problems: [] });

@@ -4,7 +4,7 @@ import { CHROMIUM } from '../support/browser.ts';
 import { edgecut, folderWith, ROOT } from '../support/cli.ts';
 import { labPages } from './support.ts';
 
-const tutorial = readFileSync(`${ROOT}/docs/lab-tutorial.md`, 'utf8');
+const tutorial = readFileSync(`${ROOT}/docs/tutorials/teach-with-the-lab.md`, 'utf8');
 const blocks = (language) =>
   [...tutorial.matchAll(new RegExp(`\`{3}${language}\\n([^\`]+)\\n\`{3}`, 'g'))].map(([, text]) => text);
 const [start, attack] = blocks('sh');

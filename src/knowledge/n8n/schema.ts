@@ -2,7 +2,7 @@ import * as z from 'zod/mini';
 import { row, text, texts } from '../packs/row.ts';
 import { TRAITS } from '../tools/traits.ts';
 
-/** What an app is for, which decides what its operations do. `docs/n8n.md` lists them. */
+/** What an app is for, which decides what its operations do. `docs/reference/n8n.md` lists them. */
 const kind = z.enum([
   'agent',
   'classifier',

@@ -2,7 +2,7 @@ import * as z from 'zod/mini';
 import { row, text, texts } from '../packs/row.ts';
 import { TRAITS } from '../tools/traits.ts';
 
-/** What a program does with a word. `docs/packs.md` explains each. */
+/** What a program does with a word. `docs/reference/packs.md` explains each. */
 const role = z.enum([
   'text',
   'format',
