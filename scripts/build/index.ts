@@ -53,7 +53,7 @@ async function bundle(input: Record<string, string>, form = WITH_IMPORTS, isPort
 
 rmSync('dist', { recursive: true, force: true });
 const parts: Record<string, string[]> = {
-  check: await bundle({ cli: 'src/cli/main.ts' }, SELF_CONTAINED),
+  check: await bundle({ cli: 'src/cli/main.ts', worker: 'src/cli/worker.ts' }, SELF_CONTAINED),
   commands: await bundle({ commands: 'src/cli/program.ts' }),
   // Each apart, so that no export shares a chunk with code that it does not need.
   library: [

@@ -5,13 +5,13 @@ import { decodeFile, fileError, refuseOversized, type SourceFile } from './sourc
 
 /** A folder on disk. Nothing outside it is read, by `..` or through a link. */
 export class DiskFolder implements Folder {
-  readonly #root: string;
+  readonly location: string;
   readonly #prefix: string;
   readonly #realFolders = new Map<string, string>();
 
   constructor(root: string) {
-    this.#root = realpathSync(root);
-    this.#prefix = this.#root.endsWith(sep) ? this.#root : this.#root + sep;
+    this.location = realpathSync(root);
+    this.#prefix = this.location.endsWith(sep) ? this.location : this.location + sep;
   }
 
   list(path: string): FolderEntry[] {
@@ -39,14 +39,14 @@ export class DiskFolder implements Folder {
   }
 
   #realFolder(folder: string, wanted: string): string {
-    const real = this.#realFolders.get(folder) ?? this.#confine(join(this.#root, folder), wanted);
+    const real = this.#realFolders.get(folder) ?? this.#confine(join(this.location, folder), wanted);
     this.#realFolders.set(folder, real);
     return real;
   }
 
   #confine(location: string, wanted: string): string {
     const real = realpathSync.native(location);
-    if (real === this.#root || real.startsWith(this.#prefix)) return real;
+    if (real === this.location || real.startsWith(this.#prefix)) return real;
     throw fileError(
       'ERR_UNREADABLE',
       wanted,

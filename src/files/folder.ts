@@ -8,6 +8,8 @@ export interface FolderEntry {
 
 /** The files of a project: a folder on disk, a commit, or either with edits laid over it. Paths are relative. */
 export interface Folder {
+  /** Its path, if it is just what lies on disk there, so that another thread can open it. */
+  readonly location?: string;
   /** The entries of a subfolder, `''` for the top. Empty when there is no such folder. */
   list(path: string): FolderEntry[];
   /**

@@ -12,6 +12,16 @@ export interface DiscoveredElement {
   detail: Detail;
 }
 
+/** Facts in a form that can pass between threads. */
+export interface FactsData {
+  elements: [string, DiscoveredElement][];
+  files: string[];
+  assumptions: string[];
+  skipped: [string, string][];
+  problems: Problem[];
+  warnings: Warning[];
+}
+
 const MAX_GLIMPSE_BYTES = 480 * 1024 * 1024;
 
 /** What can be made out of a file that was refused. */
@@ -32,6 +42,30 @@ export class Facts {
   readonly skipped = new Map<string, string>();
   readonly problems: Problem[] = [];
   readonly warnings: Warning[] = [];
+  readonly #merged = new Set<string>();
+
+  data(): FactsData {
+    const { elements, files, assumptions, skipped, problems, warnings } = this;
+    return {
+      elements: [...elements],
+      files: [...files],
+      assumptions: [...assumptions],
+      skipped: [...skipped],
+      problems,
+      warnings,
+    };
+  }
+
+  /** Adds what was found apart. A fault in a file that several parts have read is reported once. */
+  merge({ elements, files, assumptions, skipped, problems, warnings }: FactsData): void {
+    const isNew = (entry: object): boolean => this.#merged.size < this.#merged.add(JSON.stringify(entry)).size;
+    for (const [id, element] of elements) if (!this.elements.has(id)) this.elements.set(id, element);
+    for (const file of files) this.checked(file);
+    for (const sentence of assumptions) this.assume(sentence);
+    for (const [file, reason] of skipped) this.skip(file, reason);
+    for (const problem of problems) if (isNew(problem)) this.problems.push(problem);
+    for (const warning of warnings) if (isNew(warning)) this.warnings.push(warning);
+  }
 
   /**
    * Adds an element and returns its id. If the id is taken, the earlier element stays, so a shared one can be added by

@@ -1,77 +1,82 @@
-import { InputError } from '../../core/errors.ts';
-import type { SourceFile } from '../../files/source-file.ts';
+import { appendTo } from '../../core/collections.ts';
+import { shareWork } from '../../files/threads.ts';
 import type { ScanContext } from '../scanner.ts';
-import { cacheHoldsReply } from './actions/caches.ts';
-import { mayCallLlm, referencesIn } from './run/slice.ts';
-import { llmCallsOf } from './run/start.ts';
-import type { LlmCall } from './runner/call.ts';
-import { EngineNeeded, loadEngine } from './script/engine.ts';
-import { addSessions } from './sessions/sessions.ts';
-import { Repository, remember } from './syntax/repository.ts';
-import { readWorkflow } from './syntax/workflow.ts';
+import type { Reader, Reading, WorkerSetup } from './reader.ts';
 
 /** How much text of workflows with no sign of an LLM is parsed all the same, to warn of those that are broken. */
 const MAX_IDLE_CHARACTERS = 100_000;
+/** Past this many workflows, each document is dropped as soon as its facts are out. */
+const MAX_KEPT = 100;
+const WORKFLOWS_PER_THREAD = 100;
 
-function warnIfBroken({ facts }: Repository, file: SourceFile): void {
-  try {
-    readWorkflow(file);
-  } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-    for (const { span, message } of error.problems) facts.warn(span ?? file.span(), message);
-  }
+function setupOf({ folder, actions, paths, repository, packs }: ScanContext): WorkerSetup | undefined {
+  if (folder.location === undefined || (actions && actions.location === undefined)) return undefined;
+  return { folder: folder.location, actions: actions?.location, paths, repository, packs };
 }
 
-async function scanRepository(repository: Repository, done: () => void): Promise<void> {
-  const { facts } = repository;
-  const [first, rest, idle]: [string[], string[], string[]] = [[], [], []];
-  const called = new Set<string>();
-  let idleCharacters = 0;
-  for (const path of repository.paths) {
-    const file = repository.read(path);
-    if (!file) continue;
-    facts.checked(file.path);
-    for (const used of /\/workflows\//.test(file.text) ? referencesIn(repository, file) : [])
-      if (used.repository === repository && used.path !== path) called.add(used.path);
-    // These go first, since what outsiders leave in a cache reaches the runs of other workflows.
-    if (file.text.includes('cache-mode')) first.push(path);
-    else if (mayCallLlm(repository, file)) rest.push(path);
-    else {
-      idle.push(path);
-      idleCharacters += file.text.length;
-      if (idleCharacters < MAX_IDLE_CHARACTERS) warnIfBroken(repository, file);
-      done();
-    }
+/** The workflows of a repository that bear on each other: through a cache, or by a session that both lead to. */
+function linked(readings: ReadonlyMap<string, Reading>): string[] {
+  const all = [...readings.values()];
+  if (all.some(({ cache }) => cache === 'saves a reply')) return [...readings.keys()];
+  const savesText = all.some(({ cache }) => cache === 'saves text');
+  const users = new Map<string, number>();
+  for (const { stems } of all) for (const stem of stems) users.set(stem, (users.get(stem) ?? 0) + 1);
+  const isLinked = ({ cache, stems }: Reading): boolean =>
+    (savesText && cache !== undefined) || stems.some((stem) => users.get(stem) !== 1);
+  return [...readings].filter(([, reading]) => isLinked(reading)).map(([path]) => path);
+}
+
+/** Gives back the remedies that a reading was stripped of: whoever asks for one has the workflow read again. */
+function restoreRemedies({ facts }: Reading, reader: Reader, path: string): void {
+  let again: Map<string, Reading['facts']['elements'][number][1]> | undefined;
+  for (const [id, { detail }] of facts.elements) {
+    if (!('remedies' in detail)) continue;
+    const get = (): unknown => {
+      again ??= new Map(reader.read([path]).facts.elements);
+      return again.get(id)?.detail.remedies;
+    };
+    Object.defineProperty(detail, 'remedies', { get, enumerable: true });
   }
-  const calls: LlmCall[] = [];
-  const follow = async (path: string): Promise<void> => {
-    const workflow = repository.workflow(path);
-    try {
-      for (const call of (workflow && facts.attempt(() => llmCallsOf(repository, workflow, called.has(path)))) ?? [])
-        calls.push(call);
-    } catch (error) {
-      if (!(error instanceof EngineNeeded)) throw error;
-      await loadEngine();
-      await follow(path);
-    }
-  };
-  for (const path of [...first, ...rest]) {
-    await follow(path);
-    done();
-  }
-  if (cacheHoldsReply(repository))
-    for (const path of idle) if (repository.read(path)?.text.includes('cache')) await follow(path);
-  addSessions(facts, calls);
 }
 
 export async function scan(context: ScanContext): Promise<void> {
-  const { paths, progress } = context;
-  const repositories = new Map<string, Repository>();
-  for (const path of paths) {
-    const root = /^(.*\/)\.github\/workflows\/[^/]+$/.exec(path)?.[1] ?? '';
-    remember(repositories, root, () => new Repository(context, root)).paths.push(path.slice(root.length));
+  const { paths, facts, progress } = context;
+  const isLarge = paths.length > MAX_KEPT;
+  // The other threads start while this one loads the code.
+  const load = () => import('./reader.ts');
+  let reader!: Reader;
+  const readings = await shareWork<Reading>({
+    task: 'workflows',
+    setup: setupOf(context),
+    count: paths.length,
+    piecesPerThread: WORKFLOWS_PER_THREAD,
+    progress,
+    async start() {
+      const { Reader, withEngine, withoutRemedies } = await load();
+      reader = new Reader(context);
+      return async (index) => {
+        const reading = await withEngine(() => reader.read([paths[index] as string]));
+        return isLarge ? withoutRemedies(reading) : reading;
+      };
+    },
+  });
+  const { loadEngine, rootOf, withEngine } = await load();
+  if (readings.some(({ hasEngine }) => hasEngine)) await loadEngine();
+  const byRoot = new Map<string, [string, Reading][]>();
+  for (const [index, path] of paths.entries()) appendTo(byRoot, rootOf(path), [path, readings[index] as Reading]);
+  for (const own of byRoot.values()) {
+    const together = new Set(linked(new Map(own)));
+    let idleCharacters = 0;
+    for (const [path, { facts: found, idleLength }] of own) {
+      if (found.files.includes(path)) facts.checked(path);
+      idleCharacters += idleLength ?? 0;
+      if (idleLength !== undefined && idleCharacters < MAX_IDLE_CHARACTERS) reader.warnIfBroken(path, facts);
+    }
+    for (const [path, reading] of own) {
+      if (together.has(path)) reading.facts.elements = [];
+      else if (isLarge) restoreRemedies(reading, reader, path);
+      facts.merge(reading.facts);
+    }
+    if (together.size > 0) facts.merge((await withEngine(() => reader.read([...together]))).facts);
   }
-  let done = 0;
-  for (const repository of repositories.values())
-    await scanRepository(repository, () => progress(++done, paths.length));
 }

@@ -12,6 +12,13 @@ const saves = new WeakMap<Repository, Map<string, Value>>();
 export const cacheHoldsReply = (repository: Repository): boolean =>
   taintsOf(saves.get(repository)?.values() ?? []).some(isReply);
 
+/** Empties the caches, and gives what they held. Undefined when no step has used one. */
+export function takeCaches(repository: Repository): ReadonlyMap<string, Value> | undefined {
+  const caches = saves.get(repository);
+  saves.delete(repository);
+  return caches;
+}
+
 const knownStart = (key: string): string => key.trim().split(HOLE)[0] ?? '';
 
 /** `actions/cache` restores now and saves when its job ends. */

@@ -11,8 +11,21 @@ const USES = /\buses["']?\s*:\s*["']?([\w.$][^\s"',}]*)/g;
 const FOLDER = /(?:working-directory["']?:|\bcd) +["']?([\w./-]+)/g;
 const CREDENTIAL = /secrets(?!\.GITHUB_TOKEN)|id-token|write-all|self-hosted|inputs\./;
 /** What a text `uses`, as far as that is here or among the clones. */
-export const referencesIn = (repository: Repository, from: SourceFile): Reference[] =>
+const referencesIn = (repository: Repository, from: SourceFile): Reference[] =>
   Array.from(from.text.matchAll(USES)).flatMap(([, uses = '']) => repository.resolve(uses, from) ?? []);
+
+const callees = new WeakMap<Repository, Set<string>>();
+
+/** Whether another of the checked workflows calls this one. */
+export function isCalledHere(repository: Repository, path: string): boolean {
+  const calledBy = (caller: string): string[] => {
+    const file = repository.read(caller);
+    const used = file?.text.includes('/workflows/') ? referencesIn(repository, file) : [];
+    return used.flatMap((each) => (each.repository === repository && each.path !== caller ? each.path : []));
+  };
+  if (!callees.has(repository)) callees.set(repository, new Set(repository.paths.flatMap(calledBy)));
+  return callees.get(repository)?.has(path) === true;
+}
 
 function leadsToLlm(repository: Repository, written: string, from: SourceFile): boolean {
   const { packs } = repository;

@@ -4,6 +4,8 @@ export class EngineNeeded extends Error {}
 
 let engine: Follow | undefined;
 
+export const hasEngine = (): boolean => engine !== undefined;
+
 export async function loadEngine(): Promise<void> {
   engine ??= await (await import('./follow.ts')).startEngine();
 }

@@ -7,13 +7,19 @@ import { addSession, type Session, slug } from './elements.ts';
 
 const ownName = ({ node }: Step): string => slug(String(node.id ?? node.name ?? ''));
 
+/** The part of an id that names the workflow. */
+export const idStem = ({ step }: LlmCall): string =>
+  step.job.run.workflow.file.path
+    .replace('.github/workflows/', '')
+    .replace(/\.ya?ml$/i, '')
+    .replaceAll(':', '-');
+
 /** Made of names, so that it survives moved lines and reordered steps. */
-function plainId({ step, agent }: LlmCall): string {
-  const { run, trail } = step.job;
-  const file = run.workflow.file.path.replace('.github/workflows/', '').replace(/\.ya?ml$/i, '');
+function plainId(call: LlmCall): string {
+  const { step, agent } = call;
   const callers = step.callers.map((caller) => ownName(caller) || slug(caller.action.replace(/.*\//, '')));
   const steps = step.node === step.job.node ? [] : [ownName(step) || agent];
-  return [file, ...trail, ...callers, ...steps].join('/').replaceAll(':', '-');
+  return [idStem(call), ...step.job.trail, ...callers, ...steps].join('/').replaceAll(':', '-');
 }
 
 /** The same for one call in the text of a workflow, however the workflow starts. */

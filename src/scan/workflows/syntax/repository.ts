@@ -54,9 +54,10 @@ export const isInClone = ({ document }: Place): boolean => clonedFiles.has(docum
 const PLAIN_NAME = /^name: +["']?([^\s"'\\#&*|>!][^\r\n"'\\#]*?)["']?\r?\n(?! +[^\s#])/m;
 const REMOTE = /^([\w.-]+)\/([\w.-]+)(?:\/([^@]*))?@/;
 
+export type RepositoryContext = Pick<ScanContext, 'folder' | 'actions' | 'facts' | 'repository' | 'packs'>;
+
 /** The workflows of one repository, and the other files that they lead to. Each is read when it is first asked for. */
 export class Repository {
-  readonly facts: ScanContext['facts'];
   readonly settings: ScanContext['repository'];
   readonly packs: ScanContext['packs'];
   readonly folder: Folder;
@@ -64,7 +65,7 @@ export class Repository {
   readonly root: string;
   /** The paths of the workflows that are checked. */
   readonly paths: string[] = [];
-  readonly #context: ScanContext;
+  readonly #context: RepositoryContext;
   /** For a clone: the repository that is checked. */
   readonly #home: Repository | undefined;
   readonly #files = new Map<string, SourceFile | undefined>();
@@ -77,14 +78,18 @@ export class Repository {
   #names: string[] | undefined;
   #formLabels: string[] | undefined;
 
-  constructor(context: ScanContext, root: string, home?: Repository) {
-    this.facts = context.facts;
+  constructor(context: RepositoryContext, root: string, home?: Repository) {
     this.settings = context.repository;
     this.packs = context.packs;
     this.folder = (home && context.actions) ?? context.folder;
     this.root = root;
     this.#context = context;
     this.#home = home;
+  }
+
+  /** The facts of the workflow that is being read. */
+  get facts(): ScanContext['facts'] {
+    return this.#context.facts;
   }
 
   /** Takes a path from the repository's root. */
@@ -121,6 +126,11 @@ export class Repository {
 
   workflow(path: string): Workflow | undefined {
     return remember(this.#workflows, path, () => this.#parse(this.read(path), readWorkflow));
+  }
+
+  /** Drops a workflow's document, unless others are likely to need it. */
+  forget(path: string): void {
+    if (this.#workflows.get(path)?.triggers.has('workflow_call') === false) this.#workflows.delete(path);
   }
 
   /** A checked workflow that another one leads to. If it is broken, it is reported in its own turn. */

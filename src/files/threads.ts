@@ -1,0 +1,113 @@
+import { existsSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
+import type { MessagePort } from 'node:worker_threads';
+
+/** Does the numbered piece of a job. Its result must not depend on which pieces the thread did before. */
+export type Work<Result> = (index: number) => Result | Promise<Result>;
+
+/** Sets a worker thread up for a job. `src/cli/worker.ts` lists them by name. */
+export type Task = (setup: never) => Promise<Work<unknown>>;
+
+export interface SharedJob<Result> {
+  task: string;
+  /** Plain data for the task, as each result must be. Without it this thread does the whole job. */
+  setup?: object;
+  count: number;
+  /** How many pieces repay the start of a further thread, which loads and warms up all the code again. */
+  piecesPerThread: number;
+  /** Sets this thread up, while the others start. */
+  start(): Promise<Work<Result>>;
+  progress?(done: number, total: number): void;
+}
+
+interface Assignment extends Pick<SharedJob<unknown>, 'task' | 'setup' | 'count'> {
+  /** The index of the next piece that nobody has taken. */
+  next: Int32Array;
+  port: MessagePort;
+}
+
+const MAX_THREADS = 8;
+const BATCH = 16;
+
+/** The build puts it beside this code. A program that bundles edgecut, or runs its source, has none. */
+const workerFile = (): URL => new URL('./worker.cjs', import.meta.url);
+
+function threadsFor({ setup, count, piecesPerThread }: SharedJob<unknown>): number {
+  if (!setup || count < 2 * piecesPerThread || !existsSync(workerFile())) return 1;
+  const allowed = Number(process.env.EDGECUT_THREADS) || Math.min(availableParallelism(), MAX_THREADS);
+  return Math.min(allowed, Math.floor(count / piecesPerThread));
+}
+
+interface Helper {
+  /** Takes in the results that have come so far. */
+  collect(): void;
+  /** Settles when it has sent its last result, or has failed. */
+  ended: Promise<unknown>;
+  stop(): void;
+}
+
+async function startHelper(job: Omit<Assignment, 'port'>, results: Map<number, unknown>): Promise<Helper> {
+  const { MessageChannel, receiveMessageOnPort, Worker } = await import('node:worker_threads');
+  const { port1, port2: port } = new MessageChannel();
+  // With the main thread's stack, input that is nested too deep is refused alike in both.
+  const worker = new Worker(workerFile(), {
+    workerData: { ...job, port },
+    transferList: [port],
+    execArgv: [],
+    resourceLimits: { stackSizeMb: 1.2 },
+  });
+  return {
+    collect() {
+      for (let batch = receiveMessageOnPort(port1); batch; batch = receiveMessageOnPort(port1))
+        for (const [index, result] of batch.message) results.set(index, result);
+    },
+    ended: new Promise((end) => worker.on('message', end).on('error', end).on('exit', end)),
+    stop: () => void worker.terminate(),
+  };
+}
+
+/** Does a job's pieces on this thread and, if there are many, on others too. Gives their results in order. */
+export async function shareWork<Result>(job: SharedJob<Result>): Promise<Result[]> {
+  const { task, setup, count, progress } = job;
+  const next = new Int32Array(new SharedArrayBuffer(4));
+  const results = new Map<number, Result>();
+  const helpers: Helper[] = [];
+  try {
+    for (let more = threadsFor(job) - 1; more > 0; more--) {
+      // Where threads are forbidden or used up, this one does the work.
+      const helper = await startHelper({ task, setup, count, next }, results).catch(() => undefined);
+      if (helper) helpers.push(helper);
+    }
+    const work = await job.start();
+    for (let index = Atomics.add(next, 0, 1); index < count; index = Atomics.add(next, 0, 1)) {
+      results.set(index, await work(index));
+      for (const { collect } of helpers) collect();
+      progress?.(results.size, count);
+    }
+    for (const { collect, ended } of helpers) {
+      if (results.size < count) await ended;
+      collect();
+    }
+    // A piece on which a worker failed is done here, so that its error is thrown as usual.
+    const ordered: Result[] = [];
+    for (let index = 0; index < count; index++)
+      ordered.push(results.has(index) ? (results.get(index) as Result) : await work(index));
+    return ordered;
+  } finally {
+    for (const { stop } of helpers) stop();
+  }
+}
+
+/** The whole life of a worker thread. */
+export async function helpWith(tasks: Record<string, Task>): Promise<void> {
+  const { parentPort, workerData } = await import('node:worker_threads');
+  const { task, setup, count, next, port } = workerData as Assignment;
+  const work = await (tasks[task] as Task)(setup as never);
+  const batch: [number, unknown][] = [];
+  for (let index = Atomics.add(next, 0, 1); index < count; index = Atomics.add(next, 0, 1)) {
+    batch.push([index, await work(index)]);
+    if (batch.length === BATCH) port.postMessage(batch.splice(0));
+  }
+  port.postMessage(batch);
+  parentPort?.postMessage('done');
+}

@@ -1,0 +1,140 @@
+import { InputError } from '../../core/errors.ts';
+import { DiskFolder } from '../../files/disk-folder.ts';
+import type { Work } from '../../files/threads.ts';
+import { Facts, type FactsData } from '../facts.ts';
+import type { ScanContext } from '../scanner.ts';
+import { cacheHoldsReply, takeCaches } from './actions/caches.ts';
+import { isCalledHere, mayCallLlm } from './run/slice.ts';
+import { llmCallsOf } from './run/start.ts';
+import type { LlmCall } from './runner/call.ts';
+import { EngineNeeded, hasEngine, loadEngine } from './script/engine.ts';
+import { addSessions, idStem } from './sessions/sessions.ts';
+import { Repository, type RepositoryContext, remember } from './syntax/repository.ts';
+import { readWorkflow } from './syntax/workflow.ts';
+
+export { loadEngine };
+
+/** What one workflow comes to, or several that bear on each other. It holds no document. */
+export interface Reading {
+  facts: FactsData;
+  /** The length of a workflow that has no sign of an LLM, and was not parsed. */
+  idleLength?: number;
+  /** What its sessions' ids start with. Readings that share one must be made as one. */
+  stems: string[];
+  /** The most that it did with a cache. */
+  cache?: 'uses' | 'saves text' | 'saves a reply';
+  hasEngine: boolean;
+}
+
+export type WorkerSetup = Pick<ScanContext, 'paths' | 'repository' | 'packs'> & { folder: string; actions?: string };
+
+export const rootOf = (path: string): string => /^(.*\/)\.github\/workflows\/[^/]+$/.exec(path)?.[1] ?? '';
+
+/** Calls a function again once the taint engine is loaded, if it turns out to need that. */
+export async function withEngine<T>(work: () => T): Promise<T> {
+  try {
+    return work();
+  } catch (error) {
+    if (!(error instanceof EngineNeeded)) throw error;
+    await loadEngine();
+    return work();
+  }
+}
+
+/** Reads the workflows of a scan, each on its own. Paths are from the scanned folder. */
+export class Reader {
+  readonly #repositories = new Map<string, Repository>();
+  readonly #context: RepositoryContext;
+
+  constructor({
+    paths,
+    folder,
+    actions,
+    repository,
+    packs,
+  }: Omit<RepositoryContext, 'facts'> & Pick<ScanContext, 'paths'>) {
+    this.#context = { folder, actions, repository, packs, facts: new Facts() };
+    for (const path of paths) {
+      const root = rootOf(path);
+      remember(this.#repositories, root, () => new Repository(this.#context, root)).paths.push(path.slice(root.length));
+    }
+  }
+
+  #find(path: string): [Repository, string] {
+    const root = rootOf(path);
+    return [this.#repositories.get(root) as Repository, path.slice(root.length)];
+  }
+
+  /** Follows workflows of one repository in turn. */
+  #follow(repository: Repository, paths: readonly string[], facts: Facts): Omit<Reading, 'facts' | 'hasEngine'> {
+    const calls: LlmCall[] = [];
+    const follow = (path: string): void => {
+      const workflow = repository.workflow(path);
+      const isCalled = !!workflow?.triggers.has('workflow_call') && isCalledHere(repository, path);
+      for (const call of (workflow && facts.attempt(() => llmCallsOf(repository, workflow, isCalled))) ?? [])
+        calls.push(call);
+    };
+    const files = paths.flatMap((path) => repository.read(path) ?? []);
+    const [first, rest, idle]: [string[], string[], string[]] = [[], [], []];
+    for (const file of files) {
+      facts.checked(file.path);
+      // These go first, since what outsiders leave in a cache reaches the runs of other workflows.
+      const list = file.text.includes('cache-mode') ? first : mayCallLlm(repository, file) ? rest : idle;
+      list.push(file.path.slice(repository.root.length));
+    }
+    if (idle.length === paths.length) return { stems: [], idleLength: files[0]?.text.length };
+    takeCaches(repository);
+    for (const path of [...first, ...rest]) follow(path);
+    const holdsReply = cacheHoldsReply(repository);
+    for (const path of holdsReply ? idle : []) if (repository.read(path)?.text.includes('cache')) follow(path);
+    addSessions(facts, calls);
+    const saved = takeCaches(repository)?.size;
+    return {
+      stems: [...new Set(calls.map(idStem))],
+      cache: holdsReply ? 'saves a reply' : saved ? 'saves text' : saved === 0 ? 'uses' : undefined,
+    };
+  }
+
+  /** The workflows must be of one repository. Throws `EngineNeeded`. */
+  read(paths: readonly string[]): Reading {
+    const [repository] = this.#find(paths[0] as string);
+    const own = paths.map((path) => path.slice(repository.root.length));
+    // After `EngineNeeded` the same facts go on, since a file reports its faults just when it is first read.
+    const { facts } = this.#context;
+    const found = this.#follow(repository, own, facts);
+    this.#context.facts = new Facts();
+    for (const path of own) repository.forget(path);
+    return { ...found, facts: facts.data(), hasEngine: hasEngine() };
+  }
+
+  warnIfBroken(path: string, facts: Facts): void {
+    const [repository, own] = this.#find(path);
+    const file = repository.read(own);
+    try {
+      if (file) readWorkflow(file);
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      for (const { span, message } of error.problems) facts.warn(span ?? file?.span(), message);
+    }
+  }
+}
+
+/** A remedy is worked out when it is asked for, from the documents. Without remedies a reading is plain data. */
+export function withoutRemedies(reading: Reading): Reading {
+  for (const [, element] of reading.facts.elements) {
+    const { detail } = element;
+    if (!('remedies' in detail)) continue;
+    const keys = Object.keys(detail) as (keyof typeof detail)[];
+    element.detail = Object.fromEntries(keys.map((key) => [key, key === 'remedies' ? undefined : detail[key]]));
+  }
+  return reading;
+}
+
+export function startInWorker({ folder, actions, ...setup }: WorkerSetup): Work<Reading> {
+  const reader = new Reader({
+    ...setup,
+    folder: new DiskFolder(folder),
+    actions: actions === undefined ? undefined : new DiskFolder(actions),
+  });
+  return async (index) => withoutRemedies(await withEngine(() => reader.read([setup.paths[index] as string])));
+}
