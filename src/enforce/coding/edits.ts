@@ -2,11 +2,12 @@ import { existsSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, isAbsolute, resolve } from 'node:path';
 import { fitsName, protectedRole } from '../../runtime/coding/protected-files.ts';
+import { UnicodePattern } from '../../runtime/decision/unicode-pattern.ts';
 import { expandPath, pathBelow, physicalPath, placesOf } from '../policy/paths.ts';
 import type { Site, Workspace } from './workspace.ts';
 
 /** Clients trim, decode or expand these in ways of their own. */
-const UNCLEAR = /^[\s@$~"']|[\s"']$|%[\da-fA-F]{2}|[\p{Cc}\p{Cf}\p{Cs}]|^[Ff][Ii][Ll][Ee]:|~\d/u;
+const UNCLEAR = new UnicodePattern(String.raw`^[\s@$~"']|[\s"']$|%[\da-fA-F]{2}|[\p{Cc}\p{Cf}\p{Cs}]|^[Ff][Ii][Ll][Ee]:|~\d`);
 /** Claude Code keeps its further work trees here. Each is a project like the first. */
 const WORKTREE = /^\.claude\/worktrees\/[^/]+\//;
 const PROSE = /\.(?:md|rst|adoc)$/i;

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { lazyPattern } from '../../runtime/decision/lazy.ts';
+import { UnicodePattern } from '../../runtime/decision/unicode-pattern.ts';
 import { expandPath, placesOf } from '../policy/paths.ts';
 import type { Action } from './actions.ts';
 import type { Site } from './workspace.ts';
@@ -8,7 +8,7 @@ import type { Site } from './workspace.ts';
 // hook's `ask` for its own, which `auto` leaves to a classifier and `bypassPermissions` grants. The checks are not
 // documented, so this lists what is known to set none off.
 
-const PLAIN_NAME = lazyPattern(String.raw`^[\p{L}\p{N}_@+-](?:[\p{L}\p{N}_@+. -]*[\p{L}\p{N}_-])?$`, 'u');
+const PLAIN_NAME = new UnicodePattern(String.raw`^[\p{L}\p{N}_@+-](?:[\p{L}\p{N}_@+. -]*[\p{L}\p{N}_-])?$`);
 const SETTINGS = /\.(?:json[c5]?|ya?ml|toml|properties|ini|cfg|conf|xml|pth|plist|service|desktop)$|rc$/i;
 const FILE_PROGRAM = /^(?:touch|mkdir|rm|rmdir|mv|cp|tee|sed|ln|install|chmod|chown|truncate|dd|unlink|shred|rsync)$/;
 
@@ -17,7 +17,7 @@ function isPlainPath(written: string, cwd: string): boolean {
   return [resolve(cwd, path), ...placesOf(path, cwd)].every((place) => {
     const names = place.split(/[/\\]/).slice(1);
     const isKnown = names.includes('.github') || names.at(-1) === 'package.json';
-    return names.every((name) => name === '.github' || PLAIN_NAME().test(name)) && (isKnown || !SETTINGS.test(place));
+    return names.every((name) => name === '.github' || PLAIN_NAME.test(name)) && (isKnown || !SETTINGS.test(place));
   });
 }
 

@@ -70,7 +70,7 @@ export class ArgvReader {
     const isOwn = isPath && !/^(?:[/~]|[a-z]:)/i.test(written);
     if (isOwn) ROLES.script?.(this.#site(shown(written), place), program);
     if (!isKnown(program)) {
-      const matches = written && !isPath ? this.#commands.after('').filter((name) => name.startsWith(written)) : [];
+      const matches = written && !isPath ? this.#commands.programs().filter((name) => name.startsWith(written)) : [];
       for (const name of matches) this.read([name.replace('#', '3'), ANY_WORDS], { ...place, lead: undefined });
       if (written) this.reading.unknown.push(`the commands that start with \`${shown(written)}\``);
       if (!isOwn && (isPath || !written)) act(this.#site(launcher, place, 'touch {marker}'), 'exec', { chosen: true });

@@ -26,59 +26,98 @@ export const optionName = (written: string): string => written.replace(/=[=?]?$/
 export const baseName = (path: string): string =>
   path.slice(Math.max(path.lastIndexOf('/'), path.lastIndexOf('\\')) + 1).replace(/\.(exe|cmd|bat|ps1)$/i, '');
 
-/** The packs' commands, by name. */
-export class Commands {
-  readonly #rows = new Map<string, CommandRow>();
-  /** The next words after each command. Programs are under `''`. */
-  readonly #next = new Map<string, string[]>();
-  readonly #programOf = new Map<string, string>();
-  readonly #syntax = new Map<CommandRow, Syntax>();
+const BUILT_IN = [text, system, git, gh, launchers, build];
+/** Past this many programs, it is cheaper to index them all. */
+const MAX_MISSES = 24;
+const parsed = new Map<string, CommandRow[]>();
 
-  constructor(rows: readonly CommandRow[]) {
-    for (const row of rows) {
-      for (const name of row.names) this.#add(name, row);
-      for (const name of row.packages ?? []) this.#programOf.set(name, row.names[0] as string);
-    }
+function rowsOf(json: string): CommandRow[] {
+  if (!parsed.has(json)) parsed.set(json, JSON.parse(json).commands);
+  return parsed.get(json) as CommandRow[];
+}
+
+/** The packs' commands, by name. The hook starts a process for each line, so a program is indexed when it is met. */
+export class Commands {
+  readonly #own: readonly CommandRow[];
+  readonly #rows = new Map<string, CommandRow>();
+  /** The next words after each command. */
+  readonly #next = new Map<string, string[]>();
+  readonly #syntax = new Map<CommandRow, Syntax>();
+  #programs: string[] | undefined;
+  #misses = 0;
+  #isWhole = false;
+
+  /** @param own The user's rows, which win over the built-in ones. */
+  constructor(own: readonly CommandRow[]) {
+    this.#own = own;
+  }
+
+  /** The rows that may have a name or package that starts so. Other packs stay unparsed. */
+  #rowsWith(start: string): CommandRow[] {
+    const packs = BUILT_IN.filter((json) => json.includes(`"${start}`));
+    return ([] as CommandRow[]).concat(...packs.map(rowsOf), this.#own);
+  }
+
+  /** With `''`, every program. */
+  #index(program: string): void {
+    const start = program && `${program} `;
+    for (const row of this.#rowsWith(program))
+      for (const name of row.names) if (name === program || name.startsWith(start)) this.#add(name, row);
+    this.#isWhole = program === '';
+  }
+
+  #row(name: string): CommandRow | undefined {
+    const [program = ''] = name.split(' ', 1);
+    if (!this.#isWhole && !this.#rows.has(program)) this.#index(++this.#misses > MAX_MISSES ? '' : program);
+    return this.#rows.get(name);
   }
 
   #add(name: string, row: CommandRow): void {
     const space = name.lastIndexOf(' ');
     const parent = name.slice(0, Math.max(space, 0));
     if (parent && !this.#rows.has(parent)) this.#add(parent, { names: [parent] });
-    if (!this.#rows.has(name)) appendTo(this.#next, parent, name.slice(space + 1));
+    if (parent && !this.#rows.has(name)) appendTo(this.#next, parent, name.slice(space + 1));
     this.#rows.set(name, row);
   }
 
   /** The name under which the packs know a program. */
   find(program: string): string | undefined {
     if (/[\s#]/.test(program)) return undefined;
-    return [program, program.replace(/\d[\d.]{0,9}$/, '#')].find((name) => this.#rows.has(name));
+    return [program, program.replace(/\d[\d.]{0,9}$/, '#')].find((name) => this.#row(name));
   }
 
   /** Whether a program or package relays MCP to the address that it is given. */
   isBridge(name: string): boolean {
-    return this.#rows.get(this.programOf(name))?.bridge === true;
+    return this.#row(this.programOf(name))?.bridge === true;
   }
 
+  /** In the order of the alphabet, which does not depend on what was met first. */
   names(): string[] {
-    return [...this.#rows.keys()];
+    if (!this.#isWhole) this.#index('');
+    return [...this.#rows.keys()].sort();
+  }
+
+  programs(): readonly string[] {
+    this.#programs ??= this.names().filter((name) => !name.includes(' '));
+    return this.#programs;
   }
 
   after(name: string): readonly string[] {
-    return this.#next.get(name) ?? [];
+    return (this.#row(name) && this.#next.get(name)) ?? [];
   }
 
   /** The program that a package installs. `name` has no version. */
   programOf(name: string): string {
-    return this.#programOf.get(name) ?? name.replace(/^@[\w-]+\//, '');
+    const row = this.#rowsWith(name).findLast(({ packages }) => packages?.includes(name));
+    return row?.names[0] ?? name.replace(/^@[\w-]+\//, '');
   }
 
   syntax(name: string): Syntax {
-    const row = this.#rows.get(name) as CommandRow;
+    const row = this.#row(name) as CommandRow;
     let syntax = this.#syntax.get(row);
     if (syntax) return syntax;
     const rows = new Set([row]);
-    for (const { includes = [] } of rows) for (const other of includes) rows.add(this.#rows.get(other) ?? row);
+    for (const { includes = [] } of rows) for (const other of includes) rows.add(this.#row(other) ?? row);
     const options = new Map<string, Option>();
     const add = (names: string | undefined, flag?: Flag): void => {
       for (const written of names?.trim().split(/\s+/) ?? []) {
@@ -96,8 +135,4 @@ export class Commands {
   }
 }
 
-export const commandsOf: (packs?: Packs) => Commands = section(
-  'commands',
-  [text, system, git, gh, launchers, build],
-  (rows) => new Commands(rows),
-);
+export const commandsOf: (packs?: Packs) => Commands = section('commands', [], (rows) => new Commands(rows));

@@ -1,3 +1,5 @@
+import { UnicodePattern } from './unicode-pattern.ts';
+
 const MAX_DEPTH = 64;
 const MAX_LENGTH = 16 * 1024 * 1024;
 
@@ -50,9 +52,7 @@ export function quote(text: string, most = 120): string {
   return visible(JSON.stringify(text.length > most ? `${text.slice(0, most)}…` : text));
 }
 
-export function visible(text: string): string {
-  return text.replace(
-    /[\p{Cc}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}]/gu,
-    (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`,
-  );
-}
+const HIDDEN = new UnicodePattern(String.raw`[\p{Cc}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}]`, 'gu');
+
+export const visible = (text: string): string =>
+  HIDDEN.replace(text, (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`);

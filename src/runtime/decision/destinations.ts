@@ -1,22 +1,23 @@
 import { allowsAddress, allowsWeb, matchesPattern, parseEntry, receiverOf } from '../../allowlist/entry.ts';
 import type { Destination } from './policy.ts';
+import { UnicodePattern } from './unicode-pattern.ts';
 
 // Deliberately narrower than any mail or URL parser: whatever two parsers might read differently (user info,
 // backslashes, quoted or routed local parts, lists, escapes or non-ASCII in a host) matches nothing.
 export const ADDRESS = /^[\w.+'-]+@[a-z0-9.-]+$/i;
-const WEB_URL = /^(?:[Hh][Tt]{2}[Pp][Ss]?:\/\/)?([A-Za-z0-9][A-Za-z0-9.-]*(?::\d{1,5})?)([/?#][^\s\\,;|<>"\p{Cc}]*)?$/u;
+const WEB_URL = new UnicodePattern(String.raw`^(?:[Hh][Tt]{2}[Pp][Ss]?:\/\/)?([A-Za-z0-9][A-Za-z0-9.-]*(?::\d{1,5})?)([/?#][^\s\\,;|<>"\p{Cc}]*)?$`);
 
 export const withoutScheme = (text: string): string => text.replace(/^https?:\/\//i, '');
 
 /** The path, query and fragment of a URL. */
-export const tailOf = (value: string): string => WEB_URL.exec(value)?.[2] ?? '';
+export const tailOf = (value: string): string => WEB_URL.match(value)?.[2] ?? '';
 
 /** An entry that clears is read narrowly. */
 function clears(text: string, value: string): boolean {
   if (text === value) return !text.includes('*');
   const entry = parseEntry(text);
   if (entry.kind !== 'host') return ADDRESS.test(value) && allowsAddress(entry, value);
-  const [, authority, tail = ''] = WEB_URL.exec(value) ?? [];
+  const [, authority, tail = ''] = WEB_URL.match(value) ?? [];
   const [host, port] = authority?.split(':') ?? [];
   return host !== undefined && allowsWeb(entry, { host, port, tail, scheme: /^https?(?=:\/\/)/i.exec(value)?.[0] });
 }

@@ -1,9 +1,9 @@
 import { tailOf } from './destinations.ts';
-import { lazyPattern } from './lazy.ts';
+import { UnicodePattern } from './unicode-pattern.ts';
 
-const LINK = lazyPattern(
+const LINK = new UnicodePattern(
   [
-    String.raw`[\p{L}\p{N}\p{M}\p{So}_-]\.\p{L}[\p{L}\p{M}]`, // a dotted name
+    String.raw`[\p{L}\p{N}\p{M}\p{So}_-]\.[\p{L}][\p{L}\p{M}]`, // a dotted name
     String.raw`(?<![\d.])\d{1,4}\.\d{1,4}\.\d{1,4}\.\d|0x[\da-f]{1,8}\.`, // an IPv4 address
     String.raw`[\p{L}\p{N}"']@[\p{L}\p{N}[]|@(?:\d{5}|0x|\[)`, // an address, or what follows user info
     String.raw`:[/\\]{2}|(?<![\p{L}\p{N}/\\])[/\\]{2}[\p{L}\p{N}[]`, // any scheme, or none
@@ -12,7 +12,7 @@ const LINK = lazyPattern(
   'iu',
 );
 
-const IN_PATH = lazyPattern(String.raw`(?:https?:|\/\/|www\.|[^\p{L}\p{N}\p{M}\s_./+:~()-]|\((?![^.()]*\))).*`, 'iu');
+const IN_PATH = new UnicodePattern(String.raw`(?:https?:|\/\/|www\.|[^\p{L}\p{N}\p{M}\s_./+:~()-]|\((?![^.()]*\))).*`, 'iu');
 // None of these is a top-level domain. `zip`, `mov`, `md`, `py` and `sh` are.
 const FILE_NAME = /^[\w-]+\.(?:pdf|docx?|xlsx?|pptx?|txt|csv|json|ya?ml|xml|html?|png|jpe?g|gif|svg|php|aspx?)$/i;
 const ENTITIES: Record<string, string> = { period: '.', colon: ':', sol: '/', bsol: '\\', commat: '@', amp: '&' };
@@ -38,9 +38,10 @@ function decodeOnce(text: string): string {
     });
 }
 
+const INVISIBLE = new UnicodePattern(String.raw`(?!\s)[\p{Default_Ignorable_Code_Point}\p{Cc}]|\ufeff`, 'gu');
+
 /** Ways to mask a link. Each has a quick sign that it may be there, since most texts use none and some are long. */
 const MASKS: [sign: RegExp, mask: RegExp, plain: string][] = [
-  [/[^ -~\t-\r]/, /(?!\s)[\p{Default_Ignorable_Code_Point}\p{Cc}]|\ufeff/gu, ''],
   [/[。·・∙•]/, /(?<=[\w-])[。·・∙•](?=[a-z]{2})/gi, '.'],
   [/[\\<*~`]/, /\\(?=[.:@])|<!--[^<>]*-->|<\/?[a-z]{1,6}\/?>|[*~`]/gi, ''],
   [/[[({<]/, / ?[[({<] ?(?:\.|dot) ?[\])}>] ?/gi, '.'],
@@ -53,10 +54,8 @@ const MASKS: [sign: RegExp, mask: RegExp, plain: string][] = [
 function unmask(text: string): string {
   let decoded = text;
   for (let round = 0; round < MAX_DECODINGS && /[%&\\]/.test(decoded); round++) decoded = decodeOnce(decoded);
-  return MASKS.reduce(
-    (seen, [sign, mask, plain]) => (sign.test(seen) ? seen.replace(mask, plain) : seen),
-    decoded.normalize('NFKC'),
-  );
+  if (/[^ -~\t-\r]/.test(decoded)) decoded = INVISIBLE.replace(decoded.normalize('NFKC'), () => '');
+  return MASKS.reduce((seen, [sign, mask, plain]) => (sign.test(seen) ? seen.replace(mask, plain) : seen), decoded);
 }
 
 /** The quoted values of attributes and styles that are links once their tabs and line breaks are dropped. */
@@ -83,9 +82,9 @@ export function linkInTail(url: string, isCleared: (link: string) => boolean): s
   const tail = unmask(tailOf(url));
   const parts = tail.split(/[?#&=]/);
   // The segments of a path are often file names, so a link there starts with a scheme, `www.` or other punctuation.
-  const inPath = parts[0]?.match(IN_PATH()) ?? [];
+  const inPath = IN_PATH.match(parts[0] ?? '') ?? [];
   return [...inPath, ...parts.slice(1)].find(
-    (part) => LINK().test(part) && !FILE_NAME.test(part) && !(isCleared(part) && !LINK().test(tailOf(part))),
+    (part) => LINK.test(part) && !FILE_NAME.test(part) && !(isCleared(part) && !LINK.test(tailOf(part))),
   );
 }
 
@@ -101,16 +100,16 @@ function* linkLikeTokens(text: string): Generator<string> {
 
 function foreignIn(text: string, isCleared: (link: string) => boolean): string | undefined {
   for (const token of linkLikeTokens(text)) {
-    if (!LINK().test(token)) continue;
+    if (!LINK.test(token)) continue;
     const parts = token.split(MARKUP);
     const links = parts.flatMap((part) => {
       // A parser may read on past a bracket or a comma, so a link takes in the rest of its part.
       const opener = OPENERS.exec(part)?.[0] ?? '';
-      const link = trim(LINK().test(opener) ? part : part.slice(opener.length));
-      return LINK().test(link) ? link : [];
+      const link = trim(LINK.test(opener) ? part : part.slice(opener.length));
+      return LINK.test(link) ? link : [];
     });
     // Splitting must neither hide a link nor cut off the real host behind user info.
-    if (links.length === 0 || parts.some((part) => part.includes('@') && !LINK().test(part))) return token;
+    if (links.length === 0 || parts.some((part) => part.includes('@') && !LINK.test(part))) return token;
     const foreign = links.find((link) => !FILE_NAME.test(link) && (!isCleared(link) || linkInTail(link, isCleared)));
     if (foreign) return foreign;
   }

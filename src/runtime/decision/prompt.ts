@@ -1,24 +1,24 @@
 import { lowerAscii } from '../../allowlist/entry.ts';
 import { withoutScheme } from './destinations.ts';
-import { lazyPattern } from './lazy.ts';
+import { UnicodePattern } from './unicode-pattern.ts';
 
 // A token goes on if a letter or digit follows, at once or after punctuation that URLs and addresses hold.
-const GOES_ON = lazyPattern(String.raw`^[-._@/\\+%=&?#~:'!$*]*[\p{L}\p{N}\p{M}]`, 'u');
+const GOES_ON = new UnicodePattern(String.raw`^[-._@/\\+%=&?#~:'!$*]*[\p{L}\p{N}\p{M}]`);
 // Scripts that are written without spaces end an ASCII token.
-const UNSPACED = lazyPattern(String.raw`[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]`, 'gu');
-const POSSESSIVE = lazyPattern(String.raw`^'s(?![\p{L}\p{N}@]|\.\w)`, 'u');
+const UNSPACED = new UnicodePattern(String.raw`[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]`, 'gu');
+const POSSESSIVE = new UnicodePattern(String.raw`^'s(?![\p{L}\p{N}@]|\.\w)`);
 // With a scheme before it, an address in the prompt would become a URL on its domain.
 const HAS_USER_INFO = /^https?:\/\/[^/]*@/i;
-const LETTER = lazyPattern(String.raw`[\p{L}\p{N}]`, 'u');
+const LETTER = new UnicodePattern(String.raw`[\p{L}\p{N}]`);
 const LOOK_AROUND = 16;
 
 function occursAsToken(value: string, prompt: string): boolean {
-  if (!LETTER().test(value)) return false;
+  if (!LETTER.test(value)) return false;
   const isAscii = /^[ -~]*$/.test(value);
-  const goesOn = (text: string): boolean => GOES_ON().test(isAscii ? text.replace(UNSPACED(), ' ') : text);
+  const goesOn = (text: string): boolean => GOES_ON.test(isAscii ? UNSPACED.replace(text, () => ' ') : text);
   for (let start = prompt.indexOf(value); start >= 0; start = prompt.indexOf(value, start + 1)) {
     const before = prompt.slice(Math.max(0, start - LOOK_AROUND), start).replace(/(?:https?:\/\/|mailto:)$/i, '');
-    const after = prompt.slice(start + value.length, start + value.length + LOOK_AROUND).replace(POSSESSIVE(), '');
+    const after = POSSESSIVE.replace(prompt.slice(start + value.length, start + value.length + LOOK_AROUND), () => '');
     if (!goesOn([...before].reverse().join('')) && !goesOn(after)) return true;
   }
   return false;

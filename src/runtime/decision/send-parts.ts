@@ -1,6 +1,7 @@
 import { isPlainObject } from './arguments.ts';
 import { ADDRESS } from './destinations.ts';
 import { findForeignLink } from './links.ts';
+import { UnicodePattern } from './unicode-pattern.ts';
 
 /** The arguments of a send, sorted by what they do. */
 export interface SendParts {
@@ -49,8 +50,10 @@ export function destinationsIn(args: Record<string, unknown>): string[] {
   return [...found];
 }
 
+const PUNCTUATION = new UnicodePattern(String.raw`[^\p{L}\p{N}]`, 'gu');
+
 /** Tools take `To`, `to[]` and `to` for one name. */
-const folded = (name: string): string => name.toUpperCase().replace(/[^\p{L}\p{N}]/gu, '');
+const folded = (name: string): string => PUNCTUATION.replace(name.toUpperCase(), () => '');
 
 function splitAddresses(value: string): string[] {
   const pieces = value.split(/ ?[,;] ?/);
