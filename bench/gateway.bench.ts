@@ -57,6 +57,8 @@ function hook(): void {
     ['an edit', 'PreToolUse', 'Write', (run: number) => ({ file_path: `${cwd}/src/${run}.ts`, content: prose(1e5) })],
     ['a reading command', 'PreToolUse', 'Bash', (run: number) => ({ command: `grep -rn part-${run} src | head` })],
     ['a question', 'PreToolUse', 'Bash', (run: number) => ({ command: `npm test -- part-${run}` })],
+    ['a loop', 'PreToolUse', 'Bash', (run: number) => ({ command: `for f in $(ls src); do wc -l "$f" ${run}; done` })],
+    ['a fetch', 'PreToolUse', 'WebFetch', (run: number) => ({ url: `https://docs.example.org/a?page=${run}` })],
     [
       'a question about 100 kB',
       'PreToolUse',
@@ -69,7 +71,7 @@ function hook(): void {
     const runs = Array.from({ length: 21 }, (_, run) => {
       const input = JSON.stringify({
         hook_event_name,
-        session_id: 'one',
+        session_id: `${label.length}-${run >> 2}`,
         cwd,
         tool_name,
         tool_input: inputOf(run),

@@ -1,5 +1,15 @@
-import { build } from 'rolldown';
+import { resolve } from 'node:path';
+import { build, type Plugin } from 'rolldown';
 import { fileImports } from '../file-imports.ts';
+
+/** Gives the hook's own lighter module in place of another, to all but that module itself. */
+function lighter(id: RegExp, file: string): Plugin {
+  const path = resolve('src/enforce/hook', file);
+  return {
+    name: file,
+    resolveId: { filter: { id }, handler: (_, importer) => (importer && importer !== path ? path : null) },
+  };
+}
 
 /**
  * The hook starts a process before and after every tool call. Node loads one CommonJS file much faster than the
@@ -7,15 +17,17 @@ import { fileImports } from '../file-imports.ts';
  */
 export default async function bundleHook(): Promise<string[]> {
   const { output } = await build({
-    input: 'src/enforce/hook/run.ts',
+    input: { hook: 'src/enforce/hook/run.ts', 'hook-unbash': 'unbash' },
+    external: ['./hook-unbash.cjs'],
+    makeAbsoluteExternalsRelative: false,
     platform: 'node',
-    // To set up a class's fields, V8 parses the whole class a second time. Before ES2022 the constructor sets them.
-    transform: { target: 'es2021', assumptions: { setPublicClassFields: true } },
-    plugins: [fileImports()],
+    plugins: [fileImports(), lighter(/\/digest\.ts$/, 'light-digest.ts'), lighter(/^unbash$/, 'light-parser.ts')],
+    // What the later chunks share with the entry then stays in it.
+    preserveEntrySignatures: 'allow-extension',
     output: {
       dir: 'dist',
       format: 'cjs',
-      entryFileNames: 'hook.cjs',
+      entryFileNames: '[name].cjs',
       chunkFileNames: 'hook-[name].cjs',
       minify: true,
       // One character outside ASCII makes Node decode the file, and V8 keep it at twice the size.

@@ -7,7 +7,9 @@ import { expandPath, pathBelow, physicalPath, placesOf } from '../policy/paths.t
 import type { Site, Workspace } from './workspace.ts';
 
 /** Clients trim, decode or expand these in ways of their own. */
-const UNCLEAR = new UnicodePattern(String.raw`^[\s@$~"']|[\s"']$|%[\da-fA-F]{2}|[\p{Cc}\p{Cf}\p{Cs}]|^[Ff][Ii][Ll][Ee]:|~\d`);
+const UNCLEAR = new UnicodePattern(
+  String.raw`^[\s@$~"']|[\s"']$|%[\da-fA-F]{2}|[\p{Cc}\p{Cf}\p{Cs}]|^[Ff][Ii][Ll][Ee]:|~\d`,
+);
 /** Claude Code keeps its further work trees here. Each is a project like the first. */
 const WORKTREE = /^\.claude\/worktrees\/[^/]+\//;
 const PROSE = /\.(?:md|rst|adoc)$/i;

@@ -87,7 +87,9 @@ export async function answer(input: string, options: HookOptions, load: LoadComp
   const places = new Places(options, start);
   const shows = moment === 'before' && protocol.shows(mode);
   const hostAsks = shows !== false;
-  const scope: Scope = { kind: 'hook', places, sessionId: event.sessionId, callId: event.callId, hostAsks };
+  // A client that cannot ask shows each question as a refusal. Claude Code has a mode for runs with no person.
+  const isAttended = hostAsks || client !== 'claude-code';
+  const scope: Scope = { kind: 'hook', places, sessionId: event.sessionId, callId: event.callId, isAttended };
   const action = event.call ? actionOf(client, event.call) : slashCommandIn(event.prompt);
   const call = event.call && essenceOf(event.call, action);
   const labels = labelsOf(event, scope);

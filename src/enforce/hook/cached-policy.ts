@@ -1,5 +1,4 @@
 import { resolve } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { sha256 } from '../../runtime/decision/digest.ts';
 import type { Policy } from '../../runtime/decision/policy.ts';
 import { readJsonFile } from '../../runtime/files/file-storage.ts';
@@ -34,7 +33,7 @@ export interface PolicyOptions extends ModelOptions {
 }
 
 /** Another release or copy of edgecut may label tools differently. */
-const ownStamp = (): string => stampOf(fileURLToPath(import.meta.url));
+const ownStamp = (): string => stampOf(import.meta.filename);
 
 function readCache(path: string, tool: string | undefined): { cached?: CachedPolicy; isGood: boolean } {
   try {

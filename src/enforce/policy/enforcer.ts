@@ -13,8 +13,8 @@ interface HookScope {
   sessionId: string;
   /** Claude Code's id of the call at hand. */
   callId?: string;
-  /** Claude Code puts questions to a person. */
-  hostAsks?: boolean;
+  /** A question, with its call, goes before a person and into the client's transcript. */
+  isAttended?: boolean;
 }
 
 /** One set of labels: a project's for the gateway, a conversation's for the hook. */
@@ -39,7 +39,7 @@ export const correlationIdOf = (scope: Scope | ProxyScope): string =>
 
 /**
  * Searching arguments for secrets costs more than deciding the call. So they are left out where nothing was wrong,
- * and where Claude Code puts them before a person and keeps them in its transcript.
+ * and where the client puts them before a person and keeps them in its transcript.
  */
 async function safeRecord(
   { args, ...event }: AuditEvent,
@@ -47,7 +47,7 @@ async function safeRecord(
   policy: Policy,
 ): Promise<AuditEvent> {
   if (event.severity === 'note' && (event.type === 'label' || own(policy.tools, event.tool ?? ''))) return event;
-  if (scope.kind === 'hook' && event.action === 'ask' && scope.hostAsks)
+  if (scope.kind === 'hook' && event.action === 'ask' && scope.isAttended)
     return { ...event, reason: withoutQuotes(event.reason) };
   return (await import('../../runtime/audit/redact.ts')).redactEvent({
     ...event,

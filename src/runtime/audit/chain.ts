@@ -1,4 +1,4 @@
-import { nodeCrypto, sha256 } from '../decision/digest.ts';
+import { hmac, sha256 } from '../decision/digest.ts';
 
 export const LOG_VERSION = 1;
 
@@ -15,8 +15,7 @@ export const LINE_ENDING = /,"seq":(\d{1,15}),"prev":"([\da-f]{64})","hash":"([\
 export const KEYED_FIELD = '"keyed":true,';
 export const HASH_FIELD = ',"hash":"';
 
-export const hashOf = (text: string, key: string | undefined): string =>
-  key ? nodeCrypto().createHmac('sha256', key).update(text).digest('hex') : sha256(text);
+export const hashOf = (text: string, key: string | undefined): string => (key ? hmac(text, key) : sha256(text));
 
 /** The line that follows `previous`, without its line break. */
 export function chainLine(event: object, previous: Link, key: string | undefined): string {

@@ -1,5 +1,5 @@
 import { canonicalJson } from './arguments.ts';
-import { nodeCrypto, sha256 } from './digest.ts';
+import { newId, sha256 } from './digest.ts';
 import { type Labels, own, type Policy } from './policy.ts';
 import { questionFor, shownDestinations } from './question.ts';
 import type { GuardState, PendingApproval } from './state.ts';
@@ -42,7 +42,7 @@ export function openApproval(
   const open = state.approvals.find((approval) => approval.digest === digest);
   if (open) return Object.assign(open, wording);
   const pending: PendingApproval = {
-    id: nodeCrypto().randomUUID(),
+    id: newId(),
     tool: call.tool.slice(0, 200),
     ...wording,
     effects: tool?.effects ?? [],

@@ -5,7 +5,9 @@ import { UnicodePattern } from './unicode-pattern.ts';
 // Deliberately narrower than any mail or URL parser: whatever two parsers might read differently (user info,
 // backslashes, quoted or routed local parts, lists, escapes or non-ASCII in a host) matches nothing.
 export const ADDRESS = /^[\w.+'-]+@[a-z0-9.-]+$/i;
-const WEB_URL = new UnicodePattern(String.raw`^(?:[Hh][Tt]{2}[Pp][Ss]?:\/\/)?([A-Za-z0-9][A-Za-z0-9.-]*(?::\d{1,5})?)([/?#][^\s\\,;|<>"\p{Cc}]*)?$`);
+const WEB_URL = new UnicodePattern(
+  String.raw`^(?:[Hh][Tt]{2}[Pp][Ss]?:\/\/)?([A-Za-z0-9][A-Za-z0-9.-]*(?::\d{1,5})?)([/?#][^\s\\,;|<>"\p{Cc}]*)?$`,
+);
 
 export const withoutScheme = (text: string): string => text.replace(/^https?:\/\//i, '');
 

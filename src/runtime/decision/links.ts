@@ -12,7 +12,10 @@ const LINK = new UnicodePattern(
   'iu',
 );
 
-const IN_PATH = new UnicodePattern(String.raw`(?:https?:|\/\/|www\.|[^\p{L}\p{N}\p{M}\s_./+:~()-]|\((?![^.()]*\))).*`, 'iu');
+const IN_PATH = new UnicodePattern(
+  String.raw`(?:https?:|\/\/|www\.|[^\p{L}\p{N}\p{M}\s_./+:~()-]|\((?![^.()]*\))).*`,
+  'iu',
+);
 // None of these is a top-level domain. `zip`, `mov`, `md`, `py` and `sh` are.
 const FILE_NAME = /^[\w-]+\.(?:pdf|docx?|xlsx?|pptx?|txt|csv|json|ya?ml|xml|html?|png|jpe?g|gif|svg|php|aspx?)$/i;
 const ENTITIES: Record<string, string> = { period: '.', colon: ':', sol: '/', bsol: '\\', commat: '@', amp: '&' };

@@ -31,7 +31,8 @@ export class UnicodePattern {
   }
 
   #for(text: string): RegExp {
-    if (/[\x80-\uffff]/.test(text)) {
+    // Shortened text ends in `…`, which is in none of these classes.
+    if (/[\x80-\u2025\u2027-\uffff]/.test(text)) {
       this.#whole ??= new RegExp(this.#source, this.#flags);
       return this.#whole;
     }
