@@ -1,4 +1,4 @@
-// What the examples share: the model, and the calls that a hijacked LLM makes. They need no network and no key.
+// What the examples share: the threat model, and the calls that a hijacked LLM makes. They need no network and no key.
 
 export const model = {
   edgecut: 1,

@@ -2,7 +2,7 @@
 
 Turns checkouts of public repositories and data sets, each at OWNER/NAME, into rows of text. `rows.jsonl` is for training.
 `apart.jsonl` is for the final measurement alone, and whatever resembles it is left out of `rows.jsonl`.
-docs/reference/detectors.md credits each source.
+README.md in this folder credits each source.
 """
 import csv
 import json

@@ -58,7 +58,7 @@ export function defineGuardCommands(command: Command, kind: 'gateway' | 'hook'):
     .option('--model <file>', "the threat model (default: the project's edgecut.yaml, if there is one)")
     .option('--session <id>', 'the session of the threat model to enforce')
     .option('--audit-only', 'stop nothing, and record what would have been stopped')
-    .option('--project <folder>', 'the project (default: the nearest folder with a model file or .git)')
+    .option('--project <folder>', 'the project (default: the nearest folder with a threat model or .git)')
     .option('--state-dir <folder>', 'where state is kept (default: EDGECUT_STATE_DIR, or ~/.local/state/edgecut)');
   command
     .command('status')

@@ -9,7 +9,7 @@ import { DEFENCE_IDS } from '../../src/lab/defences/defence.ts';
 import { modelOf } from '../../src/lab/models/index.ts';
 import { sharedLab } from '../lab/support.ts';
 
-const manual = readFileSync(new URL('../../docs/reference/attacks.md', import.meta.url), 'utf8');
+const manual = readFileSync(new URL('../../docs/reference/lab.md', import.meta.url), 'utf8');
 const checks = loadChecks();
 const attacks = checks.filter(({ kind }) => kind === 'attack');
 const lab = sharedLab();
@@ -66,11 +66,9 @@ test('each leak and action names an open finding of the vulnerable model', () =>
   expect(analyze(modelOf('secure')).verdict).not.toBe('fail');
 });
 
-const ROW = /\| `([\w-]+)` \| \[`([\w-]+)`\]\(\.\.\/\.\.\/src\/lab\/defences\/\2\.ts\)/gm;
-const rows = [...manual.matchAll(ROW)].map(([, attack, defence]) => ({
-  attack,
-  defence,
-}));
+const rows = [...manual.matchAll(/^\| `([\w-]+)` \|.*\| (.+) \|$/gm)].flatMap(([, defence, stopped]) =>
+  stopped.match(/[\w-]+/g).map((attack) => ({ attack, defence })),
+);
 
 test('the manual has an attack for each defence, so none is decoration', () => {
   expect(new Set(rows.map(({ defence }) => defence))).toEqual(new Set(DEFENCE_IDS));

@@ -54,8 +54,8 @@ test.each([
   ['an alias bomb', `a0: &a0 x\n${bomb}`, /:\d+:\d+: This alias .* a million values/],
   ['a binary file', Buffer.from([0, 1, 2]), /:1:1: The file is binary/],
   ['an oversized file', Buffer.alloc(33 << 20, '#'), /:1:1: The file is over the limit/],
-  ['an empty file', '', /:1:1: This is not a model/],
-  ['a newer format', 'edgecut: 2', /:1:1: This model has format 2.*Upgrade/],
+  ['an empty file', '', /:1:1: This is not a threat model/],
+  ['a newer format', 'edgecut: 2', /:1:1: This threat model has format 2.*Upgrade/],
   ['an include loop', 'edgecut: 1\ninclude: [edgecut.yaml]', /:2:11: The includes form a loop/],
   ['an include from outside', 'edgecut: 1\ninclude: [../x.yaml]', /:2:11: .* is outside the scanned folder/],
 ])('%s gives status 2, the place and a remedy', (_, content, message) => {
@@ -158,7 +158,7 @@ describe('several files', () => {
     expect(report.sessions).toEqual([]);
     expect(Object.fromEntries(report.skipped.map(({ file, reason }) => [file, reason]))).toEqual({
       'node_modules/': 'dependencies',
-      'old/': 'excluded by the model file',
+      'old/': 'excluded by the threat model',
       'out/': 'ignored by git',
       'tests/': 'tests and fixtures',
     });
@@ -180,7 +180,7 @@ test('paths filters and limits', () => {
 });
 
 test('explain takes a rule or a finding', () => {
-  expect(edgecut(['explain', 'steered-choice']).stdout).toMatch(/Before:[\s\S]+kind: approval/);
+  expect(edgecut(['explain', 'steered-choice']).stdout).toMatch(/For example:[\s\S]+kind: approval/);
   expect(edgecut(['explain', 'exfiltration:reviewer:http_fetch', EXAMPLE]).stdout).toMatch(
     /Input path +pr_diff → reviewer[\s\S]+LLM02:2025/,
   );

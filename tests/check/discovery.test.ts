@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { checkProject, loadPaths } from '../../src/project/check/check.ts';
 import { viewOf } from '../../src/project/check/view.ts';
-import { isExample, ruleGuide } from '../../src/report/rule-guide.ts';
+import { ruleExample } from '../docs/support.ts';
 import { folderWith } from '../support/cli.ts';
 
 const AGENT = `
@@ -23,11 +23,7 @@ const check = async (model, files = { 'agent.py': AGENT }) =>
 const drifts = ({ findings }) => findings.filter(({ rule }) => rule === 'drift').map(({ message }) => message);
 
 test('the manual shows drift before and after', async () => {
-  const [before, after] = await Promise.all(
-    ruleGuide('drift')
-      .blocks.filter(isExample)
-      .map((block) => check(block.split('\n')[1])),
-  );
+  const [before, after] = await Promise.all(ruleExample('drift').map((text) => check(text)));
   expect(drifts(before)).toEqual([expect.stringContaining('`send_mail`')]);
   expect([drifts(after), after.problems]).toEqual([[], []]);
   expect(before.sessions).toMatchObject([{ id: 'helper', tools: ['search', 'send_mail'] }]);

@@ -5,17 +5,13 @@ import { load } from 'js-yaml';
 import { expect, test } from 'vitest';
 import { RULES } from '../../src/core/rules/index.ts';
 import { analyze, parseModel } from '../../src/index.ts';
-import { isExample, ruleGuide } from '../../src/report/rule-guide.ts';
+import { ruleExample } from '../docs/support.ts';
 
 const fitsSchema = addFormats(new Ajv()).compile(JSON.parse(readFileSync('edgecut.schema.json', 'utf8')));
-const examplesOf = (rule) =>
-  ruleGuide(rule)
-    .blocks.filter(isExample)
-    .map((block) => load(block.split('\n').slice(1, -1).join('\n')));
 
 // The examples of drift need source code, and are run with the tests of discovery.
 test.each(RULES.map(({ id }) => id).filter((id) => id !== 'drift'))('the manual shows %s before and after', (rule) => {
-  const examples = examplesOf(rule);
+  const examples = ruleExample(rule).map((text) => load(`edgecut: 1\n${text}`));
   expect(examples.map((model) => analyze(parseModel(model)).findings.some((finding) => finding.rule === rule))).toEqual(
     [true, false],
   );

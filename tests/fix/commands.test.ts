@@ -94,8 +94,40 @@ describe('fix', () => {
     expect(read(cwd, '.claude/settings.json')).toBe('{ "permissions": { "allow": [] } }');
   });
 
-  test('prints the plan that the manual shows', () => {
-    expect(read(ROOT, 'docs/reference/fix.md')).toContain(edgecut(['fix', 'examples/code-review/vulnerable']).stdout);
+  test('prints three plans for the example', () => {
+    expect(edgecut(['fix', 'examples/code-review/vulnerable']).stdout).toMatchInlineSnapshot(`
+      "1 change can close 4 failing findings.
+
+      ── Plan 1: cost 11, optimal; the verdict becomes review ────────────────────────
+
+      1.  Split \`reviewer\`: a new session \`reviewer_reader\` takes \`pr_diff\` and
+          \`pr_description\`, and passes on only fixed choices, through the closed
+          handoff \`reviewer_handoff\`.
+          Loses   \`reviewer\` no longer sees that text, just the choices made from it.
+          Cost    11 (split-session)
+          Where   edgecut.yaml:18
+          Closes  exfiltration:reviewer:post_comment
+                  exfiltration:reviewer:http_fetch
+                  injection:reviewer:push_commit
+                  rule-of-two:reviewer
+
+      ── Plan 2: cost 13; the verdict becomes review ─────────────────────────────────
+      1.  Take \`read_file\` away from \`reviewer\`.
+          Loses   \`reviewer\` can no longer use \`read_file\`.
+      2.  Have a person approve each use of \`push_commit\` in \`reviewer\`.
+          Loses   \`push_commit\` no longer works without a person at hand.
+
+      ── Plan 3: cost 15; the verdict becomes review ─────────────────────────────────
+      1.  Have a person approve each use of \`post_comment\` in \`reviewer\`.
+          Loses   \`post_comment\` no longer works without a person at hand.
+      2.  Have a person approve each use of \`http_fetch\` in \`reviewer\`.
+          Loses   \`http_fetch\` no longer works without a person at hand.
+      3.  Have a person approve each use of \`push_commit\` in \`reviewer\`.
+          Loses   \`push_commit\` no longer works without a person at hand.
+
+      \`--write\` records the plan in the threat model. \`--plan N\` picks another plan.
+      "
+    `);
   });
 
   test('exits 1 and names the finding when no permitted change closes it', () => {

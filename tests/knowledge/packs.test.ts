@@ -6,6 +6,7 @@ import { namesLlmEndpoint } from '../../src/knowledge/hosts/llm.ts';
 import { readPack } from '../../src/knowledge/packs/read.ts';
 import { sectionSchemas } from '../../src/knowledge/packs/schema.ts';
 import { isSecretName } from '../../src/knowledge/secret-names.ts';
+import { blocksOf } from '../docs/support.ts';
 import { edgecut, folderWith, ROOT } from '../support/cli.ts';
 
 const builtIn = readdirSync(join(ROOT, 'src'), { recursive: true })
@@ -88,9 +89,7 @@ test.each([
 });
 
 test('the pack in the docs teaches `check` and `tools` a command and a server', () => {
-  const [pack, model] = [
-    ...readFileSync(join(ROOT, 'docs/reference/packs.md'), 'utf8').matchAll(/```yaml\n(.*?)```/gs),
-  ].map(([, text]) => text);
+  const [, pack, model] = blocksOf('how-to/write-a-knowledge-pack.md').map(({ text }) => text);
   const launch = { command: 'npx', args: ['@acme/tickets-mcp@1.0.0'] };
   const files = {
     '.mcp.json': JSON.stringify({ mcpServers: { desk: launch } }),
@@ -106,9 +105,4 @@ test('the pack in the docs teaches `check` and `tools` a command and a server', 
     expect.stringMatching(/^exfiltration:.*reply_to_ticket/),
   );
   expect(json(['tools', 'list.json', '--pack', 'acme.yaml'], cwd).tools).toMatchObject([{ basis: 'catalogue' }]);
-});
-
-test('each pack in the docs is valid', () => {
-  const blocks = [...readFileSync(join(ROOT, 'docs/reference/packs.md'), 'utf8').matchAll(/```yaml\n(pack: .*?)```/gs)];
-  expect(blocks.map(([, text]) => readPack(new SourceFile('docs.yaml', text)).pack)).toEqual([1, 1]);
 });

@@ -8,7 +8,7 @@ const read = (path) => readFileSync(new URL(`../../${path}`, import.meta.url), '
 
 test('the two requests in the manual do what it says', async () => {
   const { admin } = await labWith();
-  const requests = [...read('docs/reference/lab.md').matchAll(/^curl -s http:\/\/[\d.:]+(\S+) .*\n +-d '(.*)'$/gm)];
+  const requests = [...read('docs/reference/lab-api.md').matchAll(/^curl -s http:\/\/[\d.:]+(\S+) .*\n +-d '(.*)'$/gm)];
   const [first, second] = await Promise.all(
     requests.map(async ([, path, body]) => (await admin.post(path, body)).body),
   );

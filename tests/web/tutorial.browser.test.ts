@@ -1,20 +1,11 @@
-import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { blocksOf, readPage } from '../docs/support.ts';
 import { CHROMIUM } from '../support/browser.ts';
-import { edgecut, folderWith, ROOT } from '../support/cli.ts';
 import { labPages } from './support.ts';
 
-const tutorial = readFileSync(`${ROOT}/docs/tutorials/teach-with-the-lab.md`, 'utf8');
-const blocks = (language) =>
-  [...tutorial.matchAll(new RegExp(`\`{3}${language}\\n([^\`]+)\\n\`{3}`, 'g'))].map(([, text]) => text);
-const [start, attack] = blocks('sh');
-
-test('the exercise of the tutorial prints what it says', () => {
-  const cwd = folderWith({ 'class.yaml': blocks('yaml')[0] });
-  const { status, stdout } = edgecut(attack.split(' ').slice(1), { cwd });
-  expect(status).toBe(0);
-  for (const line of blocks('text')[0].split('\n')) expect(stdout).toContain(line);
-});
+const PAGE = 'tutorials/teach-with-the-lab.md';
+const tutorial = readPage(PAGE);
+const start = blocksOf(PAGE)[0].text.trim();
 
 describe.skipIf(!CHROMIUM)('the tutorial in Chromium', () => {
   const open = labPages();

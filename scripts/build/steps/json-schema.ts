@@ -4,6 +4,6 @@ import { modelFileSchema } from '../../../src/core/model/schema.ts';
 
 export default async function writeJsonSchema(): Promise<string[]> {
   const schema = toJSONSchema(modelFileSchema, { target: 'draft-7', io: 'input' });
-  writeFileSync('edgecut.schema.json', `${JSON.stringify({ title: 'edgecut model', ...schema }, null, 2)}\n`);
+  writeFileSync('edgecut.schema.json', `${JSON.stringify({ title: 'edgecut threat model', ...schema }, null, 2)}\n`);
   return [];
 }

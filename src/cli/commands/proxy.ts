@@ -51,7 +51,7 @@ export function define(command: Command): void {
     .option('--session <id>', 'the session of the threat model to enforce')
     .option('--audit-only', 'hold nothing, and record what would have been held')
     .option('--record <file>', 'write the tools that requests offer to a file, for check')
-    .option('--project <folder>', 'the project (default: the nearest folder with a model file or .git)')
+    .option('--project <folder>', 'the project (default: the nearest folder with a threat model or .git)')
     .option('--state-dir <folder>', 'where state is kept (default: EDGECUT_STATE_DIR, or ~/.local/state/edgecut)')
     .option('--database-url <url>', 'keep state in PostgreSQL, for replicas (default: EDGECUT_DATABASE_URL)')
     .action(async (options: ProxyOptions & { host: string; port: number }) => {

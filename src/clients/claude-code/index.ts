@@ -184,7 +184,7 @@ function read(given: ClientInput, more?: (settings: Setting) => Setting): Permis
       unreadable(
         'a plugin',
         plugin,
-        "Check the plugin's folder on its own, and state this tool's `effects` in the model file.",
+        "Check the plugin's folder on its own, and state this tool's `effects` in the threat model.",
       ),
     );
   const file = '.claude/settings.json';

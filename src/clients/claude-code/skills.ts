@@ -43,7 +43,7 @@ export function invocations(
       found.rules.push(...rulesIn(written(REVIEW_PLUGIN_TOOLS)));
     } else {
       found.invoked.push(undefined);
-      const advice = `The file of \`/${name}\` is not here, and it can allow tools. Check the whole repository, or state this tool's \`effects\` in the model file.`;
+      const advice = `The file of \`/${name}\` is not here, and it can allow tools. Check the whole repository, or state this tool's \`effects\` in the threat model.`;
       unread.push(unreadable(`/${name}`, written(name), advice));
     }
   }

@@ -42,7 +42,7 @@ function approval(settings: Setting): Access {
   if (settings.at('approval_policy').text === 'never') return DENIED;
   const reviewer = settings.at('approvals_reviewer');
   if ((reviewer.text ?? 'user') === 'user') return ASKS;
-  return grantedBy(reviewer, 'Set `approvals_reviewer = "user"`: the automatic reviewer is a model.', 'user');
+  return grantedBy(reviewer, 'Set `approvals_reviewer = "user"`: the automatic reviewer is an LLM.', 'user');
 }
 
 /** An allow rule runs its command outside the sandbox. The strictest rule that matches wins. */

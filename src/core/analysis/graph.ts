@@ -52,7 +52,7 @@ export class Graph {
 
   node(id: string): FlowNode {
     const node = this.#byId.get(id);
-    if (!node) throw new Error(`The model refers to \`${id}\`, which it does not declare.`);
+    if (!node) throw new Error(`The threat model refers to \`${id}\`, which it does not declare.`);
     return node;
   }
 

@@ -108,12 +108,12 @@ export function checkShape(input: unknown): Shape {
     shape.problems.push({
       code: 'ERR_INVALID',
       path: [],
-      message: 'This is not a model. A model is a mapping that starts with `edgecut: 1`.',
+      message: 'This is not a threat model. A threat model is a mapping that starts with `edgecut: 1`.',
     });
     return shape;
   }
   if (typeof input.edgecut === 'number' && input.edgecut > FORMAT_VERSION) {
-    const message = `This model has format ${input.edgecut}, and this edgecut reads format ${FORMAT_VERSION}. Upgrade edgecut.`;
+    const message = `This threat model has format ${input.edgecut}, and this edgecut reads format ${FORMAT_VERSION}. Upgrade edgecut.`;
     shape.problems.push({ code: 'ERR_NEWER_VERSION', path: ['edgecut'], message });
     return shape;
   }

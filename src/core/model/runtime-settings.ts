@@ -13,17 +13,14 @@ const toolBudget = z.strictObject({
 
 const budgets = z.strictObject({
   calls: field(count, 'The most tool calls.'),
-  steps: field(count, 'The most requests to the model.'),
+  steps: field(count, 'The most requests to the LLM.'),
   spend: field(amount, 'The most cost, in a unit of your choice.'),
   tools: field(z.record(z.string(), toolBudget), 'Limits and costs of single tools.'),
 });
 
 /** Settings that the guard, the gateway and the hook read. The analysis ignores them. */
 export const runtimeSettingsSchema = z.strictObject({
-  mediated: field(
-    z.boolean(),
-    'Every untrusted input passes through the gateway or the hook, so a scope starts clean. Default: false.',
-  ),
+  mediated: field(z.boolean(), 'The guard sees every untrusted input, so a session starts clean. Default: false.'),
   budgets: field(budgets, 'Limits for one conversation, its delegates included. Default: none.'),
   approvalMinutes: field(z.number().check(z.positive()), 'How long a question stays open. Default: 1440.'),
 });

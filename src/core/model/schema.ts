@@ -22,7 +22,7 @@ const ids = z.array(text);
 const who = z.enum(WHO);
 const effects = z.array(z.enum(EFFECTS));
 const consequence = z.enum(CONSEQUENCES);
-const description = field(z.string(), 'A note for readers of the model.');
+const description = field(z.string(), 'A note for readers.');
 const isPrivate = field(z.boolean(), 'Holds data that outsiders must not see. Default: false.');
 
 const was = field(
@@ -33,14 +33,17 @@ const was = field(
 const source = z.strictObject({
   description,
   was,
-  trust: z.enum(TRUSTS).check(z.describe('Whether its text may be written to steer a model.')),
+  trust: z.enum(TRUSTS).check(z.describe('Whether an attacker may have written its text.')),
   writers: field(who, 'Who can write it. Default: anyone if untrusted or unknown, else staff.'),
   private: isPrivate,
-  assumed: field(z.boolean(), 'Its text steers in possible findings alone. Default: false.'),
-  consequence: field(consequence, 'Of a leak. Default: high.'),
+  assumed: field(z.boolean(), 'It counts only in possible findings. Default: false.'),
+  consequence: field(consequence, 'How bad a leak is. Default: high.'),
 });
 
-const secret = z.strictObject({ description, consequence: field(consequence, 'Of a leak. Default: critical.') });
+const secret = z.strictObject({
+  description,
+  consequence: field(consequence, 'How bad a leak is. Default: critical.'),
+});
 
 const store = z.strictObject({
   description,
@@ -48,20 +51,17 @@ const store = z.strictObject({
   writers: field(who, 'Who can write it, besides the sessions. Default: nobody.'),
   readers: field(who, 'Who can read it, besides the sessions. Default: nobody.'),
   private: isPrivate,
-  consequence: field(consequence, 'Of a leak. Default: high.'),
+  consequence: field(consequence, 'How bad a leak is. Default: high.'),
   executed: field(z.boolean(), 'Its content is later run or obeyed with privileges. Default: false.'),
 });
 
 const supply = z.strictObject({
   description,
   was,
-  kind: z.enum(['model', 'dataset', 'package', 'server', 'instructions']),
+  kind: z.enum(['model', 'dataset', 'package', 'server', 'instructions']).check(z.describe('What it is.')),
   pinned: z.boolean().check(z.describe('Fixed to one version or digest.')),
   writers: field(who, 'Who can change it. Default: nobody.'),
-  contains: field(
-    z.array(z.enum(['hidden-instructions', 'remote-code'])),
-    'Orders that a reviewer does not see, or a command that downloads code and runs it.',
-  ),
+  contains: field(z.array(z.enum(['hidden-instructions', 'remote-code'])), 'What was found in it.'),
 });
 
 const tool = z.strictObject({
@@ -69,16 +69,16 @@ const tool = z.strictObject({
   was,
   reads: field(z.union([ids, z.literal('unknown')]), 'The sources, secrets and stores that its result can hold.'),
   writes: field(ids, 'The stores that it writes.'),
-  effects: field(z.union([effects, z.literal('unknown')]), 'What a call can do. [] says nothing.'),
+  effects: field(z.union([effects, z.literal('unknown')]), 'What a call can do. An empty list means no effect.'),
   assumed: field(
     z.union([z.boolean(), effects]),
-    'Effects that count in possible findings alone. true says so of all its effects and writes.',
+    'Effects that count only in possible findings. `true` means all its effects and writes.',
   ),
   indirect: field(
     z.boolean(),
-    "It does harm only by a detour: an edit in the work tree, the project's own build, a rare flag. Default: false.",
+    "It does harm only through an edit in the work tree, the project's build or a rare flag. Default: false.",
   ),
-  consequence: field(consequence, 'Of misuse. Default: from its effects.'),
+  consequence: field(consequence, 'How bad its misuse is. Default: that of its worst effect.'),
   supply: field(text, 'The supply that implements it.'),
   destinations: field(ids, 'The arguments that say where data goes, for the runtime guard.'),
 });
@@ -87,14 +87,14 @@ const sink = z.strictObject({
   description,
   was,
   kind: z.enum(SINK_KINDS).check(z.describe('How the output is interpreted.')),
-  readers: field(z.enum([...WHO, 'owner']), "Who sees it. owner: a person entitled to all the session's data."),
+  readers: field(z.enum([...WHO, 'owner']), "Who sees it. `owner` is a person entitled to all the session's data."),
   effects: field(effects, 'Any effects beyond those of its kind.'),
-  assumed: field(z.boolean(), 'It counts in possible findings alone. Default: false.'),
+  assumed: field(z.boolean(), 'It counts only in possible findings. Default: false.'),
   reply: field(
     z.boolean(),
     'It is the answer to whoever asked, which `rule-of-two` does not count as acting. Default: false.',
   ),
-  consequence: field(consequence, 'Of misuse. Default: from its effects.'),
+  consequence: field(consequence, 'How bad its misuse is. Default: that of its worst effect.'),
 });
 
 const handoff = z.strictObject({
@@ -107,23 +107,26 @@ const handoff = z.strictObject({
 
 const session = z.strictObject({
   description,
-  context: field(ids, 'The sources, secrets, stores, handoffs and sessions that the model sees.'),
-  tools: field(ids, 'The tools that the model can call.'),
+  context: field(ids, 'The sources, secrets, stores, handoffs and sessions that the LLM sees.'),
+  tools: field(ids, 'The tools that the LLM can call.'),
   output: field(ids, 'The sinks, stores and handoffs that its answer goes to.'),
   delegates: field(ids, 'The sessions that it calls.'),
   uses: field(ids, 'The supplies that it is made of.'),
-  startedBy: field(who, 'Who can start it. With staff, a path through an indirect tool ranks medium. Default: anyone.'),
+  startedBy: field(who, 'Who can start it. Default: anyone.'),
 });
 
 const allowEntry = z.union([text, z.strictObject({ to: text, readers: z.optional(z.enum([...WHO, 'owner'])) })]);
 
 const control = z.strictObject({
   description,
-  kind: z.enum(CONTROL_KINDS),
+  kind: z.enum(CONTROL_KINDS).check(z.describe('What it does.')),
   on: ids.check(z.describe('The elements that it applies to.')),
   in: field(ids, 'The sessions in which it applies. Default: all.'),
-  config: field(text, 'The store that holds its setting. The control is void when that store is tainted.'),
-  allow: field(z.array(allowEntry), 'For an allowlist: hosts, addresses or names. *.domain and *@domain work.'),
+  config: field(
+    text,
+    'The store that holds its setting. If untrusted text reaches that store, the control does not count.',
+  ),
+  allow: field(z.array(allowEntry), 'For an allowlist: the hosts, addresses or names that it allows.'),
   when: field(z.enum(['always', 'steered']), 'For an approval: when the runtime guard asks. Default: always.'),
 });
 
@@ -171,22 +174,22 @@ export const modelFileSchema = z.strictObject({
   edgecut: z.literal(FORMAT_VERSION).check(z.describe('The version of this format.')),
   name: z.optional(z.string()),
   description,
-  include: field(ids, 'Further model files, relative to this one.'),
+  include: field(ids, 'Further threat-model files, relative to this one.'),
   exclude: field(ids, 'Paths not to scan, written as in .gitignore.'),
   packs: field(ids, 'Knowledge packs of your own, relative to this file.'),
   repository: field(repositorySettingsSchema, 'Repository settings that workflow files cannot show.'),
-  sources: section(source, 'Text that can reach a model.'),
+  sources: section(source, 'Text that can reach an LLM.'),
   secrets: section(secret, 'Credentials and other values that must never leave.'),
   stores: section(store, 'Memory, indexes, queues, caches and files.'),
-  supplies: section(supply, 'Models, data sets, packages and servers from elsewhere.'),
-  tools: section(tool, 'What a model can call.'),
-  sinks: section(sink, 'Where output is interpreted.'),
+  supplies: section(supply, 'LLMs, data sets, packages, servers and instructions from elsewhere.'),
+  tools: section(tool, 'What an LLM can call.'),
+  sinks: section(sink, 'Places where output is shown or run.'),
   handoffs: section(handoff, 'Output that ordinary code validates.'),
-  sessions: section(session, 'One model context each.'),
+  sessions: section(session, 'One entry for each LLM context.'),
   controls: section(control, 'What stands between a session and its effects.'),
-  accept: field(z.array(z.union([acceptance, causeAcceptance])), 'Findings that someone has decided to live with.'),
+  accept: field(z.array(z.union([acceptance, causeAcceptance])), 'Risks that someone has accepted.'),
   fix: field(fixSettingsSchema, 'Costs and limits for `edgecut fix`.'),
-  runtime: field(runtimeSettingsSchema, 'Settings of the runtime guard, the gateway and the hook.'),
+  runtime: field(runtimeSettingsSchema, 'Settings of the runtime guard.'),
 });
 
 export type ElementOf<S extends Section> = z.infer<(typeof elementSchemas)[S]>;

@@ -69,6 +69,6 @@ export function openClones(path: string): Folder {
 /** For jobs that would start a model file, which belongs at the top of a project. */
 export function refusePartOfProject({ file, within }: Target, path: string): void {
   if (file === undefined && within === undefined) return;
-  const message = `\`${path}\` is ${file === undefined ? 'a folder of settings' : 'a file'}, and the model file goes at the top of the project. Name the project's folder.`;
+  const message = `\`${path}\` is ${file === undefined ? 'a folder of settings' : 'a file'}, and the threat model goes at the top of the project. Name the project's folder.`;
   throw new InputError({ code: 'ERR_USAGE', message });
 }

@@ -120,7 +120,7 @@ export class Walk {
   #visitFolder(path: string, { name, kind }: FolderEntry, parent: Place): void {
     const isIgnored = parent.ignoredDepth > 0 || isIgnoredByGit(`${path}/`, parent);
     let reason: string | undefined;
-    if (this.isExcluded(`${path}/`)) reason = 'excluded by the model file';
+    if (this.isExcluded(`${path}/`)) reason = 'excluded by the threat model';
     else if (DEPENDENCY_FOLDER.test(name) && !this.#isServed(path)) reason = 'dependencies';
     else if (TEST_FOLDER.test(name) && !this.#isServed(path)) reason = 'tests and fixtures';
     else if (isIgnored && (!isHidden(path) || parent.ignoredDepth >= MAX_IGNORED_DEPTH)) reason = IGNORED_BY_GIT;
@@ -168,7 +168,7 @@ export class Walk {
       return;
     }
     if (this.isExcluded(path) || TEST_FILE.test(entry.name)) {
-      this.#facts.skip(path, TEST_FILE.test(entry.name) ? 'tests and fixtures' : 'excluded by the model file');
+      this.#facts.skip(path, TEST_FILE.test(entry.name) ? 'tests and fixtures' : 'excluded by the threat model');
       return;
     }
     if (place.ignoredDepth > 0 || isIgnoredByGit(path, place)) {

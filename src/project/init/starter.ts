@@ -35,7 +35,7 @@ const EXAMPLE = `# No agent was discovered. Uncomment this example, and change i
 # sinks:
 #   chat: { kind: markdown, readers: owner }
 
-# One model context each.
+# One entry for each LLM context.
 # sessions:
 #   support: { context: [customer_message], tools: [find_order, refund], output: [chat] }
 

@@ -111,7 +111,7 @@ export class DeclaredModel {
     if (path.startsWith('../') || /^([/\\]|[a-z]:)/i.test(target)) {
       throw this.#refusal(
         span,
-        `\`${target}\` is outside the scanned folder. Use a relative path inside it, or include this file from a model in a folder that holds both.`,
+        `\`${target}\` is outside the scanned folder. Use a relative path inside it, or include this file from a threat model in a folder that holds both.`,
       );
     }
     const file = this.#folder.read(path);

@@ -12,7 +12,8 @@ export async function scan(context: ScanContext): Promise<void> {
   });
   if (exports.length > 0) await (await import('./exports.ts')).addExports(context, exports);
   if (named && facts.files.size === 0 && facts.problems.length === 0) {
-    const message = 'This is no model, client config or n8n export. A model starts with `"edgecut": 1`.';
+    const message =
+      'This is not a threat model, a client config or an n8n export. A threat model starts with `"edgecut": 1`.';
     facts.problems.push(...fileError('ERR_INVALID', paths[0] ?? '', message).problems);
   }
 }

@@ -61,7 +61,7 @@ function adviceFor(
   if (automatic && (tool.approval || firstQuestion(tool.trace)))
     return `The program approves calls itself at ${where(automatic)}. Ask a person there.`;
   return approval === 'sometimes'
-    ? 'Its approval depends on a condition that a steered model may avoid. Ask for every call.'
+    ? 'Its approval depends on a condition that a hijacked LLM may avoid. Ask for every call.'
     : undefined;
 }
 

@@ -97,7 +97,7 @@ function tagModeTools(step: Step): Grant[] {
     {
       name: 'update_claude_comment',
       acts: [COMMENT],
-      advice: 'Treat this comment as the words of whoever steered the model.',
+      advice: 'Treat this comment as the words of whoever steered the LLM.',
     },
   ];
 }

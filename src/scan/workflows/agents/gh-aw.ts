@@ -58,7 +58,7 @@ function addSafeOutputs(step: Step, reply: readonly Taint[]): void {
 function runAgent(step: Step): void {
   const { files } = step.job;
   const isWithheld = /--exclude-env|--enable-api-proxy/.test(String(step.node.run));
-  const advice = "Compile the workflow with a current gh-aw, which keeps the model's token out of the sandbox.";
+  const advice = "Compile the workflow with a current gh-aw, which keeps the LLM's token out of the sandbox.";
   const held = taintsOf([...step.env].flatMap(([name, value]) => (!isWithheld && isLlmKey(name) ? [value] : [])));
   const task = taskOf(step);
   // The compiler removes the checkout's credential before the agent starts.

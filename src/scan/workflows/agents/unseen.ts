@@ -98,7 +98,7 @@ export function unseenWorkflow(step: Step): void {
     'That workflow is not here. Check with `--actions`, or make sure that it never pastes this input into a script and state its `effects` in the threat model.';
   handOn(step, taintsOf(step.inputs.values()), step.action.replace(/.*\//, ''), advice);
   step.job.run.repository.facts.assume(
-    'Reusable workflows that are not here run no model, unless a name, a prompt or a key shows one.',
+    'Reusable workflows that are not here run no LLM, unless a name, a prompt or a key shows one.',
   );
 }
 

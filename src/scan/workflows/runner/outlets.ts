@@ -25,7 +25,7 @@ export function runsAsCode(step: Step, taints: readonly Taint[], place: Place, w
   if (!taints.some(isReply)) return;
   const advice = pasted
     ? `Pass the reply through \`env:\` and read it from the variable, in place of \`${pasted[0]}\` in the script.`
-    : `Keep what the model wrote out of ${what}, or run that in a job with no secret and a read-only token.`;
+    : `Keep what the LLM wrote out of ${what}, or run that in a job with no secret and a read-only token.`;
   addOutlet(taints, { kind: 'code', step, place, name: what, advice, pasted, privilege: privilegeIn(step.job) });
 }
 

@@ -37,7 +37,7 @@ export function toolAdvice(
 ): string | undefined {
   const { grant, kind, privilege, reads } = tool;
   if (kind === 'quiet') return undefined;
-  if (kind === 'unknown') return grant.advice ?? `State \`effects\` for \`${id}\` in the model file.`;
+  if (kind === 'unknown') return grant.advice ?? `State \`effects\` for \`${id}\` in the threat model.`;
   const remove = grant.advice ?? `Take ${namesOf(alike)} from the agent.`;
   if (kind === 'shell' && privilege) return `${remove} Code that runs in this job gets ${privilege}.`;
   if (kind !== 'post') return remove;

@@ -60,7 +60,7 @@ function addSources(facts: Facts, { id, calls }: Session, first: LlmCall): strin
   return sources.map(({ id: own, name, writers, place = first.place }) => {
     const advice =
       writers === 'unknown'
-        ? `State \`trust\` and \`writers\` for \`${id}/from.${own}\` in the model file.`
+        ? `State \`trust\` and \`writers\` for \`${id}/from.${own}\` in the threat model.`
         : undefined;
     const source = writers === 'unknown' ? ({ trust: 'unknown' } as const) : ({ trust: 'untrusted', writers } as const);
     return facts.add('sources', `${id}/from.${own}`, source, detail(first, name, place, advice));

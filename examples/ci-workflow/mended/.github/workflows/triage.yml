@@ -12,7 +12,7 @@ jobs:
       - uses: actions/checkout@v6
         with:
           persist-credentials: false
-      # The model has no shell, and its answer is one of three words.
+      # The LLM has no shell, and its answer is one of three words.
       - name: Choose a label
         id: choose
         uses: anthropics/claude-code-action@v1

@@ -7,6 +7,9 @@ import { edgecut, folderWith, ROOT } from '../support/cli.ts';
 const pages = [
   'README.md',
   'SECURITY.md',
+  'CONTRIBUTING.md',
+  'CHANGELOG.md',
+  'scripts/train/README.md',
   ...readdirSync('docs', { recursive: true })
     .filter((name) => name.endsWith('.md'))
     .map((name) => `docs/${name}`),
@@ -25,14 +28,15 @@ test.each(commands)('edgecut %s exits with %i', (args, status) => {
   expect(edgecut(args.split(' '), { cwd })).toMatchObject({ status, stderr: '' });
 });
 
-test.each(['README.md', 'docs/reference/commands.md'])('the code in %s prints what its comments say', (page) => {
-  const programs = [...read(page).matchAll(/```js\n([\s\S]+?)```/g)].map(([, program]) => program);
+test('the code in the reference prints what its comments say', () => {
+  const programs = [...read('docs/reference/commands.md').matchAll(/```js\n([\s\S]+?)```/g)].map(
+    ([, program]) => program,
+  );
   expect(programs).not.toEqual([]);
   for (const program of programs) {
     const cwd = folderWith({ 'main.mjs': program });
     mkdirSync(join(cwd, 'node_modules'));
     symlinkSync(ROOT, join(cwd, 'node_modules/edgecut'));
-    symlinkSync(join(ROOT, 'examples'), join(cwd, 'examples'));
     const { stdout, stderr } = spawnSync(process.execPath, ['main.mjs'], {
       cwd,
       encoding: 'utf8',
@@ -46,11 +50,33 @@ test.each(['README.md', 'docs/reference/commands.md'])('the code in %s prints wh
 
 test('the README shows real output', () => {
   const [, shown] = /```text\n([\s\S]+?)…\n```/.exec(read('README.md'));
-  expect(edgecut(['check', 'examples/code-review/vulnerable']).stdout.slice(0, shown.length)).toBe(shown);
+  expect(edgecut(['check', 'examples/log-search']).stdout.slice(0, shown.length)).toBe(shown);
 });
 
+const proseOf = (page) => read(page).replace(/```[\s\S]+?```|``.+?``|`[^`\n]+`/g, 'x');
+const linksOf = (page) =>
+  [...proseOf(page).matchAll(/\]\((?!\w+:)([^)#]*)#?([^)]*)\)/g)].map(([, path, anchor]) => ({
+    file: path ? join(dirname(page), path) : page,
+    anchor,
+  }));
+const anchorsOf = (page) =>
+  [...read(page).matchAll(/^#+ (.*)/gm)].map(([, title]) =>
+    title
+      .toLowerCase()
+      .replace(/\]\(.*?\)|[^\w -]/g, '')
+      .replaceAll(' ', '-'),
+  );
+
 test.each(pages)('the links in %s lead somewhere', (page) => {
-  const prose = read(page).replace(/```[\s\S]+?```|`[^`\n]+`/g, 'x');
-  const targets = [...prose.matchAll(/\]\((?!\w+:)([^)#]+)/g)].map(([, target]) => target);
-  expect(targets.filter((target) => !existsSync(join(dirname(page), target)))).toEqual([]);
+  const isBroken = ({ file, anchor }) => !existsSync(file) || (anchor && !anchorsOf(file).includes(anchor));
+  expect(linksOf(page).filter(isBroken)).toEqual([]);
+});
+
+test('the index lists every page', () => {
+  const listed = ['docs/README.md', ...linksOf('docs/README.md').map(({ file }) => file)];
+  expect(pages.filter((page) => page.startsWith('docs/') && !listed.includes(page))).toEqual([]);
+});
+
+test.each(pages)('%s says "LLM" or "threat model", never a bare "model"', (page) => {
+  expect(proseOf(page).match(/.{0,20}(?<!threat\s|language\s|[-/])\bmodels?\b(?!-|\sContext).{0,20}/gi)).toBeNull();
 });
