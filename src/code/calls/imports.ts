@@ -9,8 +9,9 @@ import type { PointsTo } from './points-to.ts';
 
 const COMMON_JS = exported('=');
 const joinModule = (from: string, name: string): string => (from.endsWith('.') ? from + name : `${from}.${name}`);
-const isComponent = ({ file }: Module): boolean =>
-  /\.(?:vue|svelte)$/.test(file.path) || /\$html=|\bnew Vue\(|\bVue\.createApp\(/.test(file.text);
+const isComponentFile = ({ file, language }: Module): boolean =>
+  language === 'script' &&
+  (/\.(?:vue|svelte)$/.test(file.path) || /\$html=|\bnew Vue\(|\bVue\.createApp\(/.test(file.text));
 const isGlobal = (value: Value, name: string): boolean => value.op === 'global' && value.text === name;
 
 /** Joins each import, and each name that a file does not define, to what it means. */
@@ -46,7 +47,8 @@ export class Imports {
   }
 
   resolve(module: Module): void {
-    if (isComponent(module)) {
+    const isComponent = isComponentFile(module);
+    if (isComponent) {
       for (const { self } of module.functions) if (self) this.#pointsTo.link(this.#props(module), self);
       for (const record of module.records) {
         // A template names its component's methods, and the results of those that are computed.
@@ -62,7 +64,7 @@ export class Imports {
     }
     for (const value of module.externals) {
       if (value.op === 'import') this.import(value, value.payload as string, value.text);
-      else if (value.text !== 'super') this.#global(value, value.text as string);
+      else if (value.text !== 'super') this.#global(value, value.text as string, isComponent);
     }
   }
 
@@ -78,10 +80,10 @@ export class Imports {
     return this.props;
   }
 
-  #global(value: Value, name: string): void {
+  #global(value: Value, name: string, isComponent: boolean): void {
     const { module } = value;
     if (this.#fromWildcards(module, name, value, new Set([module]))) return;
-    if (isComponent(module))
+    if (isComponent)
       this.#pointsTo.link(
         name === PROPS || /^(?:props|\$props|defineProps)$/.test(name)
           ? this.#props(module)

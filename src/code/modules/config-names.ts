@@ -1,17 +1,17 @@
-import { ancestorsOf, joinPath, type Repository } from './repository.ts';
+import { remembered } from '../../core/collections.ts';
+import { ancestorsOf, type ConfigName, joinPath, parentOf, type Repository } from './repository.ts';
 import { resolveImport } from './resolve.ts';
 
 const CONFIG_FILE = /\.(?:ya?ml|json|toml|ini|cfg)$/;
 const NOT_SETTINGS = /lock|^package\.json$|^tsconfig|^edgecut\./;
 const DOTTED_NAME = /(?<![\w./-])([a-z_]\w*(?:\.[a-z_]\w*){0,10})[:.]([A-Za-z_]\w*)(?![\w./-])/g;
 
-export interface ConfigName {
-  path: string;
-  name: string;
-}
-
 /** The Python definitions that the config files around a file name, as `module:name` or `module.name`. */
 export function namesInConfigs(repository: Repository, importer: string): ConfigName[] {
+  return remembered(repository.configNames, parentOf(importer), () => search(repository, importer));
+}
+
+function search(repository: Repository, importer: string): ConfigName[] {
   const folders = ancestorsOf(importer).flatMap((folder) => [
     folder,
     joinPath(folder, 'config'),

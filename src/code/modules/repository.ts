@@ -14,12 +14,22 @@ const MAX_NOTEBOOK_BYTES = 32 * 1024 * 1024;
 export const sizeLimitOf = (path: string): number => (path.endsWith('.ipynb') ? MAX_NOTEBOOK_BYTES : MAX_SOURCE_BYTES);
 
 export const parentOf = (path: string): string => path.slice(0, Math.max(path.lastIndexOf('/'), 0));
-export const joinPath = (...parts: string[]): string => posix.join(...parts).replace(/^\.$|\/$/, '');
+const IRREGULAR = /(?:^|\/)\.{0,2}(?:\/|$)/;
+
+export function joinPath(...parts: string[]): string {
+  const plain = (parts[0] ? parts : parts.slice(1)).join('/');
+  return IRREGULAR.test(plain) ? posix.join(...parts).replace(/^\.$|\/$/, '') : plain;
+}
 
 /** The folders that hold a path, nearest first. */
 export function ancestorsOf(path: string): string[] {
   const parent = parentOf(path);
   return parent ? [parent, ...ancestorsOf(parent)] : [''];
+}
+
+export interface ConfigName {
+  path: string;
+  name: string;
 }
 
 /** The questions that resolving an import asks of the scanned folder, each answered once. */
@@ -28,6 +38,8 @@ export class Repository {
   readonly isFramework: (library: string) => boolean;
   /** What each import was found to mean. */
   readonly resolved = new Map<string, string | undefined>();
+  /** What the config files around each folder name. */
+  readonly configNames = new Map<string, ConfigName[]>();
   readonly #folder: Folder;
   readonly #paths: readonly string[];
   readonly #listings = new Map<string, Map<string, string>>();
@@ -44,8 +56,8 @@ export class Repository {
   #kind(path: string): string | undefined {
     if (path.startsWith('..') || path.startsWith('/')) return undefined;
     const parent = parentOf(path);
-    if (parent && this.#kind(parent) !== 'folder') return undefined;
-    return this.list(parent).get(posix.basename(path));
+    if (parent && !this.#listings.has(parent) && this.#kind(parent) !== 'folder') return undefined;
+    return this.list(parent).get(path.slice(parent ? parent.length + 1 : 0));
   }
 
   /** The kind of each entry of a folder. */

@@ -4,8 +4,8 @@ import { buildFlowGraph } from '../flow/build.ts';
 import type { Module, Value } from '../flow/graph.ts';
 import { languageOf } from '../languages.ts';
 import type { Parse } from '../syntax/parser.ts';
-import { type ConfigName, namesInConfigs } from './config-names.ts';
-import { ancestorsOf, parentOf, type Repository } from './repository.ts';
+import { namesInConfigs } from './config-names.ts';
+import { ancestorsOf, type ConfigName, parentOf, type Repository } from './repository.ts';
 import { resolveImport } from './resolve.ts';
 
 const OWN_SPECIFIER = /^(?:[.#]|[@~$]\/)/;

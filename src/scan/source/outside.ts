@@ -3,15 +3,13 @@ import { PLAIN_METHOD, QUERY_STEP, UNDERSTOOD } from './behaviour/apis.ts';
 import { agentsNamedLike, registersHandlers } from './behaviour/handlers.ts';
 import { BUILTINS } from './evaluate/builtins.ts';
 import { isEnvironment, withoutSecrets, withVariable } from './evaluate/environment.ts';
-import { isTrue, itemsOf, runnablesOf, stringOf } from './evaluate/inspect.ts';
+import { functionsGiven, isTrue, itemsOf, runnablesOf, stringOf } from './evaluate/inspect.ts';
 import {
   type Call,
-  type Closure,
   data,
   either,
   type Opaque,
   type Origins,
-  optionsOf,
   originsOf,
   originsOfCall,
   union,
@@ -47,12 +45,8 @@ function withAgents(call: Call, callee: Opaque): Value | undefined {
 
 /** A library is taken to call the functions that it is given, with what it knows. */
 function callBack(call: Call, origins: Origins, isAtOnce: boolean): Value[] {
-  const { machine, at, args, named, scope } = call;
-  const callbacks = [...args, named]
-    .flatMap(optionsOf)
-    .flatMap((value) => (value.kind === 'struct' && !value.of ? [...value.fields.values()] : [value]))
-    .filter((value): value is Closure => value.kind === 'closure');
-  return callbacks.flatMap((callback) => {
+  const { machine, at, scope } = call;
+  return functionsGiven(call).flatMap((callback) => {
     // A function passed by name is as likely to be registered as called. It is read later, as one without a caller.
     if (!scope.parent && machine.frame.stack.length === 0 && origins.size === 0 && !isAtOnce) return [];
     const given = callback.node.parameters.map(() => data(at, origins));
@@ -124,7 +118,7 @@ export function callOutside(call: Call, callee: Opaque): Value {
 
   for (const hook of builtin ? [builtin] : hooksFor(callee)) {
     const value = hook(call, callee);
-    if (value && !builtin) call.machine.events++;
+    if (value && !builtin) call.machine.noteFramework(call.at);
     if (value) return value;
   }
   if (/^enter_(?:async_)?context$/.test(callee.name) && call.args[0]) return call.args[0];

@@ -1,3 +1,4 @@
+import { functionsGiven } from '../evaluate/inspect.ts';
 import type { Machine } from '../evaluate/machine.ts';
 import type { Call, Closure, Value } from '../evaluate/values.ts';
 import type { Data, DataKind, Runnable } from '../parts.ts';
@@ -18,9 +19,8 @@ export function handle(machine: Machine, closure: Closure): void {
 }
 
 /** Whether a call such as `app.post('/chat', handler)` registers a handler, which it then does not run. */
-export function registersHandlers({ machine, args, named }: Call): boolean {
-  const given = [...args, named].flatMap((value) => (value.kind === 'struct' ? [...value.fields.values()] : [value]));
-  return given.some((value) => value.kind === 'closure' && machine.handlerAt(value) !== undefined);
+export function registersHandlers(call: Call): boolean {
+  return functionsGiven(call).some((closure) => call.machine.handlerAt(closure) !== undefined);
 }
 
 /** In a handler, an agent may be kept where it cannot be followed, as `app.state.agent` is: the nearest of that name. */

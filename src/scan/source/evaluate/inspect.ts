@@ -1,5 +1,15 @@
 import type { Runnable } from '../parts.ts';
-import { type Arguments, type Class, either, isNothing, optionsOf, type Struct, struct, type Value } from './values.ts';
+import {
+  type Arguments,
+  type Class,
+  type Closure,
+  either,
+  isNothing,
+  optionsOf,
+  type Struct,
+  struct,
+  type Value,
+} from './values.ts';
 
 /** The first string that a value is known to be. */
 export function stringOf(value: Value | undefined): string | undefined {
@@ -80,6 +90,20 @@ export function optionsIn({ args, named }: Arguments, position = 0): Struct {
     merged.rest.push(...rest);
   }
   return merged;
+}
+
+/** The functions among a call's arguments, and in its options. */
+export function functionsGiven({ args, named }: Arguments): Closure[] {
+  const found: Closure[] = [];
+  const add = (value: Value, isOpen: boolean): void => {
+    if (value.kind === 'closure') found.push(value);
+    else if (isOpen && value.kind === 'either') for (const option of value.options) add(option, true);
+    else if (isOpen && value.kind === 'struct' && !value.of)
+      for (const field of value.fields.values()) add(field, false);
+  };
+  for (const value of args) add(value, true);
+  add(named, true);
+  return found;
 }
 
 /** An argument that may be passed by keyword or by position. */

@@ -35,11 +35,14 @@ const MAX_STEPS = 5_000_000;
 const FOLLOW_STEPS = { plain: 4000, inTool: 30_000, withFramework: 100_000 };
 /** With each such number of steps in all, those limits shrink, so that the whole stays near linear. */
 const STEPS_PER_SHRINKING = 500_000;
+/** Outside tools they shrink far sooner by the steps from starting points that led to no new agent, tool or run. */
+const IDLE_STEPS_PER_SHRINKING = 40_000;
 const MAX_CALL_DEPTH = 24;
 const MAX_NESTING = 900;
 // A helper that is called over and over from deep inside is read this often from each starting point.
 const MAX_REPEATS = 12;
 const SHALLOW = 2;
+const FEW_STEPS = 1000;
 
 /** Handles a call into a library or into code out of sight. */
 export type Outside = (call: Call, callee: Opaque) => Value;
@@ -74,6 +77,9 @@ export class Machine {
   readonly #notable: Set<string>;
   #nesting = 0;
   #totalSteps = 0;
+  #idleSteps = 0;
+  /** The calls at which a framework was seen to make or run something. */
+  readonly #frameworkSites = new Set<string>();
 
   constructor(
     modules: (machine: Machine) => Modules,
@@ -99,14 +105,21 @@ export class Machine {
   }
 
   start<T>(frame: Frame, work: () => T): T {
-    const outer = this.frame;
+    const [outer, known] = [this.frame, this.#frameworkSites.size];
     this.frame = { ...frame, steps: 0, stack: [], results: new Map() };
     try {
       return work();
     } finally {
       this.#totalSteps += this.frame.steps;
+      if (!frame.inTool && this.frame.steps > FEW_STEPS && this.#frameworkSites.size === known)
+        this.#idleSteps += this.frame.steps;
       this.frame = outer;
     }
+  }
+
+  noteFramework(at: Place): void {
+    this.events++;
+    this.#frameworkSites.add(siteAt(at));
   }
 
   defer(frame: Frame, work: () => void): void {
@@ -160,7 +173,9 @@ export class Machine {
     const options = optionsOf(callee);
     this.frame.steps += options.length;
     this.frame.trace?.calls.add(siteAt(call.at));
-    return either(options.map((option) => this.#applyOne(option, call)));
+    return callee.kind === 'either'
+      ? either(options.map((option) => this.#applyOne(option, call)))
+      : this.#applyOne(callee, call);
   }
 
   #applyOne(callee: Value, call: Call): Value {
@@ -210,7 +225,9 @@ export class Machine {
       (closure.scope.module.usesFramework && !this.called.has(node)) ||
       this.isNotable(closure);
     const allowed = FOLLOW_STEPS[inTool ? 'inTool' : isPromising ? 'withFramework' : 'plain'];
-    const isSpent = steps > allowed / (1 + this.#totalSteps / STEPS_PER_SHRINKING) ** 2 && stack.length >= SHALLOW;
+    const idle = inTool || carries ? 0 : this.#idleSteps / IDLE_STEPS_PER_SHRINKING;
+    const isSpent =
+      steps > allowed / (1 + this.#totalSteps / STEPS_PER_SHRINKING + idle) ** 2 && stack.length >= SHALLOW;
     if (isSpent || stack.length >= MAX_CALL_DEPTH) {
       this.events++;
       return inTool ? this.#cut(call.at) : opaque(call.at, '', 'result', originsOfCall(call));
@@ -266,7 +283,7 @@ export class Machine {
   /** Gives text to agents, and returns their answer. */
   run(runnables: Runnable[], given: Origins, call: Call): Value {
     const { feed, trace } = this.frame;
-    this.events++;
+    this.noteFramework(call.at);
     const known = remembered(this.runs, siteAt(call.at), () => new Set<Runnable>());
     for (const runnable of runnables) known.add(runnable);
     this.frame.unreviewed = runnables;

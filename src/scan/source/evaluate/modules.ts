@@ -1,8 +1,7 @@
 import { languageOf, packageOf } from '../../../code/languages.ts';
 import { namesInConfigs } from '../../../code/modules/config-names.ts';
 import type { Repository } from '../../../code/modules/repository.ts';
-import { resolvePython } from '../../../code/modules/resolve-python.ts';
-import { resolveScript } from '../../../code/modules/resolve-script.ts';
+import { resolveImport } from '../../../code/modules/resolve.ts';
 import { exported, type Node } from '../../../code/syntax/ir.ts';
 import type { Parse } from '../../../code/syntax/parser.ts';
 import type { SourceFile } from '../../../files/source-file.ts';
@@ -57,8 +56,7 @@ export class Modules {
 
   /** The repository's module that an import names, or else the library. */
   #find(from: string, importer: Module, name?: string): Module | Opaque | undefined {
-    const resolve = importer.language === 'python' ? resolvePython : resolveScript;
-    const path = resolve(this.repository, importer.file.path, from, name);
+    const path = resolveImport(this.repository, importer.file.path, importer.language, from, name);
     const file = path === undefined ? undefined : (this.loaded.get(path)?.file ?? this.repository.read(path));
     if (file) return this.load(file);
     const at = { module: importer, offset: 0 };
@@ -129,10 +127,9 @@ export class Modules {
   /** A name from `export *` or `import *`. Only Python's brings it into the module's own code. */
   fromWildcards(module: Module, name: string, inside: boolean, seen = new Set([module])): Value | undefined {
     if (module.wildcards.length === 0 || (inside && module.language === 'script')) return undefined;
-    const resolve = module.language === 'python' ? resolvePython : resolveScript;
     let library: Opaque | undefined;
     for (const from of module.wildcards) {
-      const path = resolve(this.repository, module.file.path, from);
+      const path = resolveImport(this.repository, module.file.path, module.language, from);
       // An index file may pass on hundreds of modules. Those that never mention the name stay unparsed.
       if (path !== undefined && !this.repository.mayExport(path, name)) continue;
       const found = this.#find(from, module);

@@ -164,27 +164,23 @@ export function optionsOf(value: Value | undefined): Value[] {
   return value.kind === 'either' ? value.options : [value];
 }
 
-const isLike = (one: Opaque, other: Value): boolean =>
-  other.kind === 'opaque' &&
-  one.path === other.path &&
-  one.origins === other.origins &&
-  !other.call &&
-  one.many === other.many;
-
 /** Any of these values. Parts of frameworks are all kept; of the rest, the latest few. */
 export function either(values: (Value | undefined)[]): Value {
   if (values.length === 1) return values[0] ?? NOTHING;
   const seen = new Set<Value | Primitive>([null]);
+  /** The latest value that was reached by each path. One that is reached alike adds nothing. */
+  const reached = new Map<string, Opaque>();
   const options: Value[] = [];
   const plain: Value[] = [];
   for (const value of values) {
     for (const option of optionsOf(value)) {
+      if (option.kind === 'opaque' && (!option.call || option.library === 'data')) {
+        const like = reached.get(option.path);
+        if (like && like.origins === option.origins && like.many === option.many) continue;
+        reached.set(option.path, option);
+      }
       const identity = option.kind === 'literal' ? option.value : option;
-      if (
-        seen.has(identity) ||
-        (option.kind === 'opaque' && !option.call && plain.slice(-MAX_OPTIONS).some((other) => isLike(option, other)))
-      )
-        continue;
+      if (seen.has(identity)) continue;
       seen.add(identity);
       options.push(option);
       if (!isPart(option)) plain.push(option);
@@ -205,24 +201,33 @@ export const isPart = (value: Value): boolean =>
   value.kind === 'handle' && Boolean(value.tool ?? value.runs ?? value.servers ?? value.holds);
 
 export function union(one: Origins, other: Origins): Origins {
+  if (other.size === 0) return one;
   if (one.size < other.size) return union(other, one);
   for (const origin of other) if (!one.has(origin)) return new Set([...one, ...other]);
   return one;
 }
 
-const MAX_VISITS = 400;
+const MAX_CONTAINERS = 64;
 
 /** Where these values, and the values inside them, come from. */
 export function originsOf(...values: (Value | undefined)[]): Origins {
   let origins = NONE;
-  const seen = new Set(values);
-  let visits = 0;
-  for (const value of seen) {
-    if (++visits > MAX_VISITS) break;
+  let seen: Set<Value> | undefined;
+  const add = (value: Value | undefined): void => {
     if (value?.kind === 'opaque' || value?.kind === 'text') origins = union(origins, value.origins);
-    else if (value?.kind === 'list') for (const item of value.items) seen.add(item);
-    else if (value?.kind === 'either') for (const option of value.options) seen.add(option);
-    else if (value?.kind === 'struct') for (const field of [...value.fields.values(), ...value.rest]) seen.add(field);
+    else if (value?.kind === 'list' || value?.kind === 'either' || value?.kind === 'struct') {
+      seen ??= new Set();
+      if (seen.size < MAX_CONTAINERS) seen.add(value);
+    }
+  };
+  for (const value of values) add(value);
+  for (const value of seen ?? []) {
+    if (value.kind === 'list') value.items.forEach(add);
+    else if (value.kind === 'either') value.options.forEach(add);
+    else if (value.kind === 'struct') {
+      value.fields.forEach(add);
+      value.rest.forEach(add);
+    }
   }
   return origins;
 }
