@@ -38,3 +38,10 @@ export const packageOf = (specifier: string): string =>
 
 /** A `tools` folder inside a package. One at the top holds a project's build scripts. */
 export const IN_TOOLS_FOLDER = /[^/]\/(?:(?:agent_|mcp_)?tools|function_call(?:s|ing))\//;
+
+/** A page that tells an assistant's messages from the user's shows an LLM's text, wherever that LLM is called. */
+export const ASSISTANT_ROLE = /\brole *[!=]==? *['"]assistant['"]/;
+
+/** Bundlers write lines far longer than people do. */
+export const hasMinifiedLine = (text: string): boolean =>
+  text.split('\n').some((line) => line.length > 2000 && line.split('function', 9).length > 8);

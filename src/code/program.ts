@@ -15,6 +15,7 @@ import { Path } from './taint/paths.ts';
 import { Schemas } from './taint/schemas.ts';
 import { Sinks } from './taint/sinks.ts';
 import { Stores } from './taint/stores.ts';
+import { addGradioSinks, addTemplateSinks } from './taint/templates.ts';
 
 /** All that is known of some files before any text is followed: their call graph, sinks and entries. */
 export class Program {
@@ -63,7 +64,11 @@ export class Program {
   }
 
   #joinStores(): void {
-    for (const call of this.calls) this.stores.add(call);
+    for (const call of this.calls) {
+      this.stores.add(call);
+      addTemplateSinks(this, call);
+    }
+    addGradioSinks(this);
     const pages = new Pages(this, this.handlers);
     for (const call of this.calls) pages.addAnswer(call);
     for (const { language, functions, stores } of this.graph.modules) {

@@ -1,5 +1,5 @@
 import { appendTo } from '../../core/collections.ts';
-import { type Class, FIELDS, Fn, ITEMS, KEY, Module, NO_VALUES, Value } from '../flow/graph.ts';
+import { type Class, FIELDS, Fn, ITEMS, KEY, Module, NO_VALUES, nameOf, Value } from '../flow/graph.ts';
 import type { Classes } from './classes.ts';
 import type { Imports } from './imports.ts';
 import { FOREIGN, Instance, Library, Package, type Pointee } from './pointees.ts';
@@ -10,6 +10,16 @@ export interface StoreTarget {
   cell: Value;
   isGuess: boolean;
 }
+
+/** Code that gathers an object's methods, to call them later. Other code that reads any field means data. */
+const OFFERS = /tool|action|command|function|handler|method|skill|plugin|dispatch|regist/i;
+
+const isCalled = (value: Value, depth: number): boolean =>
+  value.uses.some((use) =>
+    use.op === 'call'
+      ? use.first === value || /thread|executor|partial|submit/.test(nameOf(use.first))
+      : use.op === 'merge' && depth > 0 && isCalled(use, depth - 1),
+  );
 
 /** The rules for reading and writing the fields of what a value may be. */
 export class Members {
@@ -81,6 +91,7 @@ export class Members {
         if (isDefinition && name.startsWith(prefix)) this.#pointsTo.include(value, into);
       }
     } else if (object instanceof Instance) {
+      if (!prefix && !isCalled(into, 3) && !OFFERS.test(`${into.fn.owner?.name} ${into.fn.name}`)) return;
       if (!prefix) this.#markPicked(into, 3);
       const classes = new Set([...this.#classes.lineage(object.of), ...this.#classes.classesOf(object)]);
       for (const { fields } of classes) {

@@ -1,4 +1,4 @@
-import { NO_VALUES, Value } from '../flow/graph.ts';
+import { Fn, NO_VALUES, Value } from '../flow/graph.ts';
 import { Instance, Library, type Pointee } from './pointees.ts';
 
 const MAX_POINTEES = 400;
@@ -7,6 +7,8 @@ const MAX_RECORDS = 64;
 const MAX_LIBRARIES = 10;
 /** Past this many instances, a further one stands for its whole family of classes. */
 const FEW_INSTANCES = 12;
+/** A registry holds things of one kind. A value that may be this many of each kind tells nothing, and gains no more. */
+const MIXED = { functions: 12, instances: 4, records: 8 };
 const SHORT = 16;
 
 const NONE: readonly Pointee[] = [];
@@ -16,6 +18,7 @@ class Slot {
   records = 0;
   libraries = 0;
   instances = 0;
+  functions = 0;
   /** The same pointees, once there are too many to search. */
   index: Set<Pointee> | undefined;
   /** Where its pointees go, beyond its uses. */
@@ -26,6 +29,10 @@ class Slot {
   watchers: ((pointee: Pointee) => void)[] | undefined;
   /** What was put into it as into a container. */
   inserted: Set<Pointee> | undefined;
+
+  get isMixed(): boolean {
+    return this.functions >= MIXED.functions && this.instances >= MIXED.instances && this.records >= MIXED.records;
+  }
 
   has(pointee: Pointee): boolean {
     return this.index ? this.index.has(pointee) : this.pointees.includes(pointee);
@@ -85,6 +92,11 @@ export class PointsTo {
     }
     const slot = this.#slot(value);
     if (slot.has(given)) return;
+    if (slot.isMixed && !(given instanceof Library)) {
+      this.overflowed.add(value);
+      return;
+    }
+    if (given instanceof Fn) slot.functions++;
     const pointee = given instanceof Instance && ++slot.instances > FEW_INSTANCES ? this.#widen(given) : given;
     if (pointee !== given && slot.has(pointee)) return;
     if (pointee instanceof Library) {

@@ -1,5 +1,5 @@
 import { Instance } from '../calls/pointees.ts';
-import { argumentOf, dottedName, type Fn, type Parameter, type Value } from '../flow/graph.ts';
+import { argumentOf, type Class, dottedName, Fn, nameOf, type Parameter, type Value } from '../flow/graph.ts';
 import { IN_TOOLS_FOLDER } from '../languages.ts';
 import type { Program } from '../program.ts';
 import type { Path } from '../taint/paths.ts';
@@ -21,6 +21,7 @@ const CONTEXT_NAME =
   /^_?(?:ctx|context|wrapper|run_context|tool_context|runtime|config|run_manager|store|state|context_variables|agent|callbacks)$/;
 const CONTEXT_TYPE =
   /(?:Context|Runtime|Config|Session|State|Manager|Client|Agent|FileSystem|ChatModel|Store)(?:Wrapper)?$/;
+const RUNS_TOOL = /^_?a?(?:execute|run|call|invoke|handle|handler|exec|func)$/;
 const SCHEMA_KEYS = ['inputSchema', 'parameters', 'schema', 'input_schema', 'args_schema', 'args'];
 
 /** Python frameworks pass their context as one of the parameters. In TypeScript the LLM's input comes first. */
@@ -75,6 +76,36 @@ function isToolRecord({ keys = [] }: Value): boolean {
   return has(...SCHEMA_KEYS.slice(0, -1)) && has('description', 'name') && !has('url', 'method', 'path', 'command');
 }
 
+/** The method of a class that describes itself to an LLM, as the tools of most home-made frameworks do. */
+function toolMethodsOf({ graph }: Program, of: Class): Fn[] {
+  const describes = (pattern: RegExp): boolean => [...of.fields.keys()].some((name) => pattern.test(name));
+  if (
+    !describes(/^(?:get_?)?description$/i) ||
+    !describes(/^(?:get_?)?(?:parameters|params|inputs|(?:input_?|args_?)?schema|argsShape)$/i)
+  )
+    return [];
+  const isServed = graph.classes.baseNames(of).some((name) => /Command$|Node$|Component$|INodeType/.test(name));
+  return isServed
+    ? []
+    : [...of.fields].flatMap(([name, { value }]) =>
+        RUNS_TOOL.test(name) && value?.payload instanceof Fn ? [value.payload] : [],
+      );
+}
+
+/** `@command(description=…)` and `register({ description, parameters }, handler)`, whatever they are called. */
+function describedBy(program: Program, call: Value): Fn[] {
+  const applied = call.uses.find(({ form }) => form === 'decorator')?.inputs[1];
+  const last = applied ?? call.inputs.at(-1);
+  if (call.form || !last || call.inputs.length < 2 || (last.op !== 'function' && last.op !== 'merge')) return [];
+  const isDescribed =
+    applied && /^(?:command|ability|action|skill|capability)$/.test(nameOf(call.first))
+      ? call.inputs.some(({ op }) => op === 'record' || op === 'list') && program.graph.isOwn(call)
+      : [call, ...call.inputs.filter(({ op }) => op === 'record')].some(
+          (each) => isToolRecord(each) && each.keys?.includes('description'),
+        );
+  return isDescribed ? program.graph.functionsIn(last) : [];
+}
+
 export function findTools(program: Program, registered: readonly Registered[]): ToolEntry[] {
   const { graph } = program;
   const found = new Map<Fn, ToolEntry>();
@@ -88,7 +119,10 @@ export function findTools(program: Program, registered: readonly Registered[]): 
       .flatMap(({ classes }) => classes)
       .filter((each) => rowsOfClass(program, each).some(({ instances }) => instances)),
   );
+  const routes = new Set(program.handlers.map(({ fn }) => fn));
+  for (const call of program.calls) for (const fn of describedBy(program, call)) if (!routes.has(fn)) add(fn, call);
   for (const module of graph.modules) {
+    for (const fn of module.classes.flatMap((each) => toolMethodsOf(program, each))) add(fn);
     for (const record of module.records.filter(isToolRecord))
       for (const fn of functionFields(record).flatMap((value) => functionsBehind(program, value))) add(fn, record);
     for (const fn of written.size > 0 ? module.functions : []) {

@@ -64,8 +64,12 @@ class Builder implements Reader {
         call.form = 'markup';
         return call;
       }
-      case 'join':
-        return frame.make('join', at, this.#all(node.parts, frame), node.operator);
+      case 'join': {
+        const value = frame.make('join', at, this.#all(node.parts, frame), node.operator);
+        if (value.inputs.some(({ op, text }) => op === 'constant' && text?.includes('<div')))
+          this.module.markup.push(value);
+        return value;
+      }
       case 'other':
         return frame.make('derived', at, this.#all(node.parts, frame), node.operator);
       case 'either':

@@ -190,6 +190,8 @@ export class Module {
   readonly externals: Value[] = [];
   readonly records: Value[] = [];
   readonly stores: Value[] = [];
+  /** The texts that it builds around a block of HTML. */
+  readonly markup: Value[] = [];
 
   constructor(file: SourceFile, language: LanguageName) {
     this.file = file;

@@ -81,6 +81,17 @@ export class Repository {
     });
   }
 
+  /** A file as it is saved, where `read` gives the code inside it. */
+  text(path: string): string {
+    return unlessUnreadable(() => this.#folder.read(path, sizeLimitOf(path)))?.text ?? '';
+  }
+
+  /** The file of a name, with one of these endings, in the nearest such folder around a path. */
+  nearest(path: string, folder: string, name: string, endings: string[]): string[] {
+    const paths = ancestorsOf(path).flatMap((above) => endings.map((end) => joinPath(above, folder, name + end)));
+    return paths.filter((each) => this.hasFile(each)).slice(0, 1);
+  }
+
   json(path: string): unknown {
     return remembered(this.#json, path, () => {
       const file = this.hasFile(path) ? this.read(path) : undefined;

@@ -1,14 +1,15 @@
 import type { SourceFile } from '../../files/source-file.ts';
 import { namesLlmEndpoint } from '../../knowledge/hosts/llm.ts';
 import type { CodeKnowledge } from '../../knowledge/libraries/rows.ts';
-import { IN_TOOLS_FOLDER, type LanguageName, packageOf } from '../languages.ts';
+import { ASSISTANT_ROLE, IN_TOOLS_FOLDER, type LanguageName, packageOf } from '../languages.ts';
 import { ImportIndex } from './import-index.ts';
 import type { Sources } from './sources.ts';
 
 // Tools that the program's own loop runs need not import anything that shows it.
 const DEFINES_TOOL =
-  /@[\w.]*(?:tool|_function|\.action)\b|[\w(]Tool(?:Base|Message|Handler|kit|Spec)?\b *[{<)[,]|\binputSchema\b|\bparameters: *\{/;
+  /@[\w.]*(?:tool|_function|\.action)\b|[\w(]Tool(?:Base|Message|Handler|kit|Spec)?\b *[{<)[,]|\binput_?[sS]chema\b|\btool_?(?:[iI]nput|[aA]rgs)\b|\bparameters: *\{/;
 const CHAT_REQUEST = /\bmodel["']?[:,][^{}]{0,200}\bmessages["']?[:,]/;
+const READS_REPLY = /\bchoices\W{0,6}\[0\]\W{0,6}(?:get\(.)?(?:message|delta|text)\b/;
 const RENDERS =
   /(?:inner|outer|Adjacent)HTML|InnerHTML|\$html=|\bsrc[dD]oc\b|document\.write|\.html\(\w|-markdown['"]|streamdown|markdown-to-jsx|TrustHtml|unsafeHTML/;
 const ACTS =
@@ -58,6 +59,7 @@ export class Slice {
   }
 
   #callsLlm(text: string): boolean {
+    if (READS_REPLY.test(text) || ASSISTANT_ROLE.test(text)) return true;
     if (CHAT_REQUEST.test(text) && /\bfetch\(|\.post\(/.test(text)) return true;
     return (
       this.#distinctive.test(text) || (/http|\/v1|\/api\//.test(text) && namesLlmEndpoint(text, this.#knowledge.packs))

@@ -2,7 +2,7 @@ import { appendTo } from '../../core/collections.ts';
 import type { SourceFile } from '../../files/source-file.ts';
 import { buildFlowGraph } from '../flow/build.ts';
 import type { Module, Value } from '../flow/graph.ts';
-import { languageOf } from '../languages.ts';
+import { hasMinifiedLine, languageOf } from '../languages.ts';
 import type { Parse } from '../syntax/parser.ts';
 import { namesInConfigs } from './config-names.ts';
 import { ancestorsOf, type ConfigName, parentOf, type Repository } from './repository.ts';
@@ -10,14 +10,12 @@ import { resolveImport } from './resolve.ts';
 
 const OWN_SPECIFIER = /^(?:[.#]|[@~$]\/)/;
 const NOT_CODE = /\.(?:s?css|less|json|svg|png|jpe?g|md|txt|wasm|ya?ml)(?:\?.*)?$/;
-/** Bundlers write lines far longer than people do. */
-const MINIFIED_LINE = 2000;
 
 const isMinified = ({ text, path }: SourceFile): boolean =>
   /\.[cm]?js$/.test(path) &&
   text.length > 20_000 &&
-  text.length / text.split('\n', 200).length > MINIFIED_LINE / 4 &&
-  new RegExp(`^.{${MINIFIED_LINE}}.*function.*function`, 'm').test(text);
+  text.length / text.split('\n', 200).length > 500 &&
+  hasMinifiedLine(text);
 
 /** The flow graphs of the files that are analysed together. */
 export class Sources {

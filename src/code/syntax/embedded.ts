@@ -1,6 +1,7 @@
 import { visit } from 'jsonc-parser';
 import type { Span } from '../../core/errors.ts';
 import { SourceFile } from '../../files/source-file.ts';
+import { hasMinifiedLine } from '../languages.ts';
 
 /** The object that stands for the props of all Vue and Svelte components. */
 export const PROPS = '$p';
@@ -67,7 +68,7 @@ function scriptsOf({ text }: SourceFile): [number, string][] {
     const end = closing.exec(text)?.index ?? text.length;
     const code = text.slice(opening.lastIndex, end);
     const isCode = !/\btype=(?!["']?(?:module|text\/(?:javascript|babel|typescript)))/.test(tag[1] ?? '');
-    if (isCode && code.trim()) pieces.push([opening.lastIndex, `${code}\n;`]);
+    if (isCode && code.trim() && !hasMinifiedLine(code)) pieces.push([opening.lastIndex, `${code}\n;`]);
     opening.lastIndex = end;
   }
   for (const [pattern, statement] of pieces.length > 0 || text.includes('v-html') ? DIRECTIVES : [])

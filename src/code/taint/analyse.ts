@@ -1,15 +1,17 @@
 import type { Edge } from '../calls/call-graph.ts';
 import { replyPathOf } from '../entries/llm-calls.ts';
+import { repliesByName, repliesByShape, suspectedTools } from '../entries/suspects.ts';
 import { argumentsOf, isChosenParameter, type ToolEntry } from '../entries/tools.ts';
-import { Fn, type Value } from '../flow/graph.ts';
+import { Fn, nameOf, type Value } from '../flow/graph.ts';
 import type { Program } from '../program.ts';
 import { type Effect, effectOf } from './effects.ts';
 import { SAFE_FOR, type Use } from './marks.ts';
 import { type Origin, Origins } from './origins.ts';
+import { isShownInside } from './runners.ts';
 import { shownMessages } from './shown-messages.ts';
 import { type Fact, Solver } from './solver.ts';
 import { FlowRules } from './transfer.ts';
-import { type Owner, Witnesses } from './witnesses.ts';
+import { type Owner, type Witness, Witnesses } from './witnesses.ts';
 import { callsThatAsk, namedAround, Wrappers } from './wrappers.ts';
 
 /** The calls of one function that ask an LLM, and what comes of the replies. */
@@ -18,6 +20,8 @@ export interface LlmUse<Known = unknown> extends Owner {
   calls: Value[];
   /** What the caller of the analysis said these calls are. */
   known?: Known;
+  /** It is seen to ask an LLM, and does not just read something like a reply. */
+  isAsked?: boolean;
   origins: Origin[];
   /** Some handler runs it, whether or not the handler's text gets there. */
   hasHandler?: boolean;
@@ -46,6 +50,7 @@ export interface KnownCall<Known> {
   mayBeWrapper: boolean;
 }
 
+const LATER_STEPS = { doubtful: 1, sure: 4 };
 const OWNER_ID = /^(?:customer|user|tenant|org(?:ani[sz]ation)?|account|owner|patient|member|workspace)_?id$/i;
 
 function rankOf(origins: Origin[]): number {
@@ -78,45 +83,97 @@ export function analyseTaint<Known>(
   knownCalls: Map<Value, KnownCall<Known>>,
   entries: readonly ToolEntry[],
 ): Taint<Known> {
-  const { whole, llmCalls } = program;
+  type Who = LlmUse<Known> | ToolUse;
+  const { whole, llmCalls, graph } = program;
   const calls = new Set([...llmCalls, ...knownCalls.keys()]);
   const asking = callsThatAsk(program, calls);
   const toolBodies = new Set(entries.map(({ fn }) => fn));
   const answersAnew = ({ call, fn }: Edge, cameIn: boolean): boolean =>
-    (cameIn && asking.has(call)) || (toolBodies.has(fn) && program.graph.hasManyCallees(call));
-  const solver = new Solver(
-    new FlowRules(program, { stopsAt: (call) => calls.has(call), answersAnew, judges: true }),
-    whole,
-    program.calls.length,
-  );
+    (cameIn && asking.has(call)) || (toolBodies.has(fn) && graph.hasManyCallees(call));
+  const rules = new FlowRules(program, { stopsAt: (call) => calls.has(call), answersAnew, judges: true });
+  const solver = new Solver(rules, whole, program.calls.length);
   const replies = new Map<Value, Fact[]>();
   for (const call of calls) {
     const path = knownCalls.get(call)?.isClosed ? undefined : replyPathOf(program, call);
     replies.set(call, path ? [call, ...callbacksOf(call)].map((value) => solver.root(value, path)) : []);
   }
-  const tools = entries.map((entry): ToolUse => ({ entry, effects: [], ownerChoices: [], rank: 3, isTool: true }));
-  const roots = tools.flatMap((tool) =>
-    argumentsOf(program, tool.entry).map(([value, path]): [Fact, Who] => [solver.argument(value, path), tool]),
-  );
+  const roots: [Fact, Who][] = [];
+  const follow = (entry: ToolEntry): ToolUse => {
+    const tool: ToolUse = { entry, effects: [], ownerChoices: [], rank: entry.isGuess ? 2.5 : 3, isTool: true };
+    for (const [value, path] of argumentsOf(program, entry)) roots.push([solver.argument(value, path), tool]);
+    return tool;
+  };
+  const tools = entries.map(follow);
   const ownerIds = tools.flatMap((tool) =>
     ownerIdsOf(tool.entry).map((value): [Fact, Who] => [solver.argument(value, whole), tool]),
   );
-  const [anyCall] = calls;
-  const shown = anyCall && solver.root(shownMessages(program, anyCall), whole);
   solver.solve();
+  const limits = [...solver.unfollowed, ...[graph.pointsTo.stoppedAt].filter((value) => value !== undefined)];
 
-  type Who = LlmUse<Known> | ToolUse;
-  const wrappers = new Wrappers(program, solver);
+  // Where the text was lost on its way, the code's own shapes and names show where it turns up again.
+  const isLost = (value: Value): boolean => !solver.hasReached(value);
+  const isOpen = ![...replies.values()].some((facts) => facts.length === 0);
+  for (const value of isOpen ? repliesByShape(program).filter(isLost) : [])
+    replies.set(value, [solver.root(value, whole)]);
+  solver.solve(LATER_STEPS);
+  const named = new Set(isOpen ? repliesByName(program).filter(isLost) : []);
+  for (const value of named) replies.set(value, [solver.root(value, whole)]);
+  const suspects = suspectedTools(program).filter(({ fn, given }) => !toolBodies.has(fn) && given.every(isLost));
+  const suspected = suspects.map(follow);
+  const shown = shownMessages(program).map((value) => solver.root(value, whole));
+  solver.solve(LATER_STEPS);
+
+  const { uses, useAt } = usesOf(new Wrappers(program, solver), replies, knownCalls, roots);
+  const origins = uses.length > 0 ? new Origins(program, (call) => replies.get(call)?.length === 0) : undefined;
+  for (const use of uses) {
+    use.origins = origins?.of(use.calls) ?? [];
+    use.hasHandler = origins?.hasHandler(use.calls);
+    use.rank = rankOf(use.origins);
+  }
+
+  const choicesAt = (call: Value): number => graph.callees(call).length;
+  const witnesses = new Witnesses<Who>(solver, (value) => useAt.get(value), choicesAt);
+  const isOpaque = ({ sink }: Witness): boolean => !sink.row.wrapper || !isShownInside(program, solver, sink);
+  for (const use of Object.keys(SAFE_FOR) as Use[])
+    for (const witness of witnesses.find(roots, use).filter(isOpaque)) {
+      const effect = effectOf(program, witness);
+      const isGuess = named.has(witness.root) || (witness.owner as ToolUse).entry?.isGuess;
+      witness.owner.effects.push(isGuess ? { ...effect, isGuess, isConnected: false } : effect);
+    }
+  const reached = new Set([...uses, ...tools].flatMap(({ effects }) => effects.map(({ sink }) => sink.site)));
+  for (const [index, tool] of suspected.entries()) {
+    const counts = ({ kind, sink }: Effect): boolean =>
+      !reached.has(sink.site) && (!suspects[index]?.mustRun || kind === 'exec' || kind === 'sql');
+    tool.effects = tool.effects.filter(counts);
+    for (const { sink } of suspects[index]?.mustRun ? tool.effects : []) reached.add(sink.site);
+  }
+  const kept = uses.filter(
+    (use) => use.effects.length > 0 || use.isAsked || (calls.size === 0 && !named.has(use.calls[0] as Value)),
+  );
+  addShown(program, witnesses, shown, kept, reached);
+  for (const witness of ownerIds.length > 0 ? witnesses.find(ownerIds, 'query') : [])
+    (witness.owner as ToolUse).ownerChoices.push(effectOf(program, witness));
+  return { uses: kept, tools: [...tools, ...suspected.filter(({ effects }) => effects.length > 0)], limits };
+}
+
+/** Groups the replies by the function that uses them, and adds each to the roots with its owner. */
+function usesOf<Known>(
+  wrappers: Wrappers,
+  replies: Map<Value, Fact[]>,
+  knownCalls: Map<Value, KnownCall<Known>>,
+  roots: [Fact, LlmUse<Known> | ToolUse][],
+): { uses: LlmUse<Known>[]; useAt: Map<Value, LlmUse<Known>> } {
   const uses = new Map<unknown, LlmUse<Known>>();
   const useAt = new Map<Value, LlmUse<Known>>();
   for (const [call, facts] of replies) {
     const given = knownCalls.get(call);
-    const users = given && !given.mayBeWrapper ? [call] : wrappers.usersOf(call);
+    const users = (given && !given.mayBeWrapper) || call.op === 'parameter' ? [call] : wrappers.usersOf(call);
     for (const user of users.filter((each) => !useAt.has(each))) {
       const known = knownCalls.get(user)?.known;
       const fn = namedAround(user.fn);
       const use = uses.get(known ?? fn) ?? { fn, known, calls: [], origins: [], effects: [], rank: 0 };
       use.calls.push(user);
+      use.isAsked ||= call.op === 'call' && nameOf(call.first) !== 'get';
       uses.set(known ?? fn, use);
       useAt.set(user, use);
     }
@@ -125,26 +182,36 @@ export function analyseTaint<Known>(
     const owner = users[0] === call ? first : { ...first, isWrapper: true, rank: -1 };
     for (const fact of facts) roots.push([fact, owner]);
   }
-  const origins = uses.size > 0 ? new Origins(program, (call) => replies.get(call)?.length === 0) : undefined;
-  for (const use of uses.values()) {
-    use.origins = origins?.of(use.calls) ?? [];
-    use.hasHandler = origins?.hasHandler(use.calls);
-    use.rank = rankOf(use.origins);
-  }
+  return { uses: [...uses.values()], useAt };
+}
 
-  const witnesses = new Witnesses<Who>(solver, (value) => useAt.get(value));
-  for (const use of Object.keys(SAFE_FOR) as Use[])
-    for (const witness of witnesses.find(roots, use)) witness.owner.effects.push(effectOf(program, witness));
-  const [likeliest] = [...uses.values()].sort(
+/** Puts the markup that a page makes of its messages down to the likeliest session, or to the page itself. */
+function addShown<Known>(
+  program: Program,
+  witnesses: Witnesses<LlmUse<Known> | ToolUse>,
+  shown: Fact[],
+  uses: LlmUse<Known>[],
+  reached: Set<Value>,
+): void {
+  const [likeliest] = uses.toSorted(
     (one, other) => other.rank - one.rank || Number(other.effects.length > 0) - Number(one.effects.length > 0),
   );
-  const reached = new Set([...uses.values()].flatMap(({ effects }) => effects.map(({ sink }) => sink.site)));
-  for (const witness of shown && likeliest ? witnesses.find([[shown, likeliest]], 'html') : [])
-    if (!reached.has(witness.sink.site))
-      likeliest?.effects.push({ ...effectOf(program, witness), root: likeliest.calls[0] as Value });
-  for (const witness of ownerIds.length > 0 ? witnesses.find(ownerIds, 'query') : [])
-    (witness.owner as ToolUse).ownerChoices.push(effectOf(program, witness));
-  for (const { entry, effects } of tools) for (const effect of effects) effect.isGuess ||= entry.isGuess === true;
-  const limits = [...solver.unfollowed, ...[program.graph.pointsTo.stoppedAt].filter((value) => value !== undefined)];
-  return { uses: [...uses.values()], tools, limits };
+  const page: LlmUse<Known> = { fn: shown[0]?.value.fn as Fn, calls: [], origins: [], effects: [], rank: 0 };
+  const found = witnesses.find(
+    shown.map((fact) => [fact, likeliest ?? page]),
+    'html',
+  );
+  for (const witness of found.filter(({ sink }) => !reached.has(sink.site))) {
+    const root = likeliest?.calls[0] ?? witness.root;
+    const effect = effectOf(program, witness);
+    witness.owner.effects.push({
+      ...effect,
+      root,
+      steps: [witness.root, ...effect.steps],
+      isGuess: true,
+      isConnected: false,
+    });
+  }
+  const root = page.effects[0]?.root;
+  if (root) uses.push({ ...page, fn: namedAround(root.fn), calls: [root] });
 }

@@ -245,7 +245,7 @@ export class CallTransfer {
       case 'invokes':
         return this.#program.graph.pointsTo.sourcesOf(call).length > 0;
       default:
-        return row.does !== 'listens' && row.does !== 'looks-up';
+        return row.does !== 'listens' && row.does !== 'looks-up' && row.does !== 'renders';
     }
   }
 

@@ -2,7 +2,7 @@ import type { EffectKind, Weakness } from '../../core/model/details.ts';
 import { HOLE } from '../calls/constants.ts';
 import { argumentOf, type Value } from '../flow/graph.ts';
 import type { Program } from '../program.ts';
-import { CONFIRMED, GUESSED, INTERPRETED, OPTIONS, PASTED, SAFE_FOR } from './marks.ts';
+import { CONFIRMED, GUESSED, INTERPRETED, OPTIONS, PASTED, SAFE_FOR, UNSURE } from './marks.ts';
 import { textsBefore } from './pasting.ts';
 import type { Sink } from './sinks.ts';
 import type { Step } from './solver.ts';
@@ -22,6 +22,8 @@ export interface Effect {
   /** For a file. */
   access?: 'read' | 'write' | 'delete';
   isGuess: boolean;
+  /** Each step is known to be one that the program can take, though it may never take them all in one run. */
+  isConnected: boolean;
   isConfirmed: boolean;
 }
 
@@ -85,7 +87,8 @@ export function effectOf(program: Program, { root, steps, sink, marks }: Witness
     paste,
     access: use === 'file' ? accessOf(program, sink) : undefined,
     weakness: paste || use === 'html' || use === 'query' ? WEAKNESSES[use] : undefined,
-    isGuess: (marks & GUESSED) !== 0 || (use === 'program' && (marks & (OPTIONS | INTERPRETED)) === OPTIONS),
+    isConnected: (marks & GUESSED) === 0,
+    isGuess: (marks & (GUESSED | UNSURE)) !== 0 || (use === 'program' && (marks & (OPTIONS | INTERPRETED)) === OPTIONS),
     isConfirmed: (marks & CONFIRMED) !== 0,
   };
 }

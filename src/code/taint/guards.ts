@@ -3,7 +3,7 @@ import type { CallGraph } from '../calls/call-graph.ts';
 import type { Constants } from '../calls/constants.ts';
 import { argumentOf, type Condition, Fn, madeFrom, nameOf, receiverOf, type Value } from '../flow/graph.ts';
 import { Confirmations } from './confirmations.ts';
-import { CONFIRMED, SAFE, SAFE_FOR } from './marks.ts';
+import { CONFIRMED, NO_OPTION, SAFE, SAFE_FOR } from './marks.ts';
 import { safeAfterMatch, safeWith, safeWithout } from './patterns.ts';
 
 type Outcome = Condition['outcome'];
@@ -190,6 +190,7 @@ export class Guards {
     const prefixes = this.#constants.of(prefix);
     const leadsOut = prefixes.every((each) => each.startsWith('..'));
     if (!holds) {
+      if (prefixes.every((each) => each === '-')) return isSame(text, subject.value) ? NO_OPTION : 0;
       const isRelative = madeFrom(text, (each) => /^(?:relative|relpath)$/.test(each.text ?? ''), 3);
       return leadsOut && isRelative && this.#holds(text, subject) ? SAFE_FOR.file : 0;
     }

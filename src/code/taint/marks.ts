@@ -29,9 +29,17 @@ export const INTERPRETED = 8192;
 export const SPLIT = 16_384;
 export const SPREAD = 32_768;
 
+/** The text was tested not to start with a dash. */
+export const NO_OPTION = 262_144;
+/** The call picks among several functions. */
+export const DISPATCHED = 65_536;
+/** The way is too long, or has too many turns that the program may never take, for it to be certain. */
+export const UNSURE = 131_072;
+
 /**
  * Each rise in doubt makes a way less likely to be one that the program really takes. Once there is any, each further
- * call adds a `hop`. From `possible` on a way is no longer certain, and past `limit` it is not followed.
+ * call adds a `hop`. From `guess` on a way is no longer certain, from `possible` on it does not show that an agent holds a
+ * tool, and past `limit` it is not followed.
  */
 export const DOUBT = { hop: 1, dispatch: 3, shared: 5, guess: 8, possible: 16, limit: 32 };
 

@@ -2,7 +2,7 @@ import { HOLE } from '../calls/constants.ts';
 import type { Handler } from '../entries/handlers.ts';
 import { dottedName, type Fn, madeFrom, nameOf, type Value } from '../flow/graph.ts';
 import type { Program } from '../program.ts';
-import { DOUBT, GUESSED } from './marks.ts';
+import { DISPATCHED, DOUBT, GUESSED } from './marks.ts';
 import { type Fact, Solver } from './solver.ts';
 import { FlowRules } from './transfer.ts';
 
@@ -21,6 +21,7 @@ const BROUGHT_IN = /^(?:chat|web|mailbox|messages|documents)$/;
 /** A handler is taken to steer the calls this near to it, even where its text is not seen to arrive. */
 const MAX_CALL_DEPTH = 2;
 
+const MAX_SURE_CHOICES = 5;
 const STEPS_PER_CALL = { sure: 3, doubtful: 1.5 };
 
 const classOf = ({ kind, handler }: Origin): string => `${kind} ${handler?.isSignedIn === true}`;
@@ -106,23 +107,24 @@ export class Origins {
     for (const [doubt, queue] of queues.entries()) {
       for (const { id, steps } of queue) {
         const origin = reached[id] as Origin;
-        for (const step of doubts[id] === doubt ? steps : [])
-          reach(
-            step.to,
-            step.marks & GUESSED && !origin.isGuess ? { ...origin, isGuess: true } : origin,
-            doubt + step.doubt,
-          );
+        for (const { to, marks, site, doubt: added } of doubts[id] === doubt ? steps : []) {
+          const isWide = marks & DISPATCHED && this.#program.graph.callees(site as Value).length > MAX_SURE_CHOICES;
+          const isGuess = marks & GUESSED || isWide || doubt + added >= DOUBT.guess;
+          reach(to, isGuess && !origin.isGuess ? { ...origin, isGuess: true } : origin, doubt + added);
+        }
       }
     }
     return reached;
   }
 
   #handlersAbove(start: Fn): Handler[] {
+    const { graph } = this.#program;
     const depths = new Map([[start, 0]]);
     for (const [fn, depth] of depths) {
       if (fn.parent && !this.#handlers.has(fn) && !depths.has(fn.parent)) depths.set(fn.parent, depth);
-      for (const { call, isGuess } of depth < MAX_CALL_DEPTH ? this.#program.graph.callers(fn) : [])
-        if (!isGuess && !depths.has(call.fn)) depths.set(call.fn, depth + 1);
+      for (const { call, isGuess } of depth < MAX_CALL_DEPTH ? graph.callers(fn) : [])
+        if (!isGuess && graph.callees(call).length <= MAX_SURE_CHOICES && !depths.has(call.fn))
+          depths.set(call.fn, depth + 1);
     }
     return [...depths.keys()].flatMap((fn) => this.#handlers.get(fn) ?? []);
   }
@@ -135,7 +137,7 @@ export class Origins {
   of(calls: readonly Value[]): Origin[] {
     const given = calls.flatMap((call) => [
       ...call.inputs.slice(1),
-      ...(call.first.op === 'method' ? [call.first.first] : []),
+      ...(call.op === 'call' && call.first.op === 'method' ? [call.first.first] : []),
     ]);
     const facts = given.flatMap((value) => this.#solver.factsOf(value));
     const found = new Map<string, Origin>();

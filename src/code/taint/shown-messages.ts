@@ -1,9 +1,13 @@
-import { madeFrom, NO_VALUES, nameOf, Value } from '../flow/graph.ts';
+import { appendTo } from '../../core/collections.ts';
+import { type Module, madeFrom, nameOf, receiverOf, type Value } from '../flow/graph.ts';
+import { ASSISTANT_ROLE } from '../languages.ts';
 import type { Program } from '../program.ts';
 
 const PAGE = /\.(?:[jt]sx|vue|svelte|html?)$/;
 const MESSAGE = /^(?:m|msg|turn|\w*[mM]essage)$/;
 const SHOWS_MESSAGE = /(?:message|bubble)[^/]*(?:\/[^/]+)?$/i;
+const CHAT = /chat|message|conversation|assistant|answer|bubble|copilot/i;
+const MAX_MADE_FROM = 40;
 const ITS_TEXT = /^(?:content|text|reply|answer)$/;
 
 const isMessage = ({ text = '', uses }: Value): boolean =>
@@ -14,33 +18,74 @@ const isProps = (value: Value): boolean =>
     ? /^(?:defineProps|withDefaults|\$props)$/.test(nameOf(value.first))
     : value.op === 'parameter' && value.fn.parent === value.module.top;
 
-/**
- * A chat page keeps its messages in stores that cannot always be followed. So the text of whatever a page calls a
- * message is guessed to be a reply. Returns a value that flows to each such place.
- */
-export function shownMessages({ graph }: Program, near: Value): Value {
-  const replies = new Value('merge', near.at, near.module.top, NO_VALUES);
-  graph.guessed.add(replies);
-  for (const { file, functions, language, variables, externals } of graph.modules) {
-    if (language !== 'script' || !(PAGE.test(file.path) || /\bdocument\.|\bVue\b/.test(file.text))) continue;
-    const showsMessage = SHOWS_MESSAGE.test(file.path);
-    const given = functions.flatMap(({ parameters, calls }) => [...parameters.map(({ value }) => value), ...calls]);
-    const seen = new Set([
-      ...given,
-      ...externals,
-      ...[...variables.values()].flatMap((variable) => [variable, ...variable.inputs]),
-    ]);
-    for (const value of seen) {
-      for (const use of value.uses) {
-        if (
-          use.op === 'load' &&
-          ITS_TEXT.test(use.text ?? '') &&
-          (isMessage(value) || (showsMessage && madeFrom(value, isProps, 2)))
-        )
-          graph.pointsTo.link(replies, use);
-        else if (use.op === 'load' || use.op === 'element' || use.op === 'merge') seen.add(use);
-      }
+/** Whether a file, or one that imports it, is part of a chat. */
+function isInChat(module: Module, importers: Map<Module, Module[]>): boolean {
+  const near = [module, ...(importers.get(module) ?? [])];
+  return [...near, ...near.flatMap((each) => importers.get(each) ?? [])].some(({ file }) => CHAT.test(file.path));
+}
+
+/** What a chat's code gives to a Markdown renderer. */
+function renderedInChat({ graph, sources, sinks, constants, calls }: Program): Value[] {
+  const rendered = calls.flatMap((call) => {
+    if (call.form === 'markup') return sinks.at(call).length > 0 ? constants.fieldsOf(call.inputs[1], 'children') : [];
+    const isRenderer = graph.summariesOf(call).some(({ does }) => does === 'renders');
+    return isRenderer ? call.inputs.slice(1, 2) : [];
+  });
+  if (rendered.length === 0) return [];
+  const importers = new Map<Module, Module[]>();
+  for (const module of graph.modules)
+    for (const { op, payload, text } of module.externals) {
+      const imported = op === 'import' ? sources.imported(module, payload as string, text) : undefined;
+      if (imported) appendTo(importers, imported, module);
+    }
+  return rendered.filter(({ module }) => isInChat(module, importers)).flatMap((value) => givenFrom(value));
+}
+
+/** The parameters, props and state that a value is made from, within its function. */
+function givenFrom(value: Value): Value[] {
+  const reached = new Set([value]);
+  const given: Value[] = [];
+  for (const each of reached) {
+    if (
+      each.op === 'parameter' ||
+      each.op === 'load' ||
+      each.op === 'global' ||
+      (each.op === 'merge' && each.inputs.every(({ op }) => op === 'constant'))
+    )
+      given.push(each);
+    else if (each.op === 'call')
+      for (const input of [receiverOf(each) ?? each, ...each.inputs.slice(1, 2)]) reached.add(input);
+    else if (reached.size < MAX_MADE_FROM && each.op !== 'record') for (const input of each.inputs) reached.add(input);
+  }
+  return given;
+}
+
+function messagesIn({ file, functions, language, variables, externals }: Module): Value[] {
+  if (language !== 'script' || !(PAGE.test(file.path) || /\bdocument\.|\bVue\b/.test(file.text))) return [];
+  const showsMessage = SHOWS_MESSAGE.test(file.path);
+  const given = functions.flatMap(({ parameters, calls }) => [...parameters.map(({ value }) => value), ...calls]);
+  const seen = new Set([
+    ...given,
+    ...externals,
+    ...[...variables.values()].flatMap((variable) => [variable, ...variable.inputs]),
+  ]);
+  const found: Value[] = [];
+  for (const value of seen) {
+    for (const use of value.uses) {
+      const isText = use.op === 'load' && ITS_TEXT.test(use.text ?? '');
+      if (isText && (isMessage(value) || (showsMessage && madeFrom(value, isProps, 2)))) found.push(use);
+      else if (use.op === 'load' || use.op === 'element' || use.op === 'merge') seen.add(use);
     }
   }
-  return replies;
+  return found;
+}
+
+/**
+ * A chat page keeps its messages in stores that cannot always be followed. So the text of whatever a page calls a
+ * message, and whatever a chat renders as Markdown, is guessed to be a reply.
+ */
+export function shownMessages(program: Program): Value[] {
+  const { graph, llmCalls } = program;
+  if (llmCalls.size === 0 && !graph.modules.some(({ file }) => ASSISTANT_ROLE.test(file.text))) return [];
+  return [...graph.modules.flatMap(messagesIn), ...renderedInChat(program)];
 }

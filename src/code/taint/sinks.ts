@@ -81,10 +81,12 @@ export class Sinks {
       const rows = (name && this.#properties.get(name)) || [];
       return rows
         .filter(
-          ({ language, without }) =>
-            (language ?? site.module.language) === site.module.language && !site.keys?.includes(without ?? ''),
+          ({ language, without, beside }) =>
+            (language ?? site.module.language) === site.module.language &&
+            !site.keys?.includes(without ?? '') &&
+            (!beside || fits(beside, site.module.file.text)),
         )
-        .map((row) => ({ site, operand, fields: [], use: row.kind as Use, row, marks: 0 }));
+        .map((row) => ({ site, operand, fields: [], use: row.kind as Use, row, marks: row.assumed ? GUESSED : 0 }));
     });
   }
 
@@ -101,9 +103,14 @@ export class Sinks {
     const graph = this.#graph;
     // A tagged template hands its values over apart from its text.
     if (site.form === 'tagged' || site.form === 'decorator') return NONE;
-    return graph.rows(graph.knowledge.sinks, site).flatMap((row) => {
+    const isOwn = graph.isOwn(site);
+    const found = graph.rows(graph.knowledge.sinks, site);
+    const named = isOwn ? graph.rows(graph.knowledge.sinks, site, true).filter(({ wrapper }) => wrapper) : [];
+    const rows = found.some(({ wrapper }) => !wrapper) ? found.filter(({ wrapper }) => !wrapper) : [...found, ...named];
+    return rows.flatMap((row) => {
       if ((row.with && !this.#has(site, row.with)) || (row.without && this.#has(site, row.without))) return [];
       if (row.kind === 'process') return this.#ofProcess(site, row);
+      if (row.beside && !fits(row.beside, site.module.file.text)) return [];
       const use = row.kind;
       return (row.arguments ?? [0]).flatMap((selector) => {
         const [first = '', ...fields] = String(selector).split('.');
@@ -111,7 +118,7 @@ export class Sinks {
           .filter(
             (operand) => !row.when || this.#constants.of(operand).some((text) => fits(row.when as string, text, 'i')),
           )
-          .map((operand): Sink => ({ site, operand, fields, use, row, marks: row.assumed ? GUESSED : 0 }));
+          .map((operand): Sink => ({ site, operand, fields, use, row, marks: row.assumed || isOwn ? GUESSED : 0 }));
       });
     });
   }

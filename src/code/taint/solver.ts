@@ -1,6 +1,6 @@
 import type { Edge } from '../calls/call-graph.ts';
 import type { Value } from '../flow/graph.ts';
-import { DOUBT, GUESSED, SAFE } from './marks.ts';
+import { DISPATCHED, DOUBT, GUESSED, SAFE } from './marks.ts';
 import type { Path } from './paths.ts';
 import type { Sink } from './sinks.ts';
 
@@ -142,6 +142,11 @@ export class Solver {
     return fact;
   }
 
+  /** Whether some text was followed to a value, and with no great doubt. */
+  hasReached(value: Value): boolean {
+    return this.factsOf(value).some(({ isVisited, doubt }) => isVisited && doubt < DOUBT.possible);
+  }
+
   factsOf(value: Value): Fact[] {
     return [...(this.#byValue.get(value)?.values() ?? [])];
   }
@@ -186,7 +191,14 @@ export class Solver {
     const doubt = marks & GUESSED ? DOUBT.guess : isOneOfMany ? DOUBT.dispatch : from.doubt > 0 ? DOUBT.hop : 0;
     if ((marks & SAFE) === SAFE || (parameter.isPlain && path.isInField) || from.doubt + doubt > DOUBT.limit) return;
     const to = this.#reach(this.#fact(parameter, path, false, 'self'), from.doubt + doubt);
-    from.steps.push({ from, to, marks, doubt, site: edge.call, exit: undefined });
+    from.steps.push({
+      from,
+      to,
+      marks: marks | (isOneOfMany ? DISPATCHED : 0),
+      doubt,
+      site: edge.call,
+      exit: undefined,
+    });
     const caller = { from, edge, marks };
     to.callers?.push(caller);
     for (const exit of [...(to.exits ?? [])]) this.#return(caller, exit);
@@ -214,13 +226,16 @@ export class Solver {
         this.flow(fact, value, fact.path, edge.isGuess ? GUESSED : 0, edge.call, isWritten);
   }
 
-  solve(stepsPerCall = STEPS_PER_CALL): void {
+  /** May be called again with further roots, which get an allowance of their own. */
+  solve(stepsPerCall: { doubtful: number; sure: number } = STEPS_PER_CALL): void {
+    this.#steps = 0;
     for (let pending = this.#pending.find(hasAny); pending; pending = this.#pending.find(hasAny)) {
       for (const fact of pending.splice(0)) {
         if (fact.isVisited) continue;
         const isSure = fact.doubt <= DOUBT.shared;
         if (this.#steps > this.#calls * stepsPerCall[isSure ? 'sure' : 'doubtful']) {
           if (isSure) this.unfollowed.add(fact.value);
+          for (const left of this.#pending) left.length = 0;
           return;
         }
         fact.isVisited = true;

@@ -53,7 +53,7 @@ export class Stores {
     const statement =
       call.form === 'tagged' && /sql|Raw$/i.test(nameOf(call.first))
         ? call.inputs[1]
-        : sinks.find(({ use }) => use === 'sql')?.operand;
+        : sinks.find(({ use, row }) => use === 'sql' && !row.wrapper)?.operand;
     if (statement) this.#sql(call, statement);
     for (const { use, operand } of sinks)
       if (use === 'file' || use === 'program' || use === 'shell') this.#file(operand, use === 'file');

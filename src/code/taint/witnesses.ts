@@ -1,5 +1,17 @@
 import type { Value } from '../flow/graph.ts';
-import { CONFIRMED, DOUBT, GUESSED, INTERPRETED, PASTED, SAFE_FOR, SPLIT, SPREAD } from './marks.ts';
+import {
+  CONFIRMED,
+  DISPATCHED,
+  DOUBT,
+  GUESSED,
+  INTERPRETED,
+  NO_OPTION,
+  PASTED,
+  SAFE_FOR,
+  SPLIT,
+  SPREAD,
+  UNSURE,
+} from './marks.ts';
 import type { Sink } from './sinks.ts';
 import type { Fact, Solver, Step } from './solver.ts';
 
@@ -29,6 +41,8 @@ interface Visit<Who> {
   /** What tells this way from the owner's others: where the text was first pasted, else the first call that it entered. */
   branch: Value | undefined;
   length: number;
+  /** The calls, stores and pastes since the owner took the text. */
+  turns: number;
   marks: number;
   doubt: number;
   step: Step | undefined;
@@ -41,9 +55,13 @@ const MAX_DOUBTFUL_OWNERS = 2;
 const MAX_BRANCHES = 64;
 /** Within this many steps of its arguments, the text is still in a tool's own code. */
 const NEAR = 40;
+/** Past this many second visits, and one more for each fact, a fact is visited once for each rank. No sink is lost by that. */
+const MIN_VISITS = 20_000;
 const MAX_STEPS = 400;
+const MAX_SURE_TURNS = 16;
 
-const isPlainWords = (marks: number): boolean => (marks & (SPREAD | SPLIT | INTERPRETED)) === SPREAD;
+const isPlainWords = (marks: number, { row }: Sink): boolean =>
+  (marks & (SPREAD | SPLIT | INTERPRETED)) === SPREAD || (row.assumed === true && (marks & NO_OPTION) !== 0);
 
 function expand(step: Step, into: Step[], depth: number): void {
   const inside: Step[] = [];
@@ -66,7 +84,14 @@ export class Witnesses<Who extends Owner> {
   readonly #into: Step[][];
   readonly #ownerAt: (value: Value) => Who | undefined;
 
-  constructor(solver: Solver, ownerAt: (value: Value) => Who | undefined) {
+  readonly #choicesAt: (call: Value) => number;
+
+  constructor(
+    solver: Solver,
+    ownerAt: (value: Value) => Who | undefined,
+    choicesAt: (call: Value) => number = () => 1,
+  ) {
+    this.#choicesAt = choicesAt;
     this.#solver = solver;
     this.#ownerAt = ownerAt;
     this.#into = new Array(solver.facts.length);
@@ -95,31 +120,53 @@ export class Witnesses<Who extends Owner> {
     const visits = new Array<Visit<Who>[] | undefined>(this.#solver.facts.length);
     // The surest ways are taken first, and those on which a person is asked last.
     const queues: Visit<Who>[][] = Array.from({ length: DOUBT.limit + 2 }, () => []);
+    let allowance = MIN_VISITS + useful.size;
     const add = (visit: Visit<Who>): unknown =>
       visit.doubt <= DOUBT.limit &&
       useful.has(visit.fact) &&
-      isWanted(visit, visits[visit.fact.id]) &&
+      isWanted(visit, visits[visit.fact.id], allowance <= 0) &&
       queues[visit.marks & CONFIRMED ? DOUBT.limit + 1 : visit.doubt]?.push(visit);
     for (const [fact, owner] of roots)
-      add({ fact, owner, branch: undefined, length: 0, marks: 0, doubt: 0, step: undefined, before: undefined });
+      add({
+        fact,
+        owner,
+        branch: undefined,
+        length: 0,
+        turns: 0,
+        marks: 0,
+        doubt: 0,
+        step: undefined,
+        before: undefined,
+      });
     const found: Witness<Who>[] = [];
     for (const queue of queues) {
       for (const visit of queue) {
         const earlier = visits[visit.fact.id];
-        if (!isWanted(visit, earlier)) continue;
+        if (!isWanted(visit, earlier, allowance <= 0)) continue;
+        if (earlier) allowance--;
         if (earlier) earlier.push(visit);
         else visits[visit.fact.id] = [visit];
         for (const hit of visit.fact.sinks ?? [])
-          if (hit.sink.use === use && !(hit.marks & safe) && !(use === 'program' && isPlainWords(visit.marks)))
+          if (
+            hit.sink.use === use &&
+            !(hit.marks & safe) &&
+            !(use === 'program' && isPlainWords(visit.marks | hit.marks, hit.sink))
+          )
             found.push(witnessOf(visit, hit));
         for (const step of visit.fact.steps)
-          if (!(step.marks & safe) && useful.has(step.to)) add(this.#next(visit, step, use));
+          if (!(step.marks & safe) && useful.has(step.to)) add(this.#next(visit, step, use, useful));
       }
     }
     return found;
   }
 
-  #next(before: Visit<Who>, step: Step, use: Sink['use']): Visit<Who> {
+  /** Whether most of the functions that a call picks among would do nothing of the kind with the text. */
+  #isRare({ from, site }: Step, useful: Set<Fact>): boolean {
+    const leading = from.steps.filter((step) => step.site === site && step.marks & DISPATCHED && useful.has(step.to));
+    return leading.length * 2 < this.#choicesAt(site as Value);
+  }
+
+  #next(before: Visit<Who>, step: Step, use: Sink['use'], useful: Set<Fact>): Visit<Who> {
     const { to, marks, site } = step;
     const owner = (before.owner.isWrapper && this.#ownerAt(to.value)) || before.owner;
     const isFirstPaste = marks & ~before.marks & PASTED && (use === 'shell' || use === 'sql');
@@ -130,7 +177,8 @@ export class Witnesses<Who extends Owner> {
       owner,
       branch,
       length: before.length + 1,
-      marks: before.marks | marks,
+      turns: owner === before.owner ? before.turns + Number(site !== undefined) : 0,
+      marks: before.marks | marks | (marks & DISPATCHED && this.#isRare(step, useful) ? UNSURE : 0),
       doubt: before.doubt + (step.doubt === DOUBT.hop && before.doubt === 0 ? 0 : step.doubt),
       step,
       before,
@@ -138,9 +186,14 @@ export class Witnesses<Who extends Owner> {
   }
 }
 
-function isWanted({ owner, branch, doubt, length }: Visit<Owner>, earlier: Visit<Owner>[] | undefined): boolean {
+function isWanted(
+  { owner, branch, doubt, length }: Visit<Owner>,
+  earlier: Visit<Owner>[] | undefined,
+  isSpent: boolean,
+): boolean {
   if (!earlier) return true;
-  if (doubt > DOUBT.guess) return earlier.every((visit) => visit.owner.rank < owner.rank);
+  if (doubt > DOUBT.guess || (isSpent && !(owner.isTool && length < NEAR / 4)))
+    return earlier.every((visit) => visit.owner.rank < owner.rank);
   let [own, peers] = [0, 0];
   for (const visit of earlier) {
     const isSame = visit.owner === owner || (visit.owner.isWrapper && owner.isWrapper);
@@ -165,11 +218,12 @@ function witnessOf<Who extends Owner>(last: Visit<Who>, { sink, marks }: { sink:
   for (; visit.before && visit.step; visit = visit.before) outer.push(visit.step);
   const steps: Step[] = [];
   for (const step of outer.reverse()) expand(step, steps, 6);
+  const isUnsure = last.doubt >= DOUBT.guess || last.turns > MAX_SURE_TURNS;
   return {
     owner: last.owner,
     root: visit.fact.value,
     steps,
     sink,
-    marks: last.marks | marks | (last.doubt >= DOUBT.possible ? GUESSED : 0),
+    marks: last.marks | marks | (last.doubt >= DOUBT.possible ? GUESSED : 0) | (isUnsure ? UNSURE : 0),
   };
 }

@@ -59,7 +59,8 @@ export class Wrappers {
     // A decorator, or a call of whatever function is stored somewhere, is not thereby a use of an LLM.
     const isDispatch = (caller: Value): boolean =>
       (caller.fn.parent !== undefined && wrappedBy(caller.fn.parent) >= 0) ||
-      new Set(graph.callees(caller).map((edge) => edge.fn.name)).size > MAX_PROVIDERS;
+      new Set(graph.callees(caller).map((edge) => edge.fn.name)).size > MAX_PROVIDERS ||
+      (fn.name === '__call__' && new Set(graph.callees(caller).map((edge) => edge.fn.name)).size > 1);
     const callers = graph
       .callers(fn)
       .map((edge) => edge.call)

@@ -60,6 +60,8 @@ export const sinkRow = row({
   /** The row holds just where this option is given and is not false, or just where it is not. */
   with: z.optional(text),
   without: z.optional(text),
+  /** The row holds just in a file whose text fits this pattern. */
+  beside: z.optional(pattern),
   access: z.optional(z.enum(['read', 'write', 'delete'])),
   /** For a file: what is written to it. */
   content: z.optional(selectors),
@@ -67,6 +69,8 @@ export const sinkRow = row({
   contained: z.optional(z.boolean()),
   /** The name suggests this effect and does not prove it. */
   assumed: z.optional(z.boolean()),
+  /** It also holds for a function of the program's own, where that one's code does not show what becomes of the text. */
+  wrapper: z.optional(z.boolean()),
 });
 
 export const summaryRow = row({
@@ -77,7 +81,8 @@ export const summaryRow = row({
    * `invokes`: a function is called with the arguments that follow it. `runs`: the result is what a function returns or
    * passes to its own parameters. `state`: the result is a value and its setter. `imports`: it is a module by name.
    * `emits` and `listens`: text goes from one to the other, by the first argument. `saves` and `loads`: it goes
-   * into a table or a cache, and comes out again. `looks-up`: the result is what a service has.
+   * into a table or a cache, and comes out again. `looks-up`: the result is what a service has. `renders`: it is
+   * Markdown made into HTML.
    */
   does: z.enum([
     'copies',
@@ -94,6 +99,7 @@ export const summaryRow = row({
     'saves',
     'loads',
     'looks-up',
+    'renders',
   ]),
   /** The object, or for `invokes` the function. Default: the receiver. */
   on: z.optional(selectors),

@@ -58,8 +58,9 @@ export class PlainSessions {
     const id = this.#toolIds.get(use) ?? this.#freeId(span.file, `tools/${entry.name}`).replace('#tools-', '#tools/');
     this.#toolIds.set(use, id);
     const { tool, sources } = toElements(withTraits(entry.name, effects.map(traitsOf).join(' ')), id, entry.name);
+    // Which of a registry's tools an agent is given is not known, so what one reads is not sure to reach the others.
     for (const [source, { description, ...element }] of Object.entries(sources))
-      this.#facts.add('sources', source, element, { span, name: description });
+      this.#facts.add('sources', source, { ...element, assumed: true }, { span, name: description });
     this.#facts.add('tools', id, withEffects(tool, effects, isAssumed), {
       ...detailOf(effects, undefined, span),
       span,
@@ -77,7 +78,7 @@ export class PlainSessions {
       const tool = this.#link.loose.find(
         ({ entry, effects }) => enters(effect, entry.fn) && effects.some(({ sink }) => sink.site === effect.sink.site),
       );
-      if (tool && !effect.isGuess) held.add(tool);
+      if (tool && effect.isConnected) held.add(tool);
       return !tool;
     });
     return { tools: [...held].map((tool) => this.#tool(tool, false)), own };

@@ -43,6 +43,9 @@ const MAX_NESTING = 900;
 const MAX_REPEATS = 12;
 const SHALLOW = 2;
 const FEW_STEPS = 1000;
+/** What a tool logs or measures is housekeeping. */
+const REPORTS =
+  /(?:^|\/)_?(?:log|logger|logging|telemetry|tracing|metrics|sentry|posthog)(?:\/index|\/__init__)?\.\w+$/;
 
 /** Handles a call into a library or into code out of sight. */
 export type Outside = (call: Call, callee: Opaque) => Value;
@@ -218,6 +221,8 @@ export class Machine {
     const dull = this.#dull[inTool ? 'inTool' : 'outside'];
     const { node } = closure;
     if (stack.some((running) => running.node === node)) return data(call.at, originsOfCall(call));
+    if (inTool && stack.length > 0 && REPORTS.test(closure.scope.module.file.path))
+      return data(call.at, originsOfCall(call));
     const carries = carriesFrameworkPart(call);
     const isPromising =
       carries ||

@@ -1,0 +1,94 @@
+import { HOLE } from '../calls/constants.ts';
+import { type Fn, type Module, nameOf, type Value } from '../flow/graph.ts';
+import type { Program } from '../program.ts';
+import type { ToolEntry } from './tools.ts';
+
+const REPLY_NAME =
+  /^(?:raw_?)?(?:(?:llm|ai|gpt|model|assistant)_?(?:response|output|out|reply|answer|say|completion)(?:_?text)?|generated_?(?:code|sql|script|command|query))$/i;
+const TOOL_INPUT = /^(?:tool_?(?:input|args|arguments|call|use|params|parameters)|function_?(?:args|arguments))$/i;
+const INPUT = /^(?:args|arguments|params|input|parameters)$/;
+const ACTION = /^(?:action|block)$/;
+const CODE = /^(?:(?:python|py|js|source)_?)?code(?:_?(?:str|string|block|snippet|text))?$/i;
+const COMMAND = /^(?:script|command|sql(?:_?query)?)$/i;
+const CONTAINERS = /^(?:choices|candidates)$/;
+const PARTS = /^(?:message|delta|text|content)$/;
+
+const keyOf = (use: Value): string | undefined =>
+  use.op === 'load' ? use.text : use.op === 'call' && nameOf(use.first) === 'get' ? use.inputs[1]?.text : undefined;
+
+/** The values that read from one: its fields, its items, and what its `get` gives. */
+const readsOf = (value: Value): Value[] =>
+  value.uses.flatMap((use) =>
+    use.op === 'method' ? use.uses : use.op === 'merge' || (use.first === value && use.op !== 'call') ? [use] : [],
+  );
+
+function hasPart(value: Value, depth: number): boolean {
+  return readsOf(value).some((read) => PARTS.test(keyOf(read) ?? '') || (depth > 0 && hasPart(read, depth - 1)));
+}
+
+/** Every field that a file's code reads from a parameter or a call's result. */
+function* fieldsIn({ functions }: Module): Generator<Value> {
+  for (const { parameters, calls } of functions) {
+    const seen = new Set([...parameters.map(({ value }) => value), ...calls]);
+    for (const value of seen) {
+      if (keyOf(value) !== undefined) yield value;
+      for (const use of value.uses) if (use.op === 'load' || use.op === 'element' || use.op === 'merge') seen.add(use);
+    }
+  }
+}
+
+/** Values that are read as the providers' replies are, such as `choices[0].message`, whatever client gave them. */
+export function repliesByShape({ graph }: Program): Value[] {
+  const isReply = (field: Value): boolean =>
+    CONTAINERS.test(keyOf(field) ?? '')
+      ? hasPart(field, 2)
+      : keyOf(field) === 'arguments' && field.op === 'load' && /^function(?:_call)?$/.test(keyOf(field.first) ?? '');
+  return graph.modules
+    .filter(({ file }) => /choices|candidates|function\W{1,5}arguments|function_call/.test(file.text))
+    .flatMap((module) => [...fieldsIn(module)].filter(isReply));
+}
+
+/** Parameters whose name says that they hold an LLM's reply. */
+export function repliesByName({ graph }: Program): Value[] {
+  return graph.modules.flatMap(({ functions }) =>
+    functions.flatMap(({ parameters }) =>
+      parameters.filter(({ name, isClosed }) => !isClosed && REPLY_NAME.test(name)).map(({ value }) => value),
+    ),
+  );
+}
+
+/** A function that may be a tool, or that runs the code which it is given and has no caller in sight. */
+export interface Suspect extends ToolEntry {
+  given: Value[];
+  /** Its parameter's name suggests code, so nothing counts but running it. */
+  mustRun: boolean;
+}
+
+/** The functions that an LLM's text may get to in a way that cannot be followed. */
+export function suspectedTools({ graph, constants, sources, handlers, llmCalls, tools }: Program): Suspect[] {
+  const known = new Set<Fn>([...handlers, ...tools].map(({ fn }) => fn));
+  const users = [...new Set([...[...llmCalls].map(({ module }) => module), ...tools.map(({ fn }) => fn.module)])];
+  const found: Suspect[] = [];
+  for (const module of graph.modules) {
+    const isNear = users.some((user) => sources.areConnected(user, module));
+    for (const fn of module.functions) {
+      if (known.has(fn) || fn.name === undefined || fn.isConstructor) continue;
+      const isTool = /tool(?!tip|bar)/i.test(
+        `${module.file.path.replace(/^tools\//, '')} ${fn.owner?.name} ${fn.name}`,
+      );
+      const isUncalled = graph.callers(fn).length === 0 && !fn.name.startsWith('_');
+      const named = (pattern: RegExp): Value[] =>
+        fn.parameters.filter(({ name, spread }) => !spread && pattern.test(name)).map(({ value }) => value);
+      const input = [...named(TOOL_INPUT), ...(isTool && isUncalled ? named(INPUT) : [])];
+      const runnable = [
+        ...named(ACTION),
+        ...named(CODE).filter((value) => constants.of(value).includes(HOLE)),
+        ...(isUncalled ? named(COMMAND) : []),
+      ];
+      const given = input.length > 0 ? input : isNear || isTool ? runnable : [];
+      const name = fn.owner ? `${fn.owner.name}.${fn.name}` : fn.name;
+      if (given.length > 0) found.push({ fn, name, given, isGuess: true, mustRun: input.length === 0 });
+    }
+  }
+  return found;
+}
