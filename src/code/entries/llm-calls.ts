@@ -1,10 +1,13 @@
 import { namesLlmEndpoint } from '../../knowledge/hosts/llm.ts';
 import { HOLE } from '../calls/constants.ts';
-import { argumentOf, madeFrom, nameOf, receiverOf, type Value } from '../flow/graph.ts';
+import { Library } from '../calls/pointees.ts';
+import { argumentOf, dottedName, madeFrom, nameOf, receiverOf, type Value } from '../flow/graph.ts';
 import type { Program } from '../program.ts';
 import type { Path } from '../taint/paths.ts';
 
 const SCHEMA_OPTIONS = ['schema', 'response_format', 'response_model', 'text_format', 'output', 'experimental_output'];
+const ASKS = /^a?_?(?:generate|chat|complet|create|invoke|call$|ask|run$|predict|stream|infer|respond)/;
+const STORE = /\b(?:db|prisma|objects|store|threads?|cache|trace|langfuse|span)\b|[tT]emplate|[tT]oken/;
 const STRUCTURED = /^with_?[sS]tructured_?[oO]utput$/;
 
 /** A request to a known endpoint, or one whose body is a chat request wherever it goes. */
@@ -32,13 +35,32 @@ function isLlmRequest({ sinks, constants, graph }: Program, call: Value): boolea
   );
 }
 
+/** A call into an unknown library that is given a chat's messages, or a prompt for a named LLM. */
+function isGivenChat({ constants, graph }: Program, call: Value): boolean {
+  if (call.inputs.length < 2 || !ASKS.test(nameOf(call.first)) || graph.callees(call).length > 0 || graph.isOwn(call))
+    return false;
+  if (
+    STORE.test(dottedName(call.first)) ||
+    graph.pointsTo
+      .of(call.first)
+      .some((each) => each instanceof Library && each.library !== '' && !graph.knowledge.isLlmLibrary(each.library))
+  )
+    return false;
+  const messages = constants.option(call, 'messages');
+  const roles = constants
+    .literals(messages ?? argumentOf(call, 0))
+    .flatMap(({ op, inputs }) => (op === 'list' ? inputs.flatMap((item) => constants.fieldsOf(item, 'role')) : []));
+  if (roles.some(({ text }) => text === 'system' || text === 'user')) return true;
+  return messages !== undefined && constants.option(call, 'model') !== undefined;
+}
+
 /** `agent` is a call that makes an agent whose tools cannot be read. */
 export function llmKindOf(program: Program, call: Value): 'llm' | 'agent' | undefined {
   const { graph } = program;
   if (call.form === 'decorator' || call.form === 'markup') return undefined;
   const kinds = graph.rows(graph.knowledge.sources, call).map(({ kind }) => kind);
   if (kinds.includes('agent')) return 'agent';
-  return kinds.includes('llm') || isLlmRequest(program, call) ? 'llm' : undefined;
+  return kinds.includes('llm') || isLlmRequest(program, call) || isGivenChat(program, call) ? 'llm' : undefined;
 }
 
 /** Where the text is in a call's reply. Undefined when its schema admits none. */

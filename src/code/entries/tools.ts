@@ -67,7 +67,10 @@ function nameIn({ constants }: Program, holder: Value | undefined, fn: Fn): stri
       ? (constants.option(holder, 'name') ?? argumentOf(holder, 0))
       : constants.fieldsOf(holder, 'name')[0];
   const [text = ''] = constants.of(own?.fields.get('name')?.value ?? given);
-  return /^[\w -]{1,64}$/.test(text) ? text : (own?.name ?? holder?.text ?? fn.name ?? 'tool');
+  if (/^[\w -]{1,64}$/.test(text)) return text;
+  const key = holder?.uses.find(({ op }) => op === 'record');
+  const names = [own?.name, holder?.text, holder && key?.keys?.[key.inputs.indexOf(holder)], fn.name, fn.parent?.name];
+  return names.find((name) => name && !RUNS_TOOL.test(name)) ?? fn.module.file.path.replace(/^.*\/|\.\w+$/g, '');
 }
 
 /** `{ name, description, parameters, handler }`, the shape that most home-made frameworks give a tool. */

@@ -10,6 +10,7 @@ const DEFINES_TOOL =
   /@[\w.]*(?:tool|_function|\.action)\b|[\w(]Tool(?:Base|Message|Handler|kit|Spec)?\b *[{<)[,]|\binput_?[sS]chema\b|\btool_?(?:[iI]nput|[aA]rgs)\b|\bparameters: *\{/;
 const CHAT_REQUEST = /\bmodel["']?[:,][^{}]{0,200}\bmessages["']?[:,]/;
 const READS_REPLY = /\bchoices\W{0,6}\[0\]\W{0,6}(?:get\(.)?(?:message|delta|text)\b/;
+const WRITES_PROMPT = /\brole["']? *[:=] *["']system["']|\bllm\.a?(?:invoke|generate|chat|complete|predict)\(/;
 const RENDERS =
   /(?:inner|outer|Adjacent)HTML|InnerHTML|\$html=|\bsrc[dD]oc\b|document\.write|\.html\(\w|-markdown['"]|streamdown|markdown-to-jsx|TrustHtml|unsafeHTML/;
 const ACTS =
@@ -59,7 +60,7 @@ export class Slice {
   }
 
   #callsLlm(text: string): boolean {
-    if (READS_REPLY.test(text) || ASSISTANT_ROLE.test(text)) return true;
+    if (READS_REPLY.test(text) || WRITES_PROMPT.test(text) || ASSISTANT_ROLE.test(text)) return true;
     if (CHAT_REQUEST.test(text) && /\bfetch\(|\.post\(/.test(text)) return true;
     return (
       this.#distinctive.test(text) || (/http|\/v1|\/api\//.test(text) && namesLlmEndpoint(text, this.#knowledge.packs))

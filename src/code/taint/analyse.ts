@@ -51,6 +51,8 @@ export interface KnownCall<Known> {
 }
 
 const LATER_STEPS = { doubtful: 1, sure: 4 };
+/** A reply that is known by its shape alone is certain to get no further than this. */
+const MAX_STEPS_BY_SHAPE = 6;
 const OWNER_ID = /^(?:customer|user|tenant|org(?:ani[sz]ation)?|account|owner|patient|member|workspace)_?id$/i;
 
 function rankOf(origins: Origin[]): number {
@@ -137,7 +139,8 @@ export function analyseTaint<Known>(
   for (const use of Object.keys(SAFE_FOR) as Use[])
     for (const witness of witnesses.find(roots, use).filter(isOpaque)) {
       const effect = effectOf(program, witness);
-      const isGuess = named.has(witness.root) || (witness.owner as ToolUse).entry?.isGuess;
+      const isFar = !calls.has(witness.root) && replies.has(witness.root) && effect.steps.length > MAX_STEPS_BY_SHAPE;
+      const isGuess = isFar || named.has(witness.root) || (witness.owner as ToolUse).entry?.isGuess;
       witness.owner.effects.push(isGuess ? { ...effect, isGuess, isConnected: false } : effect);
     }
   const reached = new Set([...uses, ...tools].flatMap(({ effects }) => effects.map(({ sink }) => sink.site)));

@@ -115,7 +115,7 @@ export class ArgumentLists {
           .replace(/^\uE000$/, 'python')
           .replaceAll(HOLE, 'x')
           .split(/\s+/) ?? [];
-      return !text.includes(' ') || this.after(words.filter(Boolean), {}) !== SAFE_FOR.program;
+      return !text.includes(' ') || (words[0] !== 'cd' && this.after(words.filter(Boolean), {}) !== SAFE_FOR.program);
     });
   }
 

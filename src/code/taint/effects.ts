@@ -4,6 +4,7 @@ import { argumentOf, type Value } from '../flow/graph.ts';
 import type { Program } from '../program.ts';
 import { CONFIRMED, GUESSED, INTERPRETED, OPTIONS, PASTED, SAFE_FOR, UNSURE } from './marks.ts';
 import { textsBefore } from './pasting.ts';
+import { CONTENT } from './paths.ts';
 import type { Sink } from './sinks.ts';
 import type { Step } from './solver.ts';
 import type { Witness } from './witnesses.ts';
@@ -53,7 +54,7 @@ const IN_STATEMENT =
 const BEFORE_STATEMENT = /(?:explain(?: \w+| \([^)]*\))*|;|\b(?:from|as) \(|\bas)\s*$/i;
 
 function isInjection({ constants, argv }: Program, { site, from, marks, exit }: Step, use: Sink['use']): boolean {
-  if (!site || exit || !(marks & PASTED)) return false;
+  if (!site || exit || !(marks & PASTED) || from.path.key === CONTENT) return false;
   return textsBefore(constants, site, from.value).some((before) => {
     if (use === 'sql') return IN_STATEMENT.test(before) && !BEFORE_STATEMENT.test(before);
     // After `&&` or `sh -c`, the text was meant to be a command.

@@ -179,6 +179,8 @@ export class Guards {
     }
     if (/^is(?:digit|numeric|decimal|alnum|alpha|identifier)$/.test(name))
       return isSame(object, subject.value) ? safeWith('') : 0;
+    if (name === 'isinstance' && /^(?:Composable|Composed)$/.test(argumentOf(call, 1)?.text ?? ''))
+      return isSame(first, subject.value) ? SAFE_FOR.sql : 0;
     const isNumber =
       name === 'isinstance'
         ? /^(?:int|float|bool)$/.test(argumentOf(call, 1)?.text ?? '')

@@ -41,6 +41,6 @@ export const UNSURE = 131_072;
  * call adds a `hop`. From `guess` on a way is no longer certain, from `possible` on it does not show that an agent holds a
  * tool, and past `limit` it is not followed.
  */
-export const DOUBT = { hop: 1, dispatch: 3, shared: 5, guess: 8, possible: 16, limit: 32 };
+export const DOUBT = { hop: 1, dispatch: 3, shared: 5, guess: 8, possible: 16, limit: 22 };
 
 export const safeFor = (uses: readonly Use[]): number => uses.reduce((marks, use) => marks | SAFE_FOR[use], 0);

@@ -29,7 +29,7 @@ export class Pages {
       if (kind !== 'request') continue;
       const key = keyOf(route ?? '') ?? ELSEWHERE;
       this.#routes.set(fn, key);
-      this.#link(fn.returned, this.#cell(key, fn.returned), fn.exits.at(-1) ?? fn.returned);
+      for (const exit of fn.exits) this.#link(exit, this.#cell(key, exit), exit);
       // Flask serves a returned string as a page.
       for (const exit of /\bflask\b|HTMLResponse/.test(fn.module.file.text) ? fn.exits : []) this.#returned(exit);
     }

@@ -21,6 +21,9 @@ export interface Sink {
 }
 
 const NONE: Sink[] = [];
+/** Which argument of a wrapper is run is not known, but it is none with a name like these. */
+const NO_CODE =
+  /(?:id|name|lang|language|path|dir|cwd|timeout|session|params|parameters|values|bindings|args|options|database|db|env)$/i;
 const isOn = (value: Value | undefined): boolean =>
   value !== undefined && (value.op !== 'constant' || Boolean(value.payload));
 
@@ -118,6 +121,7 @@ export class Sinks {
           .filter(
             (operand) => !row.when || this.#constants.of(operand).some((text) => fits(row.when as string, text, 'i')),
           )
+          .filter(({ text = '', op }) => !row.wrapper || op === 'join' || !NO_CODE.test(text))
           .map((operand): Sink => ({ site, operand, fields, use, row, marks: row.assumed || isOwn ? GUESSED : 0 }));
       });
     });

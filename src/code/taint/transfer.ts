@@ -98,9 +98,14 @@ export class FlowRules implements Transfer {
       case 'derived':
         if (use.text === undefined) solver.flow(fact, use, path, marks);
         return;
-      case 'element':
-        for (const inner of path.iterate()) solver.flow(fact, use, inner, marks);
+      case 'element': {
+        // In `for index, item in …` each item is a pair, and the text stays in its own half.
+        const isPair =
+          use.uses.length > 1 && use.uses.every(({ form, text = '' }) => form === 'index' && /^\d$/.test(text));
+        for (const inner of isPair && /^\d$/.test(path.key ?? '') ? [path] : path.iterate())
+          solver.flow(fact, use, inner, marks);
         return;
+      }
       case 'load':
         if (use.first === value)
           for (const inner of path.read(use.text)) solver.flow(fact, use, inner, marks | this.#lastName(use));

@@ -325,6 +325,54 @@ sources:
         (),
       ]
 
+  - kind: llm
+    source: The README of each library
+    library:
+      [
+        llmx,
+        guidance,
+        outlines,
+        mirascope,
+        simpleaichat,
+        qianfan,
+        erniebot,
+        ibm_watsonx_ai,
+        xai_sdk,
+        lmstudio,
+        "@lmstudio/sdk",
+        node-llama-cpp,
+        "@mlc-ai/web-llm",
+        multi-llm-ts,
+        "@ax-llm/ax",
+        revChatGPT,
+        hugchat,
+        EdgeGPT,
+        ai21,
+        writerai,
+        llama_stack_client,
+        ctransformers,
+        "@mariozechner/pi-ai",
+        "@tanstack/ai",
+        "@effect/ai",
+      ]
+    calls:
+      [
+        generate,
+        agenerate,
+        generate_text,
+        generateText,
+        chat,
+        complete,
+        completeSimple,
+        prompt,
+        ask,
+        respond,
+        sample,
+        stream,
+        streamSimple,
+        forward,
+        do,
+      ]
   - kind: agent
     source: The README of each library
     library:

@@ -632,9 +632,39 @@ sinks:
   - kind: code
     source: The names that agent frameworks give such calls
     named: ^
-    calls: [execute_code, executeCode, run_code, runCode, run_python, run_python_code, execute_python, execute_python_code, executePython, execute_code_blocks, run_script, runScript, execute_script, executeScript, execute_command, run_command, runCommand, run_shell, runShell, execute_shell, executeShell, run_shell_command, runShellCommand, execute_bash, run_bash, exec_command, execCommand, evaluate_code]
+    calls:
+      [
+        execute_code,
+        executeCode,
+        run_code,
+        runCode,
+        run_python,
+        run_python_code,
+        execute_python,
+        execute_python_code,
+        executePython,
+        execute_code_blocks,
+        run_script,
+        runScript,
+        execute_script,
+        executeScript,
+        execute_command,
+        run_command,
+        runCommand,
+        run_shell,
+        runShell,
+        execute_shell,
+        executeShell,
+        run_shell_command,
+        runShellCommand,
+        execute_bash,
+        run_bash,
+        exec_command,
+        execCommand,
+        evaluate_code,
+      ]
     beside: ^(?![^]*\bdocument\.execCommand)
-    arguments: [0, code, command, cmd, script, 0.code, 0.command]
+    arguments: [0, 1, code, command, cmd, script, 0.code, 0.command]
     assumed: true
     wrapper: true
   - kind: code
@@ -647,8 +677,22 @@ sinks:
   - kind: sql
     source: The names that applications give such calls
     named: ^
-    calls: [run_sql, runSql, runSQL, execute_sql, executeSql, executeSQL, exec_sql, run_sql_query, execute_sql_query, run_cypher, execute_cypher, run_to_df]
-    arguments: [0, sql, query, 0.sql]
+    calls:
+      [
+        run_sql,
+        runSql,
+        runSQL,
+        execute_sql,
+        executeSql,
+        executeSQL,
+        exec_sql,
+        run_sql_query,
+        execute_sql_query,
+        run_cypher,
+        execute_cypher,
+        run_to_df,
+      ]
+    arguments: [0, 1, sql, query, 0.sql, 0.query, 1.sql, 1.query]
     assumed: true
     wrapper: true
   # A shell or an interpreter that stays open takes its commands as input.
@@ -665,25 +709,97 @@ sinks:
     calls: [find_element, find_elements, xpath, locator, $x]
     when: '^(?:xpath=)?\(?\.?//[^]*\uE000'
     arguments: [0, 1]
-  - { kind: code, language: python, source: https://pyyaml.org/wiki/PyYAMLDocumentation, library: [yaml], calls: [load], beside: 'Loader=yaml\.(?:Unsafe)?Loader', arguments: [0] }
-  - { kind: code, language: python, source: https://github.com/lmfit/asteval, library: [asteval], calls: [(), eval], arguments: [0], assumed: true }
-  - { kind: code, source: https://github.com/andrewp-as-is/applescript.py, library: [applescript, osascript], calls: [run, AppleScript, execString], arguments: [0] }
+  - {
+      kind: code,
+      language: python,
+      source: https://pyyaml.org/wiki/PyYAMLDocumentation,
+      library: [yaml],
+      calls: [load],
+      beside: 'Loader=yaml\.(?:Unsafe)?Loader',
+      arguments: [0],
+    }
+  - {
+      kind: code,
+      language: python,
+      source: https://github.com/lmfit/asteval,
+      library: [asteval],
+      calls: [(), eval],
+      arguments: [0],
+      assumed: true,
+    }
+  - {
+      kind: code,
+      source: https://github.com/andrewp-as-is/applescript.py,
+      library: [applescript, osascript],
+      calls: [run, AppleScript, execString],
+      arguments: [0],
+    }
   - { kind: file, access: write, language: python, library: [os], calls: [makedirs, mkdir], arguments: [0] }
-  - { kind: file, access: write, language: python, library: [pathlib], calls: [touch, rename, mkdir], arguments: [receiver] }
-  - { kind: file, access: write, language: python, library: [zipfile, tarfile, shutil], calls: [extractall, make_archive], arguments: [0, path] }
+  - {
+      kind: file,
+      access: write,
+      language: python,
+      library: [pathlib],
+      calls: [touch, rename, mkdir],
+      arguments: [receiver],
+    }
+  - {
+      kind: file,
+      access: write,
+      language: python,
+      library: [zipfile, tarfile, shutil],
+      calls: [extractall, make_archive],
+      arguments: [0, path],
+    }
   - { kind: file, access: read, language: python, library: [glob], calls: [glob, iglob], arguments: [0] }
   - kind: file
     access: read
     source: The reference of each library
     language: python
     library: [PIL, cv2, docx, pymupdf, xlrd, soundfile, librosa, pydub, zipfile, tarfile, "langchain*", mammoth]
-    calls: [open, imread, Document, open_workbook, from_file, ZipFile, TextLoader, PyPDFLoader, CSVLoader, UnstructuredFileLoader]
+    calls:
+      [
+        open,
+        imread,
+        Document,
+        open_workbook,
+        from_file,
+        ZipFile,
+        TextLoader,
+        PyPDFLoader,
+        CSVLoader,
+        UnstructuredFileLoader,
+      ]
     of: ^(?!Document$)|^$
     arguments: [0, file_path]
-  - { kind: file, access: read, source: https://python-docx.readthedocs.io/en/latest/api/document.html, library: [docx], calls: [Document, add_picture], arguments: [0] }
-  - { kind: file, access: read, source: https://github.com/boto/boto3, language: python, named: ., calls: [upload_file, set_input_files], arguments: [0, Filename], assumed: true }
+  - {
+      kind: file,
+      access: read,
+      source: https://python-docx.readthedocs.io/en/latest/api/document.html,
+      library: [docx],
+      calls: [Document, add_picture],
+      arguments: [0],
+    }
+  - {
+      kind: file,
+      access: read,
+      source: https://github.com/boto/boto3,
+      language: python,
+      named: .,
+      calls: [upload_file, set_input_files],
+      arguments: [0, Filename],
+      assumed: true,
+    }
   - { kind: file, access: write, language: python, library: [urllib], calls: [urlretrieve], arguments: [1, filename] }
-  - { kind: file, access: write, source: https://playwright.dev/docs/api/class-page#page-screenshot, named: "[pP]age$", calls: [screenshot, pdf], arguments: [path, 0.path], assumed: true }
+  - {
+      kind: file,
+      access: write,
+      source: https://playwright.dev/docs/api/class-page#page-screenshot,
+      named: "[pP]age$",
+      calls: [screenshot, pdf],
+      arguments: [path, 0.path],
+      assumed: true,
+    }
   # GitPython hands each argument to git, where one that starts with a dash is an option.
   - kind: program
     source: https://gitpython.readthedocs.io/en/stable/tutorial.html#using-git-directly
@@ -692,7 +808,33 @@ sinks:
     calls: [diff, log, show, checkout, fetch, pull, push, clone, ls_remote, archive, grep, execute]
     arguments: [0, 1]
     assumed: true
-  - { kind: fetch, source: https://github.com/microsoft/markitdown, library: [markitdown], calls: [convert_uri, convert_url], arguments: [0] }
-  - { kind: fetch, source: https://github.com/yt-dlp/yt-dlp, library: [yt_dlp], calls: [download, extract_info], arguments: [0], assumed: true }
-  - { kind: fetch, source: https://docs.python.org/3/library/socket.html, language: python, library: [socket, asyncio], calls: [create_connection, open_connection], arguments: [0] }
-  - { kind: html, source: https://www.gradio.app/docs/gradio/html, library: [gradio, panel, dash], calls: [HTML], arguments: [0, value] }
+  - {
+      kind: fetch,
+      source: https://github.com/microsoft/markitdown,
+      library: [markitdown],
+      calls: [convert_uri, convert_url],
+      arguments: [0],
+    }
+  - {
+      kind: fetch,
+      source: https://github.com/yt-dlp/yt-dlp,
+      library: [yt_dlp],
+      calls: [download, extract_info],
+      arguments: [0],
+      assumed: true,
+    }
+  - {
+      kind: fetch,
+      source: https://docs.python.org/3/library/socket.html,
+      language: python,
+      library: [socket, asyncio],
+      calls: [create_connection, open_connection],
+      arguments: [0],
+    }
+  - {
+      kind: html,
+      source: https://www.gradio.app/docs/gradio/html,
+      library: [gradio, panel, dash],
+      calls: [HTML],
+      arguments: [0, value],
+    }

@@ -394,13 +394,87 @@ sinks:
       arguments: [0, 1, 2, pipeline],
       assumed: true,
     }
-  - { kind: file, access: write, language: script, library: *fs, calls: [mkdir, mkdirSync, ensureDir, ensureDirSync, ensureFile, writeJsonSync, outputJson, truncate], arguments: [0] }
-  - { kind: file, access: read, source: https://expressjs.com/en/api.html#res.sendFile, language: script, named: "^(?:res|reply)$", calls: [sendFile, download], arguments: [0], without: root }
-  - { kind: file, access: write, source: The README of each library, library: [sharp, xlsx, exceljs], calls: [toFile, writeFile], arguments: [0, 1], of: ^(?!x) }
-  - { kind: file, access: read, source: The README of each library, library: [xlsx, exceljs], calls: [readFile], arguments: [0] }
-  - { kind: program, source: https://www.electronjs.org/docs/latest/api/shell, library: [electron, open], calls: [openExternal, openPath, open, ()], arguments: [0], assumed: true }
-  - { kind: program, source: https://github.com/steveukx/git-js, library: [simple-git], calls: [raw, clone], arguments: [0], assumed: true }
-  - { kind: code, source: https://playwright.dev/docs/api/class-page#page-add-script-tag, language: script, named: "[pP]age$", calls: [addScriptTag, addInitScript, evaluateHandle], arguments: [0, 0.content], contained: true }
-  - { kind: code, source: https://github.com/silentmatt/expr-eval, library: [expr-eval], calls: [evaluate, parse], arguments: [0], assumed: true }
-  - { kind: html, source: https://github.com/remarkablemark/html-react-parser, library: [html-react-parser], calls: [parse, ()], arguments: [0] }
-  - { kind: html, source: https://developer.mozilla.org/docs/Web/API/Element/innerHTML, language: script, named: "[wW]ebview$", sets: [html], beside: 'webview\.html *=', assumed: true }
+  - {
+      kind: file,
+      access: write,
+      language: script,
+      library: *fs,
+      calls: [mkdir, mkdirSync, ensureDir, ensureDirSync, ensureFile, writeJsonSync, outputJson, truncate],
+      arguments: [0],
+    }
+  - {
+      kind: file,
+      access: read,
+      source: https://expressjs.com/en/api.html#res.sendFile,
+      language: script,
+      named: "^(?:res|reply)$",
+      calls: [sendFile, download],
+      arguments: [0],
+      without: root,
+    }
+  - {
+      kind: file,
+      access: write,
+      source: The README of each library,
+      library: [sharp, xlsx, exceljs],
+      calls: [toFile, writeFile],
+      arguments: [0, 1],
+      of: ^(?!x),
+    }
+  - {
+      kind: file,
+      access: read,
+      source: The README of each library,
+      library: [xlsx, exceljs],
+      calls: [readFile],
+      arguments: [0],
+    }
+  - {
+      kind: program,
+      source: https://www.electronjs.org/docs/latest/api/shell,
+      library: [electron, open],
+      calls: [openExternal, openPath, open, ()],
+      arguments: [0],
+      assumed: true,
+    }
+  - {
+      kind: program,
+      source: https://github.com/steveukx/git-js,
+      library: [simple-git],
+      calls: [raw, clone],
+      arguments: [0],
+      assumed: true,
+    }
+  - {
+      kind: code,
+      source: https://playwright.dev/docs/api/class-page#page-add-script-tag,
+      language: script,
+      named: "[pP]age$",
+      calls: [addScriptTag, addInitScript, evaluateHandle],
+      arguments: [0, 0.content],
+      contained: true,
+    }
+  - {
+      kind: code,
+      source: https://github.com/silentmatt/expr-eval,
+      library: [expr-eval],
+      calls: [evaluate, parse],
+      arguments: [0],
+      assumed: true,
+    }
+  - {
+      kind: html,
+      source: https://github.com/remarkablemark/html-react-parser,
+      library: [html-react-parser],
+      calls: [parse, ()],
+      arguments: [0],
+    }
+  - {
+      kind: html,
+      source: https://developer.mozilla.org/docs/Web/API/Element/innerHTML,
+      language: script,
+      named: "[wW]ebview$",
+      sets: [html],
+      beside: 'webview\.html *=',
+      assumed: true,
+    }

@@ -327,7 +327,8 @@ summaries:
 
   - does: renders
     source: https://marked.js.org/ and the README of each other library
-    library: [marked, markdown-it, showdown, snarkdown, remarkable, commonmark, markdown, markdown2, mistune, markdown_it]
+    library:
+      [marked, markdown-it, showdown, snarkdown, remarkable, commonmark, markdown, markdown2, mistune, markdown_it]
     named: "^(?:marked|md|mdi|markdown|converter)$"
     calls: [marked, parse, parseInline, render, makeHtml, markdown, convert, html, ()]
   - { does: renders, source: https://marked.js.org/, language: script, library: [global], calls: [marked] }

@@ -126,12 +126,7 @@ export class PlainSessions {
           )
         : [];
       const context = inflows.flatMap((inflow) => addInflow(this.#facts, inflow));
-      this.#facts.add(
-        'sessions',
-        this.#freeId(path, 'tools'),
-        { context, tools },
-        { span, name: `any agent with the tools of ${path}` },
-      );
+      this.#facts.add('sessions', this.#freeId(path, 'tools'), { context, tools }, { span, name: 'an agent' });
     }
   }
 
