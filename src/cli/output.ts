@@ -21,25 +21,31 @@ export function printProblems(problems: readonly Problem[]): void {
   process.stderr.write(problems.map((problem) => `edgecut: ${escapeTerminal(formatProblem(problem))}\n`).join(''));
 }
 
-const PROGRESS_AFTER_MS = 1000;
+const PROGRESS_AFTER_MS = 300;
 const PROGRESS_EVERY_MS = 100;
 
-/** A status line on a terminal, shown once a run has taken a second. */
+/** A status line on a terminal, shown early, since a long stage that follows cannot stop to show it. */
 export function progressLine(verb = 'Scanning'): {
   update(what: string, done: number, total: number): void;
+  /** Names a stage that has nothing to count. */
+  stage(name: string): void;
   clear(): void;
 } {
-  let nextAt = process.stderr.isTTY ? performance.now() + PROGRESS_AFTER_MS : Number.POSITIVE_INFINITY;
+  const firstAt = Date.now() + PROGRESS_AFTER_MS;
+  let nextAt = firstAt;
   let isShown = false;
+  const show = (line: string, notBefore: number): void => {
+    if (Date.now() < notBefore || !process.stderr.isTTY) return;
+    nextAt = Date.now() + PROGRESS_EVERY_MS;
+    isShown = true;
+    process.stderr.write(`\r\x1b[K${line}`);
+  };
   return {
-    update(what, done, total) {
-      if (nextAt === Number.POSITIVE_INFINITY || performance.now() < nextAt) return;
-      nextAt = performance.now() + PROGRESS_EVERY_MS;
-      isShown = true;
-      process.stderr.write(`\r\x1b[K${verb} ${what}: ${done} of ${total}`);
-    },
+    update: (what, done, total) => show(`${verb} ${what}: ${done} of ${total}`, nextAt),
+    stage: (name) => show(name, firstAt),
     clear() {
       if (isShown) process.stderr.write('\r\x1b[K');
+      isShown = false;
     },
   };
 }

@@ -3,9 +3,9 @@ import { InputError } from '../core/errors.ts';
 
 /** Whether a name fits a pattern in which `*` stands for any text. */
 export function fits(pattern: string, name: string): boolean {
+  if (!pattern.includes('*')) return pattern === name;
   const [first = '', ...parts] = pattern.split('*');
-  const last = parts.pop();
-  if (last === undefined) return pattern === name;
+  const last = parts.pop() as string;
   let at = first.length;
   for (const part of parts) {
     const found = name.indexOf(part, at);
@@ -42,6 +42,7 @@ export class PatternIndex<T> {
 
   /** In the order in which they were given. */
   matching(name: string): T[] {
+    if (this.#lengths.size === 0) return [];
     const found: { item: T; at: number }[][] = [];
     for (const length of this.#lengths) {
       if (length > name.length) continue;

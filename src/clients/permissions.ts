@@ -193,8 +193,11 @@ export const unreadable = (name: string, setting: Setting, advice?: string): Per
   builtIn(name, 'unknown', { level: 'granted', setting, advice });
 
 /** Whether a version is known, and earlier than another. */
-export const isBefore = (version: string | undefined, other: string): boolean =>
-  version !== undefined && version.localeCompare(other, 'en', { numeric: true }) < 0;
+export function isBefore(version: string | undefined, other: string): boolean {
+  // `localeCompare` would do, but takes 10 ms to start.
+  const padded = (text: string): string => text.replace(/\d+/g, (digits) => digits.padStart(9, '0'));
+  return version !== undefined && padded(version) < padded(other);
+}
 
 /** A subagent's name: its own, else its file's. */
 export const subagentName = (file: Setting): string =>

@@ -78,7 +78,8 @@ export class Setting {
   /** Where the value that counts is written. */
   get place(): (Origin & { path: KeyPath; written?: string }) | undefined {
     const layer = this.#layers.at(-1);
-    return layer && { ...layer.origin, path: layer.path, written: layer.written ?? this.text };
+    // V8 is slow to add fields after a spread.
+    return layer && { path: layer.path, written: layer.written ?? this.text, ...layer.origin };
   }
 
   get span(): Span | undefined {

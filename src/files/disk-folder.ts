@@ -15,9 +15,11 @@ export class DiskFolder implements Folder {
   }
 
   list(path: string): FolderEntry[] {
-    const entries =
-      attempt(path, () => readdirSync(this.#realFolder(path || '.', path), { withFileTypes: true })) ?? [];
-    return entries.map((entry) => ({
+    const entries = attempt(path, () => {
+      const real = this.#realFolder(path || '.', path);
+      return real === undefined ? undefined : readdirSync(real, { withFileTypes: true });
+    });
+    return (entries ?? []).map((entry) => ({
       name: entry.name,
       kind: entry.isDirectory() ? 'folder' : entry.isSymbolicLink() ? 'link' : 'file',
     }));
@@ -25,7 +27,9 @@ export class DiskFolder implements Folder {
 
   read(path: string, maxBytes?: number): SourceFile | undefined {
     return attempt(path, () => {
-      let real = this.#realFolder(posix.dirname(path), path) + sep + posix.basename(path);
+      const folder = this.#realFolder(posix.dirname(path), path);
+      if (folder === undefined) return undefined;
+      let real = folder + sep + posix.basename(path);
       let stats = lstatSync(real, { throwIfNoEntry: false });
       if (stats?.isSymbolicLink()) {
         real = this.#confine(real, path);
@@ -38,8 +42,13 @@ export class DiskFolder implements Folder {
     });
   }
 
-  #realFolder(folder: string, wanted: string): string {
-    const real = this.#realFolders.get(folder) ?? this.#confine(join(this.location, folder), wanted);
+  #realFolder(folder: string, wanted: string): string | undefined {
+    const known = this.#realFolders.get(folder);
+    if (known !== undefined) return known;
+    const location = join(this.location, folder);
+    // Readers try many paths that lead nowhere, and an exception for each would be slow.
+    if (!lstatSync(location, { throwIfNoEntry: false })) return undefined;
+    const real = this.#confine(location, wanted);
     this.#realFolders.set(folder, real);
     return real;
   }

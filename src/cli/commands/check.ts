@@ -7,6 +7,7 @@ import { checkProject, loadPaths, refuseOverwriting } from '../../project/check/
 import { FORMATS } from '../../project/check/render.ts';
 import { openClones } from '../../project/check/target.ts';
 import { EXIT } from '../command.ts';
+import { optimiseLess } from '../compiler.ts';
 import { printProblems, progressLine, wantsColour, writeResult } from '../output.ts';
 
 interface Options {
@@ -21,6 +22,8 @@ interface Options {
   verbose?: boolean;
 }
 
+const MANY_WORKFLOWS = 30;
+
 async function check(
   paths: string[],
   { format, output, failOn, base, trustEdits, staged, user, actions, verbose }: Options,
@@ -31,7 +34,10 @@ async function check(
     home: user ? new DiskFolder(homedir()) : undefined,
     actions: actions === undefined ? undefined : openClones(actions),
     open: staged ? (await import('../../project/gate/base-folder.ts')).openStaged : undefined,
-    progress: progress.update,
+    progress(scanner: string, done: number, total: number): void {
+      if (scanner === 'workflows' && total >= MANY_WORKFLOWS) optimiseLess();
+      progress.update(scanner, done, total);
+    },
   };
   const project = await loadPaths(paths, options);
   refuseOverwriting(output, paths, project);

@@ -19,10 +19,13 @@ export function section<Name extends SectionName, Index>(
 ): (packs?: Packs) => Index {
   const indexes = new WeakMap<Packs, Index>();
   let shipped: RowOf<Name>[] | undefined;
+  let plain: Index | undefined;
   return (packs = NO_PACKS) => {
+    if (plain && packs.length === 0) return plain;
     const key = packs.some((pack) => pack[name]) ? packs : NO_PACKS;
     shipped ??= builtIn.flatMap((json) => rowsIn(JSON.parse(json), name));
     if (!indexes.has(key)) indexes.set(key, index([...shipped, ...key.flatMap((pack) => rowsIn(pack, name))]));
+    plain = indexes.get(NO_PACKS);
     return indexes.get(key) as Index;
   };
 }

@@ -32,7 +32,7 @@ export function invocationOf(words: readonly Word[], packs?: Packs, from = 0): I
         args.options.map(({ flag }) => flag),
       );
       const role = next === undefined ? undefined : roleAt(roles, args.operands.length);
-      return { ...args, options, name, row: syntax.row, role };
+      return Object.assign(args, { options, name, row: syntax.row, role });
     }
     [name, at, earlier] = [`${name} ${next}`, (args.rest as number) + 1, options];
   }
@@ -75,7 +75,7 @@ export function unwrap(given: readonly Word[], packs?: Packs): Unwrapped {
     const name = packageName(found.package);
     if (isKnown(next) || name !== found.package) words[at] = commandsOf(packs).programOf(name);
   }
-  return { ...found, words: words.slice(found.at) };
+  return { words: words.slice(found.at), ...found };
 }
 
 /** Where an interpreter's code is, as indexes into its words. With none of them, it runs its standard input. */

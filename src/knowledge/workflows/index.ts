@@ -39,13 +39,15 @@ export const actions = section('actions', [actionsPack, agentsPack], (rows) => f
 function signOf({ programs, task }: AgentCommand): string {
   const words = task?.map((phrase) => escapeRegExp(phrase.split(/[ *]/)[0] ?? '')).join('|');
   const tail = words ? `\\s+(?:\\$|[^]{0,300}?(?<![\\w-])(?:${words})\\b)` : '(?![\\w./:-])';
-  return `(?:${programs.map(asPattern).join('|')})(?:@\\S+)?${tail}`;
+  const names = `(?:${programs.map(asPattern).join('|')})`;
+  // The name comes before the look behind it, which is faster.
+  return `${names}(?<=(?:(?<![\\w.-])|\\\\n)${names})(?:@\\S+)?${tail}`;
 }
 
 export const agentCommands = section('agentCommands', [agentsPack], (rows) => ({
   find: finder(rows, ({ programs }) => programs),
   /** Matches a text that may give one of them a task. */
-  sign: new RegExp(`(?:(?<![\\w.-])|(?<=\\\\n))(?:${rows.map(signOf).join('|')})`),
+  sign: new RegExp(rows.map(signOf).join('|')),
 }));
 
 export const events = section('events', [eventsPack], (rows) => ({

@@ -6,12 +6,13 @@ import type { Repository } from '../syntax/repository.ts';
 import { AGENTS } from './index.ts';
 
 const CLIENTS = AGENTS.flatMap(({ programs }) => programs?.source.slice(1, -1) ?? []).join('|');
+// In these patterns a word comes before the look behind it, which lets V8 skip ahead and is five times as fast.
 const SIGN = new RegExp(
-  String.raw`(?:(?<![\w.-])|(?<=\\[nt]))(?:${CLIENTS})(?:-(?:code|cli|chat|ai)|\.main)?(?![\w./-])|@anthropic-ai/|gh-aw|gh models|models: read|@continuedev|@kilocode|\b(?:messages|prompt(?:.file)?)\\?["']?\s*:`,
+  String.raw`(?:${CLIENTS})(?<=(?:(?<![\w.-])|\\[nt])(?:${CLIENTS}))(?:-(?:code|cli|chat|ai)|\.main)?(?![\w./-])|@anthropic-ai/|gh-aw|gh models|models: read|@continuedev|@kilocode|\b(?:messages|prompt(?:.file)?)\\?["']?\s*:`,
 );
 const EXTENSION = /\.(?:sh|py|[cm]?[jt]s|rb|ps1)\b/g;
 const OTHER_PROGRAM =
-  /(?<![\w./])\.\/[\w/-]+(?![\w./-])|(?<=python[\d.]{0,5} (?:-u )?-m )[\w.]+|(?<=^\s{0,16}(?:from|import) )[\w.]+/gm;
+  /\.\/(?<![\w./]\.\/)[\w/-]+(?![\w./-])|(?:-m (?<=python[\d.]{0,5} (?:-u )?-m )|(?:from|import) (?<=^\s{0,16}(?:from|import) ))[\w.]+/gm;
 const MAX_DEPTH = 4;
 
 /** Whether a text names an agent's command, an LLM's API or its key. */
@@ -32,7 +33,8 @@ function programsIn(text: string, withModules: boolean): Set<string> {
     while (index - start < 200 && /[\w./-]/.test(text[start - 1] ?? '')) start--;
     paths.add(text.slice(start, index) + extension);
   }
-  for (const name of new Set(withModules ? text.match(OTHER_PROGRAM) : [])) {
+  for (const found of new Set(withModules ? text.match(OTHER_PROGRAM) : [])) {
+    const name = found.slice(found.indexOf(' ') + 1);
     const base = name.includes('/') ? name : name.replaceAll('.', '/');
     for (const end of name.includes('/') ? ['', '.js', '.ts', '/index.js'] : ['.py', '/__init__.py', '/__main__.py'])
       paths.add(base + end);

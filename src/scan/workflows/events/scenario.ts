@@ -69,7 +69,7 @@ function outsiderUpstream(workflow: Workflow, repository: Repository, depth: num
 }
 
 function outsiderScenarios(workflow: Workflow, event: string, repository: Repository, depth = 0): Scenario[] {
-  const base: Scenario = { ...scenarioFor(repository, event, 'outsider'), associations: ASSOCIATIONS };
+  const base: Scenario = { associations: ASSOCIATIONS, ...scenarioFor(repository, event, 'outsider') };
   if (event === 'workflow_run') {
     const upstream = depth < MAX_CHAIN ? outsiderUpstream(workflow, repository, depth) : [];
     // A pull request brings a fork's code, and the other events bring text alone.
@@ -85,13 +85,13 @@ function outsiderScenarios(workflow: Workflow, event: string, repository: Reposi
   const types = typesOf(workflow, event);
   const actions = possible.filter((action) => !types || types.includes(action));
   if (event === 'pull_request_target') base.labels = [];
-  const scenarios = actions.length > 0 || possible.length === 0 ? [{ ...base, actions }] : [];
+  const scenarios = actions.length > 0 || possible.length === 0 ? [{ actions, ...base }] : [];
   if (event !== 'issues') return scenarios;
   // A new issue gets labels from a form alone, so a workflow that waits for no label and tests one expects a form.
   const awaitsLabel = !types || types.includes('labeled');
   const labels = awaitsLabel || repository.formLabels().length > 0 ? repository.formLabels() : undefined;
   if (awaitsLabel && labels?.length) scenarios.push({ ...base, actions: ['labeled'] });
-  return scenarios.map((scenario) => ({ ...scenario, labels }));
+  return scenarios.map((scenario) => Object.assign(scenario, { labels }));
 }
 
 /** Splits a scenario where one condition may test the same thing twice, so that the two tests agree. */
@@ -118,7 +118,7 @@ export function scenariosOf(workflow: Workflow, repository: Repository, isCalled
     const open = isPrivate ? [] : outsiderScenarios(workflow, event, repository);
     return [
       ...open.flatMap((scenario) => refine(scenario, workflow.file.text)),
-      { ...scenarioFor(repository, event, 'staff'), actions: typesOf(workflow, event) },
+      { actions: typesOf(workflow, event), ...scenarioFor(repository, event, 'staff') },
     ];
   });
 }

@@ -33,6 +33,15 @@ const over =
   (name) =>
     contexts[name] ?? scope(name);
 
+function withEnvironment(scope: Scope, env: ReadonlyMap<string, Value>): Scope {
+  let record: Value | undefined;
+  return (name) => {
+    if (name !== 'env') return scope(name);
+    record ??= recordOf(env);
+    return record;
+  };
+}
+
 function runComposite(step: Step, { top, steps = [], place }: Action, home: Repository, actionPath: string): void {
   if (step.callers.length >= MAX_ACTION_DEPTH) {
     const message = `Composite actions nest over ${MAX_ACTION_DEPTH} deep here, or call themselves. Remove the loop.`;
@@ -110,7 +119,12 @@ export function runSteps(
   definitions: readonly StepDefinition[],
   holder: Omit<StepSetting, 'node' | 'place'>,
 ): { fails: boolean; scope: Scope } {
-  const { job } = holder;
+  const { job, callers, home } = holder;
+  const environment = (): Map<string, Value> => {
+    const env = new Map(holder.env);
+    for (const [name, value] of job.exported) env.set(name, value);
+    return env;
+  };
   const steps = new Map<string, Value>();
   const contexts: Record<string, Value> = {
     steps: recordOf(steps),
@@ -131,13 +145,14 @@ export function runSteps(
     const { node, place, kind, isBackground } = definition;
     if (kind === 'wait' && failsInBackground && !('cancel' in node)) fail();
     job.run.spend(5 + holder.env.size + job.exported.size + job.files.written.size);
-    const env = new Map([...holder.env, ...job.exported]);
-    const stepScope = over(scope, { env: recordOf(env) });
-    for (const [name, value] of evaluateStrings(node.env, stepScope, place.child('env'))) env.set(name, value);
+    const env = environment();
+    const stepScope = withEnvironment(scope, env);
+    if (node.env)
+      for (const [name, value] of evaluateStrings(node.env, stepScope, place.child('env'))) env.set(name, value);
     const ran = job.run.scenario.isForced
       ? undefined
       : !refuted.has(node.if) && condition(node.if, stepScope, place.child('if'));
-    const step = ran === false ? undefined : new Step({ ...holder, node, place, scope: stepScope, env });
+    const step = ran === false ? undefined : new Step({ job, node, place, scope: stepScope, env, callers, home });
     if (step) runStep(step, definition);
     if (step?.fails) job.run.scenario.dependsOnActor = true;
     if (typeof node.id === 'string') steps.set(node.id, stepContext(step, ran));
@@ -148,6 +163,6 @@ export function runSteps(
   }
   return {
     fails: fails || failsInBackground,
-    scope: over(scope, { env: recordOf(new Map([...holder.env, ...job.exported])) }),
+    scope: withEnvironment(scope, environment()),
   };
 }

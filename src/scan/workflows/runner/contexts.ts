@@ -35,8 +35,8 @@ export const RUNNER = objectWith((key) => (key === 'temp' ? literal(TEMP) : UNKN
 
 export function jobToken(scopes: readonly string[]): Value {
   const scope = publishingScope(scopes) ?? scopes.find((name) => name === 'pages');
-  const taint: SecretTaint = { ...secretTaint('job-token', `the job token with ${scope}: write`), isJobToken: true };
-  return { ...unknown(scope ? [taint] : []), present: true };
+  const taint: SecretTaint = { isJobToken: true, ...secretTaint('job-token', `the job token with ${scope}: write`) };
+  return { present: true, ...unknown(scope ? [taint] : []) };
 }
 
 export function githubContext(run: Run, token: Value, actionPath?: string): Value {

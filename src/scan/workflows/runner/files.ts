@@ -9,17 +9,27 @@ export const GIT_CREDENTIALS = `${TEMP}/git-credentials.config`;
 
 const UNCERTAIN = new RegExp(`[*?${HOLE}]`);
 
-/** The absolute path, with `HOLE` or a wildcard where it is not known. */
-export const locate = (path: string, folder = WORKSPACE): string =>
-  posix.resolve(folder, path.trim().replace(/^~/, '/home/runner'));
+/** Most paths have no step such as `..` and no stray slash, and need no resolving. */
+const TIDY = /^\/?\.?[\w@-][^\s/]*(?:\/\.?[\w@-][^\s/]*)*$/;
 
-export const isInside = (path: string, folder: string): boolean => path === folder || path.startsWith(`${folder}/`);
+/** The absolute path, with `HOLE` or a wildcard where it is not known. */
+export function locate(path: string, folder = WORKSPACE): string {
+  if (folder === WORKSPACE && (path === '' || path === '.')) return folder;
+  const written = path.startsWith('~') ? `/home/runner${path.slice(1)}` : path;
+  if (TIDY.test(written) && written.startsWith('/')) return written;
+  if (TIDY.test(written) && folder === WORKSPACE) return `${folder}/${written}`;
+  return posix.resolve(folder, path.trim().replace(/^~/, '/home/runner'));
+}
+
+export const isInside = (path: string, folder: string): boolean =>
+  path.startsWith(folder) && (path.length === folder.length || path[folder.length] === '/');
 
 function overlap(one: string, other: string): boolean {
   if (isInside(one, other) || isInside(other, one)) return true;
   const fits = (pattern: string, path: string): boolean => {
+    if (!UNCERTAIN.test(pattern)) return false;
     const pieces = pattern.split(UNCERTAIN);
-    return pieces.length > 1 && path.startsWith(pieces[0] as string) && path.endsWith(pieces.at(-1) as string);
+    return path.startsWith(pieces[0] as string) && path.endsWith(pieces.at(-1) as string);
   };
   return fits(one, other) || fits(other, one);
 }
@@ -102,7 +112,11 @@ export class Files {
   }
 
   taintsAt(path: string): readonly Taint[] {
-    return taintsOf(this.around(path).map(([, value]) => value));
+    let taints: readonly Taint[] = [];
+    this.written.forEach((value, other) => {
+      if (value.taints.length > 0 && overlap(path, other)) taints = union(taints, value.taints);
+    });
+    return taints;
   }
 
   /** A file's content: as a step wrote it, else as the repository has it. */

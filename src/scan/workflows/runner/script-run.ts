@@ -1,5 +1,6 @@
 import type { Place } from '../syntax/place.ts';
-import { mapping } from '../syntax/workflow.ts';
+import { remember } from '../syntax/repository.ts';
+import { type Mapping, mapping } from '../syntax/workflow.ts';
 import { Flow, mergeVariables, type Variables } from '../values/flow.ts';
 import { isReply } from '../values/taint.ts';
 import { interpolate, templateParts } from '../values/template.ts';
@@ -35,15 +36,13 @@ export class ScriptRun {
     this.step = step;
     this.place = place;
     this.flow = new Flow((name) => (name.includes(' ') ? NULL : unset(name)), step.job.run.spend);
-    for (const [path, prefix] of [
-      [OUTPUT_PATH, OUTPUT],
-      [ENV_PATH, EXPORT],
-    ] as const) {
-      const set = (name: string, value: Value): void => {
-        this.flow.variables.set(prefix + name, name === '*' ? join(value, this.flow.get(prefix + name)) : value);
-      };
-      this.#readers.set(path, new AssignmentReader(set));
-    }
+  }
+
+  #reader(prefix: string): AssignmentReader {
+    const set = (name: string, value: Value): void => {
+      this.flow.variables.set(prefix + name, name === '*' ? join(value, this.flow.get(prefix + name)) : value);
+    };
+    return remember(this.#readers, prefix, () => new AssignmentReader(set));
   }
 
   /** Adds to a file, which may be one that the runner reads. */
@@ -52,7 +51,7 @@ export class ScriptRun {
     if (path === ENV_PATH) runsAsCode(step, value.taints, place, 'the write to $GITHUB_ENV');
     if (path === PATH_PATH) runsAsCode(step, value.taints, place, 'the write to $GITHUB_PATH');
     if (path === SUMMARY_PATH || /^\/dev\/(?:stdout|stderr|tty)$/.test(path)) publishes(step, value.taints, place);
-    else if (this.#readers.has(path)) this.#readers.get(path)?.write(value);
+    else if (path === OUTPUT_PATH || path === ENV_PATH) this.#reader(path === ENV_PATH ? EXPORT : OUTPUT).write(value);
     else if (path !== '/dev/null') step.job.files.append(path, value);
   }
 
@@ -95,7 +94,7 @@ export function pasteExpressions(step: Step, script: string, place: Place, inser
 
 /** A setting of `run` steps: the step's own, else the job's default, else the workflow's. */
 export function runSetting({ node, job, callers, scope, place }: Step, key: string): string {
-  const defaults =
-    callers.length > 0 ? [] : [job.node, job.workflow.top].map((holder) => mapping(mapping(holder.defaults).run)[key]);
-  return interpolate([node[key], ...defaults].find(Boolean), scope, place.child(key)).text;
+  const usual = ({ defaults }: Mapping): unknown => callers.length === 0 && defaults && mapping(mapping(defaults).run)[key];
+  const written = node[key] || usual(job.node) || usual(job.workflow.top);
+  return written ? interpolate(written, scope, place.child(key)).text : '';
 }

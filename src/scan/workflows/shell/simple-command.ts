@@ -143,7 +143,8 @@ function environmentOf({ run, flow }: Machine, own: Variables): Map<string, Valu
   const env = new Map(run.step.env);
   for (const [name, value] of flow.variables)
     if (env.has(name) || flow.variables.has(EXPORTED + name)) env.set(name, value);
-  return new Map([...env, ...own]);
+  for (const [name, value] of own) env.set(name, value);
+  return env;
 }
 
 export function runSimpleCommand(shell: Machine, node: CommandNode, outer: Streams): Truth {
@@ -172,14 +173,14 @@ export function runSimpleCommand(shell: Machine, node: CommandNode, outer: Strea
     }
     return true;
   }
-  const written = [node.name, ...node.args].flatMap((item) =>
-    item.type === 'Word'
-      ? expandArgument(item, shell)
-      : [concat([literal(`${item.name}=`), assignedValue(shell, item)])],
-  );
-  const [name = UNKNOWN, ...args] = isPlain(written[0]?.text ?? '')
-    ? written
-    : unwrapLaunchers(written, own, streams.input, step.packs);
+  const written = expandArgument(node.name, shell).slice();
+  for (const item of node.args) {
+    if (item.type !== 'Word') written.push(concat([literal(`${item.name}=`), assignedValue(shell, item)]));
+    else for (const word of expandArgument(item, shell)) written.push(word);
+  }
+  const words = isPlain(written[0]?.text ?? '') ? written : unwrapLaunchers(written, own, streams.input, step.packs);
+  const name = words[0] ?? UNKNOWN;
+  const args = words.slice(1);
   runsAsCode(step, name.taints, place, 'a command that the reply names');
   const defined = shell.functions.get(name.text);
   if (defined) return withArguments(shell, args, own, () => defined(streams));

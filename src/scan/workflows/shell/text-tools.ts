@@ -19,11 +19,10 @@ import {
 const [SPACE, LINE_BREAK] = [literal(' '), literal('\n')];
 
 export const spaced = (words: readonly Value[]): Value =>
-  concat(words.flatMap((word, at) => (at ? [SPACE, word] : [word])));
+  words.length === 1 ? (words[0] as Value) : concat(words.flatMap((word, at) => (at ? [SPACE, word] : [word])));
 
 function echo({ args, print }: Command): true {
-  const [first, ...rest] = args.words;
-  const words = /^-[neE]+$/.test(first?.text ?? '') ? rest : args.words;
+  const words = /^-[neE]+$/.test(args.words[0]?.text ?? '') ? args.words.slice(1) : args.words;
   print(words.length === 1 && words[0]?.field ? words[0] : concat([spaced(words), LINE_BREAK]));
   return true;
 }

@@ -2,7 +2,7 @@ import { namesLlmEndpoint } from '../../../knowledge/hosts/llm.ts';
 import type { Packs } from '../../../knowledge/packs/section.ts';
 
 const LLM_KEY =
-  /(?:openai|anthropic|claude|gemini|google_(?:ai|generative|api)|mistral|groq|deepseek|openrouter|cohere|xai|together|perplexity|llm|(?<![a-z])ai|copilot|cursor|dashscope|moonshot)[\w.-]{0,30}(?:key|token)/i;
+  /(?:key|token)(?<=(?:openai|anthropic|claude|gemini|google_(?:ai|generative|api)|mistral|groq|deepseek|openrouter|cohere|xai|together|perplexity|llm|(?<![a-z])ai|copilot|cursor|dashscope|moonshot)[\w.-]{0,30}(?:key|token))/i;
 const SDK_CALL =
   /\.(?:chat\.completions|messages|responses|ChatCompletion)\.(?:create|parse|stream)\b|\bgenerate_?[cC]ontent\(|\blitellm\.\w*completion|from litellm import|\bgenerate(?:Text|Object)\(|\bChat(?:OpenAI|Anthropic)\(|(?:from|import) ["']?(?:@anthropic-ai\/)?claude[_-](?:agent|code)[_-]sdk|\bollama\.(?:chat|generate)|\.(?:invoke_model|converse)\(|ChatCompletionsClient|from (?:pydantic_ai|agents|smolagents|crewai|openhands\.sdk) import/;
 

@@ -32,8 +32,11 @@ export interface Reference {
 }
 
 export function remember<K, V>(cache: Map<K, V>, key: K, make: () => V): V {
-  if (!cache.has(key)) cache.set(key, make());
-  return cache.get(key) as V;
+  const known = cache.get(key);
+  if (known !== undefined || cache.has(key)) return known as V;
+  const made = make();
+  cache.set(key, made);
+  return made;
 }
 
 /** The YAML between the `---` lines at the top of a Markdown file, or its one key when the rest is not valid. */

@@ -9,7 +9,7 @@ export const mapping = (value: unknown): Mapping => (isRecord(value) ? value : {
 
 /** A setting that may be one string or a list of them. */
 export const strings = (value: unknown): string[] =>
-  [value].flat().filter((item): item is string => typeof item === 'string');
+  (Array.isArray(value) ? value : [value]).filter((item): item is string => typeof item === 'string');
 
 export interface StepDefinition {
   node: Mapping;

@@ -1,5 +1,5 @@
 import { isText } from './taint.ts';
-import { agreed, any, INSIDER, type Literal, STRANGER, type Truth, type Value } from './value.ts';
+import { agreed, any, INSIDER, type Literal, pairs, STRANGER, type Truth, type Value } from './value.ts';
 
 type Test = (one: Literal, other: Literal) => Truth;
 
@@ -11,8 +11,7 @@ const strangerIsAbsent = (name: Value, from: Value): boolean =>
 
 /** Tries a test on every pair of values that the two can take. */
 export function everyPair(one: Value, other: Value, test: Test): Truth {
-  const [lefts, rights] = [one.options, other.options];
-  return lefts && rights && agreed(lefts.flatMap((left) => rights.map((right) => test(left, right))));
+  return one.options && other.options && agreed(pairs(one.options, other.options, test));
 }
 
 export function equal(one: Value, other: Value, same: Test): Truth {

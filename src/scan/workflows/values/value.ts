@@ -39,13 +39,15 @@ export const NULL = literal(null);
 export const EMPTY = literal('');
 
 export function oneOf(values: readonly Literal[]): Value {
+  if (values.length === 1) return literal(values[0] as Literal);
   const options = [...new Set(values)];
   const text = options.filter((option) => option !== null && option !== '').join(' ');
   return options.length > MAX_OPTIONS ? { text, taints: NO_TAINTS } : { text, options, taints: NO_TAINTS };
 }
 
 const EITHER = oneOf([true, false]);
-export const fromTruth = (truth: Truth): Value => (truth === undefined ? EITHER : literal(truth));
+const [YES, NO] = [literal(true), literal(false)];
+export const fromTruth = (truth: Truth): Value => (truth === undefined ? EITHER : truth ? YES : NO);
 
 export const exact = (value: Value): string | undefined => (value.options?.length === 1 ? value.text : undefined);
 
@@ -58,7 +60,8 @@ export const any = (truths: readonly Truth[]): Truth =>
   truths.includes(true) || (truths.includes(undefined) ? undefined : false);
 export const all = (truths: readonly Truth[]): Truth => not(any(truths.map(not)));
 
-export const truthOf = (value: Value): Truth => (value.options ? agreed(value.options.map(Boolean)) : value.present);
+export const truthOf = ({ options, present }: Value): Truth =>
+  options ? (options.length === 1 ? Boolean(options[0]) : agreed(options.map(Boolean))) : present;
 
 export const taintsOf = (values: Iterable<Value>): readonly Taint[] => {
   let taints = NO_TAINTS;
@@ -139,15 +142,24 @@ export function join(one: Value, other: Value): Value {
 
 export const joinAll = (values: readonly Value[]): Value => (values.length === 0 ? NULL : values.reduce(join));
 
+/** What comes of each pair. `flatMap` would do, but is ten times as slow, and this runs for every word of a script. */
+export function pairs<A, B, R>(ones: readonly A[], others: readonly B[], make: (one: A, other: B) => R): R[] {
+  const made: R[] = [];
+  for (const one of ones) for (const other of others) made.push(make(one, other));
+  return made;
+}
+
+const glued = (start: string, end: Literal): string => start + String(end ?? '');
+
 export function concat(values: readonly Value[]): Value {
-  const parts = values.filter((value) => value !== EMPTY);
+  const parts = values.includes(EMPTY) ? values.filter((value) => value !== EMPTY) : values;
   if (parts.length < 2) return parts[0] ?? EMPTY;
   let options: string[] | undefined = [''];
   let text = '';
   for (const { options: ends, text: more } of parts) {
     if (text.length < MAX_TEXT) text += more;
     const fits: boolean = !!options && !!ends && options.length * ends.length <= MAX_OPTIONS && text.length < MAX_TEXT;
-    options = fits ? options?.flatMap((start) => (ends ?? []).map((end) => start + String(end ?? ''))) : undefined;
+    options = fits && options && ends ? pairs(options, ends, glued) : undefined;
   }
   return { text, options, taints: taintsOf(parts), present: parts.some(truthOf) || undefined };
 }
