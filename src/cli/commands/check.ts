@@ -41,6 +41,7 @@ async function check(
   };
   const project = await loadPaths(paths, options);
   refuseOverwriting(output, paths, project);
+  progress.stage('Judging the paths');
   let report = checkProject(project, failOn);
   if (base !== undefined)
     report = await (await import('../../project/gate/gate.ts')).gate(base, {

@@ -94,7 +94,8 @@ export function pasteExpressions(step: Step, script: string, place: Place, inser
 
 /** A setting of `run` steps: the step's own, else the job's default, else the workflow's. */
 export function runSetting({ node, job, callers, scope, place }: Step, key: string): string {
-  const usual = ({ defaults }: Mapping): unknown => callers.length === 0 && defaults && mapping(mapping(defaults).run)[key];
+  const usual = ({ defaults }: Mapping): unknown =>
+    callers.length === 0 && defaults && mapping(mapping(defaults).run)[key];
   const written = node[key] || usual(job.node) || usual(job.workflow.top);
   return written ? interpolate(written, scope, place.child(key)).text : '';
 }
