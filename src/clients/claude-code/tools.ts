@@ -77,7 +77,8 @@ function scopedTools(whole: Permission, setup: ClaudeSetup): Permission[] {
   const patternOf = ({ scope = '' }: ClaudeRule): string => {
     // A rule for `find` does not cover its options that run or delete.
     if (kind === 'shell') return /^find[ :]\*$/.test(scope) ? 'ls *' : commandPattern(scope);
-    return scope.replace(/^domain:/, '').replace(/^\/\//, '/');
+    // One slash starts at the project, and two at the root of the disk.
+    return scope.replace(/^domain:/, '').replace(/^\/(\/?)/, (_, root) => root || './');
   };
   return scopedRules(name, setup).map((rule) =>
     builtIn(name, kind as BuiltInKind, rule.access ?? grantedBy(rule.setting), {

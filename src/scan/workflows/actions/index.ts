@@ -41,7 +41,7 @@ function pushFiles(step: Step, { kind, inputs = [], namedOnly }: KnownAction): v
     .flatMap((name) => step.input(name).text.split(/[\s,]+/))
     .flatMap((path) => (path && !path.startsWith('-') ? [locate(path)] : []));
   const taints = (paths.length === 0 && !namedOnly ? [WORKSPACE] : paths).reduce(
-    (found, path) => union(found, job.files.taintsAt(path)),
+    (found, path) => union(found, job.files.toCommit(path)),
     job.committed,
   );
   const name = `the \`${step.action.split('/')[1]}\` step`;

@@ -86,6 +86,7 @@ export function runUnseenAgent(step: Step): boolean {
     grants: visibleTools(step, name),
     keys: secretInputs(step, /./),
     readsThread: true,
+    isUnseen: true,
   });
   step.passOn(reply.taints);
   return true;

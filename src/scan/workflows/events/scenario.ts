@@ -59,7 +59,12 @@ function outsiderUpstream(workflow: Workflow, repository: Repository, depth: num
     'pull_request_target',
     ...(workflow.file.text.match(/(?<=')issue(?:s|_comment)(?=')/g) ?? []),
   ];
-  if (names.length === 0 || names.some((name) => repository.named(name).length === 0)) return unseen;
+  const absent = names.find((name) => repository.named(name).length === 0);
+  if (absent && depth === 0)
+    repository.facts.assume(
+      `Outsiders can start the workflow "${absent}", which ${workflow.file.path} follows and which is not among those checked.`,
+    );
+  if (names.length === 0 || absent) return unseen;
   const startsIt = (earlier: Workflow, event: string): boolean =>
     event === 'pull_request' || outsiderScenarios(earlier, event, repository, depth + 1).length > 0;
   const events = names
@@ -87,9 +92,10 @@ function outsiderScenarios(workflow: Workflow, event: string, repository: Reposi
   if (event === 'pull_request_target') base.labels = [];
   const scenarios = actions.length > 0 || possible.length === 0 ? [{ actions, ...base }] : [];
   if (event !== 'issues') return scenarios;
-  // A new issue gets labels from a form alone, so a workflow that waits for no label and tests one expects a form.
+  // A workflow that starts for new issues alone and tests a label expects a form, which may be the organisation's.
   const awaitsLabel = !types || types.includes('labeled');
-  const labels = awaitsLabel || repository.formLabels().length > 0 ? repository.formLabels() : undefined;
+  const expectsForm = types?.join() === 'opened' && repository.formLabels().length === 0;
+  const labels = expectsForm ? undefined : repository.formLabels();
   if (awaitsLabel && labels?.length) scenarios.push({ ...base, actions: ['labeled'] });
   return scenarios.map((scenario) => Object.assign(scenario, { labels }));
 }

@@ -23,7 +23,13 @@ function inputsOf(workflow: Workflow, { event, by }: Scenario): Value {
   return recordOf(new Map(inputs));
 }
 
-function start(repository: Repository, workflow: Workflow, scenario: Scenario, chain: readonly Run[]): Run {
+function start(
+  repository: Repository,
+  workflow: Workflow,
+  scenario: Scenario,
+  chain: readonly Run[],
+  misread: Run['misread'] = new Set(),
+): Run {
   const inputs = inputsOf(workflow, scenario);
   let work = 0;
   const run: Run = {
@@ -35,6 +41,8 @@ function start(repository: Repository, workflow: Workflow, scenario: Scenario, c
     earlierArtifacts: chain.at(-1)?.artifacts,
     calls: [],
     called: new Map(),
+    failed: new Set(),
+    misread,
     notes: new Set(),
     spend: (more) => {
       work += more;
@@ -77,13 +85,22 @@ function start(repository: Repository, workflow: Workflow, scenario: Scenario, c
 /** Runs a workflow in every way that it can start, and gives each call to a model that may happen. */
 export function llmCallsOf(repository: Repository, workflow: Workflow, isCalledHere: boolean): LlmCall[] {
   const scenarios = scenariosOf(workflow, repository, isCalledHere);
-  const calls = scenarios.flatMap((scenario) => {
-    // Staff run just the same steps as an outsider, unless something told the two apart.
-    const outsiders = scenarios.filter(({ event, by }) => event === scenario.event && by === 'outsider');
-    const isCovered =
-      scenario.by === 'staff' && outsiders.length > 0 && !outsiders.some(({ dependsOnActor }) => dependsOnActor);
-    return isCovered ? [] : start(repository, workflow, scenario, []).calls;
-  });
+  const runAll = (misread?: Run['misread']): Run[] =>
+    scenarios.flatMap((scenario) => {
+      // Staff run just the same steps as an outsider, unless something told the two apart.
+      const outsiders = scenarios.filter(({ event, by }) => event === scenario.event && by === 'outsider');
+      const isCovered =
+        scenario.by === 'staff' && outsiders.length > 0 && !outsiders.some(({ dependsOnActor }) => dependsOnActor);
+      return isCovered ? [] : start(repository, workflow, scenario, [], misread);
+    });
+  const runs = runAll();
+  // Nobody keeps a script that fails however its workflow starts. It has been misread, and must hide no later step.
+  const misread = new Set(
+    [...(runs[0]?.failed ?? [])].filter(
+      (node) => /\$/.test(String(node.run)) && runs.every(({ failed }) => failed.has(node)),
+    ),
+  );
+  const calls = (misread.size > 0 ? runAll(misread) : runs).flatMap((run) => run.calls);
   // An agent that is switched off is still shown, as one that staff can switch on.
   const last = scenarios.at(-1);
   const mayBeOff =

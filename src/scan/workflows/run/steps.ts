@@ -154,6 +154,7 @@ export function runSteps(
       : !refuted.has(node.if) && condition(node.if, stepScope, place.child('if'));
     const step = ran === false ? undefined : new Step({ job, node, place, scope: stepScope, env, callers, home });
     if (step) runStep(step, definition);
+    if (step?.fails && ran && kind === 'run') job.run.failed.add(node);
     if (step?.fails) job.run.scenario.dependsOnActor = true;
     if (typeof node.id === 'string') steps.set(node.id, stepContext(step, ran));
     if (!step?.fails || (node['continue-on-error'] ?? false) !== false) continue;

@@ -57,8 +57,11 @@ export function downloadArtifacts(
 
 export function downloadArtifact(step: Step): void {
   const runId = mapping(step.node.with)['run-id'];
+  // Where this run has uploaded nothing, the earlier run's artifact is meant.
   const isOther =
-    !step.action.startsWith('actions/') || (runId !== undefined && !String(runId).includes('github.run_id'));
+    !step.action.startsWith('actions/') ||
+    (step.scenario.event === 'workflow_run' && step.job.run.artifacts.size === 0) ||
+    (runId !== undefined && !String(runId).includes('github.run_id'));
   downloadArtifacts(
     step,
     step.input('name').text || step.input('pattern').text,

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import type { Reference, Repository } from '../syntax/repository.ts';
-import { type Taint, union } from '../values/taint.ts';
+import { isReply, type Taint, union } from '../values/taint.ts';
 import { concat, HOLE, literal, taintsOf, unknown, type Value } from '../values/value.ts';
 
 export const WORKSPACE = '/workspace';
@@ -117,6 +117,11 @@ export class Files {
       if (value.taints.length > 0 && overlap(path, other)) taints = union(taints, value.taints);
     });
     return taints;
+  }
+
+  /** What a commit of a path may hold. A reply that went to a file of unknown name may be in any folder. */
+  toCommit(path: string): readonly Taint[] {
+    return union(this.taintsAt(path), /\w\.\w+$/.test(path) ? [] : this.spilled.filter(isReply));
   }
 
   /** A file's content: as a step wrote it, else as the repository has it. */

@@ -26,6 +26,8 @@ export interface Request {
   readsThread?: boolean;
   /** Some of its instructions are in a file that could not be read. */
   unreadPrompt?: boolean;
+  /** The program around it cannot be read, so a later push is taken to be of its work. */
+  isUnseen?: boolean;
   changes?: readonly Change[];
 }
 
@@ -111,7 +113,11 @@ export function callLlm(step: Step, request: Request): Value {
   const everywhere = [WORKSPACE, ...named.filter((name) => !isInside(name, WORKSPACE))];
   const edited = held.acts.flatMap((act) => (can({ acts: [act] }, EDIT, RUN) ? (act.target ?? everywhere) : []));
   for (const path of new Set(edited)) job.files.append(path, reply);
-  if (can(held, RUN) || (can(held, EDIT) && grants.some(({ name }) => /git (?:add|commit)/.test(name))))
+  if (
+    request.isUnseen ||
+    can(held, RUN) ||
+    (can(held, EDIT) && grants.some(({ name }) => /git (?:add|commit)/.test(name)))
+  )
     job.committed = union(job.committed, [call]);
   return reply;
 }

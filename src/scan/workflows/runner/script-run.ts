@@ -59,8 +59,10 @@ export class ScriptRun {
   finish(): void {
     const { step, flow } = this;
     flow.leaveTo(this.passed);
-    step.fails = this.passed.length === 0;
-    for (const [key, value] of mergeVariables(step.fails ? this.failed : this.passed)) {
+    const fails = this.passed.length === 0;
+    step.fails = fails && !step.job.run.misread.has(step.node);
+    if (fails && !step.fails) step.passOn([]);
+    for (const [key, value] of mergeVariables(fails ? this.failed : this.passed)) {
       if (key === `${OUTPUT}*`) step.passOn(value.taints);
       else if (key.startsWith(OUTPUT)) step.outputs.set(key.slice(OUTPUT.length), value);
       else if (key.startsWith(EXPORT)) step.job.exported.set(key.slice(EXPORT.length), value);

@@ -24,6 +24,9 @@ export interface Run {
   calls: LlmCall[];
   /** The ends of the reusable workflows that have run, by all that they were given. */
   called: Map<string, { fails: boolean; outputs: Value }>;
+  /** The scripts that ended this run, and those whose failure is not believed. */
+  failed: Set<Mapping>;
+  misread: ReadonlySet<Mapping>;
   /** Assumptions that are worth stating only if a model runs. */
   notes: Set<string>;
   /** Counts work, and refuses a workflow that needs too much. */

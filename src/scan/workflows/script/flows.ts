@@ -16,7 +16,7 @@ import type { Repository } from '../syntax/repository.ts';
 import { remember } from '../syntax/repository.ts';
 import { isInput } from './names.ts';
 
-const RUNS = ['code', 'shell', 'program'] as const;
+const MAX_IMPORTED = 400_000;
 
 /** Every node that a call, a store or a result is made from. */
 function nodesOf(modules: readonly Module[]): Set<Node> {
@@ -44,6 +44,8 @@ function filesNear(folder: CodeFolder, start: string): string[] {
 export class Flows {
   readonly program: Program;
   readonly entry: Module;
+  /** Some of its imports were left unread. */
+  readonly isPartial: boolean;
   /** The fields that some line assigns. */
   readonly stored: Set<string | undefined>;
   /** The arguments of tools, which any of the LLM calls may write. */
@@ -59,7 +61,14 @@ export class Flows {
     const near = filesNear(new CodeFolder(folder, [], () => false), file.path.replace(/\/?[^/]*$/, ''));
     const sources = new Sources(new CodeFolder(folder, near, () => false), parse);
     this.entry = sources.add(file, language);
-    sources.include([file.path]);
+    // Imports are read nearest first, so the limit cuts off the depths of an application that a script only touches.
+    let size = 0;
+    const isPastLimit = (path: string): boolean => {
+      size += size > MAX_IMPORTED ? 0 : (sources.repository.read(path)?.text.length ?? 0);
+      return size > MAX_IMPORTED;
+    };
+    sources.include([file.path], isPastLimit);
+    this.isPartial = size > MAX_IMPORTED;
     const program = new Program(sources, knowledge);
     this.program = program;
     this.stored = new Set(sources.modules.flatMap(({ stores }) => stores.map(({ text }) => text)));
@@ -88,8 +97,8 @@ export class Flows {
   }
 
   /** The inputs that choose the code or the program that a call runs. */
-  runBy(call: Node): Node[] {
-    return RUNS.flatMap((use) => {
+  runBy(call: Node, uses: readonly ('code' | 'shell' | 'program')[]): Node[] {
+    return uses.flatMap((use) => {
       const operands = this.program.sinks.at(call).filter((sink) => sink.use === use);
       const hits = operands
         .flatMap(({ operand }) => this.#solver.factsOf(operand))

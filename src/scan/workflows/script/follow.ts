@@ -48,6 +48,7 @@ class Follower {
   readonly #visits = new Map<Fn, number>();
   readonly #running = new Set<Fn>();
   readonly #writers = new WeakSet<Value>();
+  #replies: Value['taints'] = [];
   #hasMetLlm = false;
   #hasMetOutput = false;
   #hasEnded = false;
@@ -143,7 +144,9 @@ class Follower {
       const role = roleOf(program, call);
       const edges = role ? [] : program.graph.callees(call);
       const given = edges.length > 0 ? [] : call.inputs.slice(1).flatMap((input) => program.graph.functionsIn(input));
-      const origins = this.#flows.runBy(call);
+      // What a named program does with its arguments is for the shell reader to say.
+      const [name] = role === 'process' ? (this.#values.of(call.inputs[1], frame).items ?? []) : [];
+      const origins = this.#flows.runBy(call, name?.options ? ['code', 'shell'] : ['code', 'shell', 'program']);
       if (!role && edges.length + given.length + origins.length === 0) continue;
       this.#hasMetLlm ||= role === 'llm';
       this.#hasMetOutput ||= nameOf(call.first) === 'setOutput';
@@ -190,7 +193,7 @@ class Follower {
         EMPTY,
       );
     else if (role === 'octokit') {
-      const paged = /^(?:github|octokit)\..*/.exec(call.inputs[1] ? written(call.inputs[1]) : '')?.[0];
+      const paged = name.includes('paginate') && call.inputs[1] ? written(call.inputs[1]) || undefined : undefined;
       const route = `${paged ?? written(call.first)} ${/request|graphql|paginate/.test(name) ? first.text : ''}`;
       answer(callGitHub(step, route, { text: args.map(({ text }) => text).join(' '), taints: taintsOf(args) }, place));
     } else if (role === 'process' || role === 'exec') {
@@ -262,6 +265,7 @@ class Follower {
     const prompt = [{ text: args.map(({ text }) => text).join(' '), taints }];
     const reply = callLlm(step, { agent: 'model', place, site, prompt, grants, env: env(), readsThread: isAgent });
     publishes(step, reply.taints, place);
+    this.#replies = union(this.#replies, reply.taints);
     for (const node of toolArguments) this.#values.answer(node, newFrame(), reply);
     for (const { fn } of program.tools) this.#visit(fn, newFrame(), undefined);
     return reply;
@@ -289,8 +293,11 @@ class Follower {
 
   #save(path: Value, content: Value): void {
     this.#hasMetOutput ||= path.text.includes(OUTPUT_PATH);
-    const isChosen = path.taints.some(isReply);
-    const taints = union(content.taints, path.taints.filter(isReply));
+    // Where neither the name nor the content can be traced, the flow from the LLM has probably been lost.
+    const isLost = [path, content].every(({ text, taints }) => text.endsWith(HOLE) && taints.length === 0);
+    const chooser = isLost && content.text === HOLE ? this.#replies : path.taints.filter(isReply);
+    const isChosen = chooser.length > 0;
+    const taints = union(content.taints, chooser);
     // A name that is not known is taken for a data file in the workspace, unless an LLM picks it.
     const name = isChosen ? '.' : path.text.replace(/^\uE000+\//, '').replace(/\uE000$/, `${HOLE}.txt`);
     for (const each of path.options?.filter(Boolean) ?? [name])
@@ -321,7 +328,7 @@ export async function startEngine(): Promise<Follow> {
     return {
       result,
       fails: follower.fails,
-      isBroken: sources.broken.has(flows.entry),
+      isBroken: sources.broken.has(flows.entry) || flows.isPartial,
       texts: sources.modules.map((module) => module.file.text),
       hasLlm: llmCalls.size + unreadAgents.length > 0,
     };

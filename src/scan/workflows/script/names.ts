@@ -19,7 +19,7 @@ const ROLES = {
   variable: /(?:^|\.)(?:getenv|(?:environ|env)\.get|getInput)$/,
   arguments: /(?:^|\.)(?:parse_(?:known_)?args|parseArgs|minimist|yargs|stdin\.read\w*)$/,
   octokit:
-    /(?:^|\.)(?:(?:github|octokit)\.(?:rest|paginate|request|graphql|issues|pulls|repos|orgs|teams|git)|rest\.\w+)(?:\.|$)|\.(?:get_(?:issues?|pulls?|\w*comments?|collaborator_permission)|has_in_(?:collaborators|members)|search_issues|(?:create|update)_file|create_git_(?:blob|tree)|create_\w*(?:comment|review))$/,
+    /(?:^|\.)(?:(?:github|octokit)\.(?:rest|paginate|request|graphql|issues|pulls|repos|orgs|teams|git)|rest\.\w+)(?:\.|$)|\.(?:issues|pulls|repos|orgs|teams|git)\.(?:get|list|create|update|check|compare|upload)(?:[A-Z]\w*)?$|\.(?:get_(?:issues?|pulls?|\w*comments?|collaborator_permission)|has_in_(?:collaborators|members)|search_issues|(?:create|update)_file|create_git_(?:blob|tree)|create_\w*(?:comment|review))$/,
   git: /(?:^|\.)(?:git|index|origin|simpleGit\(\)|remote\(\))\.(?:add|commit|push|apply)$/,
   exec: /^\.?exec\.(?:exec|getExecOutput)$/,
   open: /^(?:(?:io|codecs)\.)?open$|\.open$|createWriteStream$|NamedTemporaryFile$|fdopen$/,

@@ -9,7 +9,9 @@ import { callLlm } from '../runner/llm.ts';
 import { publishes } from '../runner/outlets.ts';
 import { fetchedText } from '../runner/prompt.ts';
 import { environmentVariable } from '../runner/script-run.ts';
+import type { Step } from '../runner/state.ts';
 import { AGENT_NAME, mentionsLlmApi } from '../syntax/hints.ts';
+import { mapping } from '../syntax/workflow.ts';
 import type { Taint } from '../values/taint.ts';
 import { isPointer, isReply, isSecret, isText, union } from '../values/taint.ts';
 import type { Truth } from '../values/value.ts';
@@ -21,6 +23,7 @@ const FILE_NAME = /["'`]([\w./-]+\.(?:md|txt|json|ya?ml|patch|diff|log|sh|py|js|
 const READS_THREADS =
   /\/(?:issues|pulls)\b|["'](?:issue|pr)["'],\s*["'](?:view|list|diff)|gh (?:issue|pr) (?:view|list|diff)/;
 const BUNDLE = /__(?:webpack|nccwpck)_require__|__commonJS\(|^.{3000}.*\bfunction\b/m;
+const SEARCH_PATH = /\bsys\.path\.(?:insert\(\d, *|append\()["']([\w./-]+)["']\)/;
 const GATE = /permission|membership|collaborator|association|\blogin\b|\bactor\b/i;
 
 /** A program that a command starts. Its text is undefined when it is not here. */
@@ -56,6 +59,9 @@ function givenTo({ step, place, args, env, input, path }: Command, { text, paste
   return fetches ? union(taints, [fetchedText(step, 'the text that a script fetches', place)]) : taints;
 }
 
+const isCheck = ({ args }: Command): boolean => /test|lint|build/.test(args.operands()[0]?.text ?? '');
+const isOwnVariable = ({ node }: Step, name: string): boolean => name in mapping(node.env);
+
 /** A program that is not followed may print, give out and leave on the disk whatever it is given. */
 function runUnread(command: Command, started: Started, given: readonly Taint[], mayCallLlm: boolean): void {
   const { step, place, source } = command;
@@ -63,12 +69,22 @@ function runUnread(command: Command, started: Started, given: readonly Taint[], 
   const { text, path } = started;
   let taints = given;
   const hasKey = holdsLlmKey(command.env());
-  const isHandedText = given.some(isText) && !/test|lint|build/.test(command.args.operands()[0]?.text ?? '');
+  // A script that is not here can open the event's file by itself.
+  const opensEvent = text === undefined && !!path && step.scenario.by === 'outsider' && !given.some(isText);
+  const read = opensEvent ? union(given, [{ ...eventTaint(step.scenario), place }]) : given;
+  const isHandedText = read.some(isText) && !isCheck(command);
   if (text === undefined ? hasKey && isHandedText : mayCallLlm) {
     const grants: Grant[] = [
       { name: text === undefined ? 'a program that is not here' : "the script's tools", acts: [], isUnknown: true },
     ];
-    taints = callLlm(step, { agent: 'model', place, site: source, prompt: [unknown(given)], grants }).taints;
+    taints = callLlm(step, {
+      agent: 'model',
+      place,
+      site: source,
+      prompt: [unknown(read)],
+      grants,
+      isUnseen: true,
+    }).taints;
     publishes(step, taints, place);
   } else if (text === undefined && hasKey && (given.length > 0 || AGENT_NAME.test(source))) {
     run.repository.facts.assume(
@@ -91,7 +107,8 @@ export function runProgramText(command: Command, started: Started): Truth {
     return undefined;
   }
   const file = path === undefined || files.written.has(path) ? undefined : files.origin(path);
-  const folder = files.inRepository(`${command.path(started.folder ?? '.')}/.`)?.replace(/\/?\.$/, '') ?? '';
+  const start = started.folder ?? SEARCH_PATH.exec(text)?.[1] ?? '.';
+  const folder = files.inRepository(`${command.path(start)}/.`)?.replace(/\/?\.$/, '') ?? '';
   const near = file ? foldersAround(file.path) : ['.', folder];
   // A script that imports an LLM's library and holds no credential is testing it, not calling it.
   const canSignIn =
@@ -129,7 +146,10 @@ export function runProgramText(command: Command, started: Started): Truth {
     place,
   });
   const keys = [...command.env()].flatMap((entry) => (holdsLlmKey(new Map([entry])) ? [entry[0]] : []));
-  const usesKey = given.some(isText) && texts.some((each) => keys.some((name) => each.includes(name)));
+  // A library may read the key by itself, so one that is set for this very step counts too.
+  const isUsed = (name: string): boolean =>
+    (isOwnVariable(step, name) && !isCheck(command)) || texts.some((each) => each.includes(name));
+  const usesKey = given.some(isText) && keys.some(isUsed);
   const isMissed =
     !hasLlm &&
     !fails &&

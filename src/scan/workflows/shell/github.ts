@@ -112,10 +112,10 @@ export function git(command: Command): undefined {
   let printed = UNKNOWN;
   switch (verb?.text) {
     case 'add':
-      for (const target of operands.length > 0 ? operands.map(path) : [here]) commit(job.files.taintsAt(target));
+      for (const target of operands.length > 0 ? operands.map(path) : [here]) commit(job.files.toCommit(target));
       break;
     case 'commit':
-      if (args.flag('-a', '-am', '--all')) commit(job.files.taintsAt(here));
+      if (args.flag('-a', '-am', '--all')) commit(job.files.toCommit(here));
       for (const target of operands) commit(job.files.taintsAt(path(target)));
       break;
     case 'apply':

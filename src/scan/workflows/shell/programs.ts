@@ -5,6 +5,7 @@ import type { Interpreter } from '../../../knowledge/shell/launchers.ts';
 import { agentCommands } from '../../../knowledge/workflows/index.ts';
 import { runKnownCommand } from '../agents/commands.ts';
 import { AGENTS } from '../agents/index.ts';
+import { isAboutStranger } from '../events/stranger.ts';
 import { Arguments } from '../runner/arguments.ts';
 import type { Command } from '../runner/command.ts';
 import { callLlm } from '../runner/llm.ts';
@@ -55,6 +56,8 @@ function request(command: Command): Truth {
       ? (body: Value) => command.write(target, body)
       : command.print;
   const operands = args.operands([...NOT_THE_BODY, ...BODY]);
+  // `-w` prints the status, whatever becomes of the body.
+  if (target && args.flag('-w', '--write-out') && !operands.some(isAboutStranger)) command.print(UNKNOWN);
   const url = args.value('--url') ?? operands.find(({ text }) => /\/\w|^http/.test(text)) ?? operands.at(-1) ?? EMPTY;
   const sent = sentBy(command);
   if (callsLlmApi(url.text, sent.map(({ text }) => text).join(' '), step.packs)) {
