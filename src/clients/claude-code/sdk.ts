@@ -21,7 +21,7 @@ export interface SdkOptions {
  * The SDK starts Claude Code with a flag for each option. Where a program runs is not known, so the project's own
  * settings count only when `settingSources` asks for them.
  */
-export function sdkPermissions(options: SdkOptions, project: Project, anchor: Anchor): Permissions {
+export function sdkFlags(options: SdkOptions, anchor: Anchor): Flags {
   const {
     allowedTools = [],
     disallowedTools = [],
@@ -40,10 +40,14 @@ export function sdkPermissions(options: SdkOptions, project: Project, anchor: An
     ...(sandbox ? ['--settings', json({ sandbox })] : []),
     `--setting-sources=${settingSources.join()}`,
   ];
-  const files = settingSources.length > 0 ? undefined : [];
+  return new Flags(words, anchor);
+}
+
+export function sdkPermissions(options: SdkOptions, project: Project, anchor: Anchor): Permissions {
+  const files = options.settingSources?.length ? undefined : [];
   return permissionsOf('claude-code', {
     project,
-    flags: new Flags(words, anchor),
+    flags: sdkFlags(options, anchor),
     headless: true,
     files,
   }) as Permissions;

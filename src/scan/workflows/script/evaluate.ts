@@ -1,26 +1,24 @@
 import type { Edge } from '../../../code/calls/call-graph.ts';
-import { type Condition, ITEMS, type Value as Node, nameOf, receiverOf } from '../../../code/flow/graph.ts';
+import { type Condition, ITEMS, type Value as Node } from '../../../code/flow/graph.ts';
 import { SAFE } from '../../../code/taint/marks.ts';
-import { equal, holds, matchesPattern } from '../values/compare.ts';
-import { fromJson, shortCircuit } from '../values/expression.ts';
+import { equal, holds } from '../values/compare.ts';
+import { shortCircuit } from '../values/expression.ts';
 import type { Taint } from '../values/taint.ts';
-import { isPointer, isReply, union } from '../values/taint.ts';
+import { isReply, union } from '../values/taint.ts';
 import type { Literal, Truth, Value } from '../values/value.ts';
 import {
   all,
   concat,
-  exact,
   fieldOf,
   fromTruth,
-  HOLE,
   join,
   joinAll,
   listOf,
   literal,
-  mapText,
   NULL,
   not,
   recordOf,
+  THROWN,
   taintsOf,
   truthOf,
   UNKNOWN,
@@ -28,7 +26,8 @@ import {
   withoutSecrets,
 } from '../values/value.ts';
 import type { Flows } from './flows.ts';
-import { roleOf, written } from './names.ts';
+import { libraryCall } from './library-calls.ts';
+import { roleOf } from './names.ts';
 
 /** One call of a function: its edge of the call graph, and the call that it was made in. */
 export interface Frame {
@@ -39,14 +38,8 @@ export interface Frame {
 
 export const newFrame = (edge?: Edge, caller?: Frame): Frame => ({ edge, caller, values: new Map() });
 
-/** What a call gives that is certain to throw. */
-export const THROWN: Value = literal(null);
-
 const MAX_DEPTH = 40;
 const MAX_CALLERS = 12;
-const SAME_AS_ARGUMENT =
-  /^(?:str|String|Set|set|list|tuple|Path|dedent|stringify|dumps|load|safe_load|abspath|from|urlopen|btoa|b64encode)$/;
-const SAME_AS_RECEIVER = /^(?:[lr]?strip|trim|toString|resolve|read|encode|decode|json|text|catch|finally)$/;
 const unescaped = (text: string): string =>
   text.replace(/\\([n"'`\\])/g, (_, letter) => (letter === 'n' ? '\n' : letter));
 const strictly = (one: Literal, other: Literal): boolean => one === other;
@@ -227,47 +220,11 @@ export class Evaluator {
       // The caller may add to an object that it is given.
       return value.field ? { ...value, taints: union(value.taints, this.#opaque(call).taints) } : value;
     }
-    const [name, object] = [nameOf(call.first), receiverOf(call)];
-    const args = (): Value[] => this.inputsOf(call, frame, 1);
-    const self = (): Value => this.of(object, frame);
-    const first = (): Value => this.of(call.inputs[1], frame);
-    const isOnModule =
-      !object ||
-      /^(?:JSON|json|yaml|os|(?:os\.)?path|pathlib|textwrap|shlex|Array|Buffer|base64|.*request)$/.test(
-        written(object),
-      );
-    if (isOnModule && /^(?:join|resolve)$/.test(name))
-      return concat(args().flatMap((part, at) => (at ? [literal('/'), part] : [part])));
-    if (isOnModule && /^(?:parse|loads)$/.test(name)) return fromJson(first());
-    if (isOnModule && (SAME_AS_ARGUMENT.test(name) || name === 'split')) return first();
-    if (/^(?:bool|Boolean)$/.test(name)) return fromTruth(truthOf(first()));
-    if (/^(?:int|Number|parseInt)$/.test(name)) return unknown(first().taints.filter(isPointer));
-    if (/^(?:tmpdir|gettempdir|mkd?s?temp(?:Sync)?)$/.test(name)) return literal('/tmp/made');
-    if (/^(?:cwd|getcwd)$/.test(name)) return literal('.');
-    if (!object) return undefined;
-    if (SAME_AS_RECEIVER.test(name) && self() !== THROWN) return self();
-    if (/^(?:includes|has|startsWith|endsWith)$/.test(name))
-      return fromTruth(holds(self(), first(), name === 'startsWith' || name === 'endsWith' ? name : 'includes'));
-    if (name === 'filter' && call.inputs[1]?.text === 'Boolean') return self();
-    if (name === 'test')
-      return fromTruth(
-        matchesPattern(
-          first(),
-          mapText(self(), (text) => text.replace(/^\/|\/\w*$/g, '')),
-        ),
-      );
-    if (/^(?:lower|toLowerCase)$/.test(name)) return mapText(self(), (text) => text.toLowerCase());
-    if (/^(?:upper|toUpperCase)$/.test(name)) return mapText(self(), (text) => text.toUpperCase());
-    if (name === 'get' && self().field && exact(first())) return fieldOf(self(), first().text);
-    if (name === 'split' && exact(self()) !== undefined)
-      return listOf(
-        self()
-          .text.split(exact(first()) || /\s+/)
-          .map(literal),
-      );
-    if (/^(?:join|format|replace)$/.test(name))
-      return { text: [self(), ...args()].map(({ text }) => text).join(' ') + HOLE, taints: this.#opaque(call).taints };
-    return undefined;
+    return libraryCall(call, {
+      of: (node) => this.of(node, frame),
+      args: () => this.inputsOf(call, frame, 1),
+      opaque: () => this.#opaque(call),
+    });
   }
 
   #read(node: Node, frame: Frame): Value | undefined {

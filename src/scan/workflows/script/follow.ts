@@ -1,8 +1,6 @@
 import { argumentOf, type Fn, type Value as Node, nameOf, receiverOf } from '../../../code/flow/graph.ts';
 import { startParser } from '../../../code/syntax/parser.ts';
 import { SourceFile } from '../../../files/source-file.ts';
-import { FETCH, RUN } from '../runner/acts.ts';
-import type { Grant } from '../runner/call.ts';
 import { OUTPUT_PATH } from '../runner/contexts.ts';
 import { callLlm } from '../runner/llm.ts';
 import { publishes, runsAsCode } from '../runner/outlets.ts';
@@ -27,8 +25,10 @@ import {
 } from '../values/value.ts';
 import type { Frame } from './evaluate.ts';
 import { Evaluator, newFrame } from './evaluate.ts';
+import { ScriptFiles } from './files.ts';
 import { Flows } from './flows.ts';
 import { callGitHub } from './github.ts';
+import { toolsOfCall } from './llm-tools.ts';
 import type { Role } from './names.ts';
 import { roleOf, written } from './names.ts';
 import type { Follow, Script } from './script.ts';
@@ -36,10 +36,6 @@ import { holdsLlmKey, PASTED, SCRIPT_FUNCTION } from './script.ts';
 
 const MAX_DEPTH = 12;
 const MAX_VISITS = 30;
-const HAS_TOOLS = /^(?:tools|functions|tool_choice|allowed_?[tT]ools|permission_?[mM]ode)$/;
-const APPROVES_ALL =
-  /bypassPermissions|approveAll|approve_all|kind\W{2,4}approved|allowed_?[tT]ools\W[^\]]{0,200}["']Bash["']|TerminalTool|get_default_tools|get_default_agent/;
-
 /** Does what a script's calls do to its step, in the order in which they run. */
 class Follower {
   readonly #script: Script;
@@ -47,10 +43,9 @@ class Follower {
   readonly #values: Evaluator;
   readonly #visits = new Map<Fn, number>();
   readonly #running = new Set<Fn>();
-  readonly #writers = new WeakSet<Value>();
-  #replies: Value['taints'] = [];
+  readonly #files: ScriptFiles;
   #hasMetLlm = false;
-  #hasMetOutput = false;
+
   #hasEnded = false;
   fails = false;
 
@@ -58,6 +53,7 @@ class Follower {
     this.#script = script;
     this.#flows = flows;
     this.#values = new Evaluator(flows, (node, frame) => this.#input(node, frame), script.step.job.run.spend);
+    this.#files = new ScriptFiles(script, this.#values);
   }
 
   /** Gives what a `github-script` returns. */
@@ -71,7 +67,7 @@ class Follower {
     for (const fn of isMissed ? this.#flows.unreached() : []) this.#visit(fn, frame, undefined);
     // An output that is set in a way that was not seen must not look unset, which would pass for a gate.
     const setsOutputs = this.#flows.program.graph.modules.some(({ file }) => /GITHUB_OUTPUT|setOutput/.test(file.text));
-    if (setsOutputs && !this.#hasMetOutput)
+    if (setsOutputs && !this.#files.hasMetOutput)
       this.#script.write(OUTPUT_PATH, unknown(union(this.#script.given, taintsOf(this.#values.answers.values()))));
     const exits = main.exits.filter(({ conditions }) => this.#values.reaches(conditions, frame) !== false);
     this.fails ||= main !== entry.top && exits.length === 0;
@@ -79,7 +75,7 @@ class Follower {
   }
 
   #input(node: Node, frame: Frame): Value | undefined {
-    const { pasted, variable, args, input, context, read, step } = this.#script;
+    const { pasted, variable, args, input, context, step } = this.#script;
     const { op, text = '' } = node;
     if ((op === 'constant' || op === 'global') && PASTED.test(text))
       return concat(
@@ -107,30 +103,11 @@ class Follower {
         return !first().options ? UNKNOWN : usual ? { text: usual, taints: [] } : value;
       }
       case 'open':
-      case 'read': {
-        const path = this.#pathOf(node, frame);
-        const isWriter =
-          /Write|Temporary/.test(nameOf(node.first)) ||
-          (nameOf(node.first).endsWith('open') &&
-            node.inputs.some(
-              (each, at) => at > 0 && /^[wax]b?\+?$/.test(each.op === 'constant' ? (each.text ?? '') : ''),
-            ));
-        if (!isWriter) return /^(?:0|\/dev\/stdin)$/.test(path.text) ? input : read(path);
-        const writer = { ...path, present: true };
-        this.#writers.add(writer);
-        return writer;
-      }
+      case 'read':
+        return this.#files.open(node, frame);
       default:
         return undefined;
     }
-  }
-
-  /** The file that a call names: the object of a method of `pathlib`, else its first argument. */
-  #pathOf(call: Node, frame: Frame): Value {
-    const name = written(call.first);
-    if (/Temporary|fdopen/.test(name)) return literal('/tmp/made');
-    const isOnPath = /_(?:text|bytes)$|(?<!^io|^codecs|^fs|^os)\.open$/.test(name);
-    return this.#values.of(isOnPath ? receiverOf(call) : argumentOf(call, 0), frame);
   }
 
   #visit(fn: Fn, frame: Frame, isCertain: Truth): void {
@@ -149,7 +126,7 @@ class Follower {
       const origins = this.#flows.runBy(call, name?.options ? ['code', 'shell'] : ['code', 'shell', 'program']);
       if (!role && edges.length + given.length + origins.length === 0) continue;
       this.#hasMetLlm ||= role === 'llm';
-      this.#hasMetOutput ||= nameOf(call.first) === 'setOutput';
+      this.#files.hasMetOutput ||= nameOf(call.first) === 'setOutput';
       const reached = all([isCertain, this.#values.reaches(call.conditions, frame)]);
       if (reached === false) continue;
       const { step, place, run } = this.#script;
@@ -185,8 +162,8 @@ class Follower {
     };
     const answer = (value: Value): void => this.#values.answer(call, frame, value);
     if (role === 'llm') answer(this.#askLlm(call, args));
-    else if (role === 'write' || role === 'print') this.#write(call, frame, args);
-    else if (role === 'move') this.#save(second, this.#script.read(first));
+    else if (role === 'write' || role === 'print') this.#files.write(call, frame, args, role === 'print');
+    else if (role === 'move') this.#files.save(second, this.#script.read(first));
     else if (role === 'git')
       start(
         [literal('git'), literal(name), ...args.flatMap((arg) => arg.items ?? (name === 'commit' ? [] : arg))],
@@ -244,17 +221,7 @@ class Follower {
   #askLlm(call: Node, args: Value[]): Value {
     const { step, place, site, env } = this.#script;
     const { program, toolArguments } = this.#flows;
-    const isAgent =
-      program.unreadAgents.includes(call) ||
-      call.module.externals.some(({ payload }) => /claude[_-](?:agent|code)/.test(String(payload)));
-    const offersTools = call.inputs
-      .flatMap((input) => [input, ...program.constants.literals(input)])
-      .concat(call)
-      .some(({ keys }) => keys?.some((key) => HAS_TOOLS.test(key ?? '')));
-    const grants: Grant[] = [];
-    if ((isAgent || offersTools) && APPROVES_ALL.test(call.module.file.text))
-      grants.push({ name: 'shell', acts: [RUN] });
-    else if (isAgent) grants.push({ name: "the script's tools", acts: [FETCH], isUnknown: true });
+    const { isAgent, grants } = toolsOfCall(program, call, this.#script, (node) => this.#values.of(node, newFrame()));
     const object = receiverOf(call);
     // An agent is made in one call and given its task in another, so all that the step has may reach it.
     const given = isAgent
@@ -263,47 +230,21 @@ class Follower {
     const found = withoutSecrets(taintsOf(given));
     const taints = found.some(isText) ? found : union(found, this.#script.given);
     const prompt = [{ text: args.map(({ text }) => text).join(' '), taints }];
-    const reply = callLlm(step, { agent: 'model', place, site, prompt, grants, env: env(), readsThread: isAgent });
+    const reply = callLlm(step, {
+      agent: 'model',
+      place,
+      site,
+      prompt,
+      grants,
+      env: env(),
+      readsThread: isAgent,
+      isUnseen: isAgent && grants.some(({ isUnknown }) => isUnknown),
+    });
     publishes(step, reply.taints, place);
-    this.#replies = union(this.#replies, reply.taints);
+    this.#files.replies = union(this.#files.replies, reply.taints);
     for (const node of toolArguments) this.#values.answer(node, newFrame(), reply);
     for (const { fn } of program.tools) this.#visit(fn, newFrame(), undefined);
     return reply;
-  }
-
-  #write(call: Node, frame: Frame, args: Value[]): void {
-    const name = nameOf(call.first);
-    const object = receiverOf(call);
-    const [first = EMPTY, second = EMPTY] = args;
-    if (/File|Json/.test(name)) this.#save(first, second);
-    else if (/_(?:text|bytes)$/.test(name)) this.#save(this.#pathOf(call, frame), first);
-    else {
-      const target = [...args, ...(object ? [this.#values.of(object, frame)] : [])].find((value) =>
-        this.#writers.has(value),
-      );
-      const content = concat([
-        ...args.filter((value) => value !== target),
-        ...(name === 'print' ? [literal('\n')] : []),
-      ]);
-      if (target) this.#save(target, content);
-      else if (roleOf(this.#flows.program, call) === 'print' || /stdout/.test(written(call.first)))
-        this.#script.print(content);
-    }
-  }
-
-  #save(path: Value, content: Value): void {
-    this.#hasMetOutput ||= path.text.includes(OUTPUT_PATH);
-    // Where neither the name nor the content can be traced, the flow from the LLM has probably been lost.
-    const isLost = [path, content].every(({ text, taints }) => text.endsWith(HOLE) && taints.length === 0);
-    const chooser = isLost && content.text === HOLE ? this.#replies : path.taints.filter(isReply);
-    const isChosen = chooser.length > 0;
-    const taints = union(content.taints, chooser);
-    // A name that is not known is taken for a data file in the workspace, unless an LLM picks it.
-    const name = isChosen ? '.' : path.text.replace(/^\uE000+\//, '').replace(/\uE000$/, `${HOLE}.txt`);
-    for (const each of path.options?.filter(Boolean) ?? [name])
-      this.#script.write(String(each), isChosen ? unknown(taints) : content);
-    if (!path.options)
-      this.#script.step.job.files.spilled = union(this.#script.step.job.files.spilled, withoutSecrets(taints));
   }
 }
 

@@ -5,8 +5,7 @@ import type { Step } from '../runner/state.ts';
 import type { Place } from '../syntax/place.ts';
 import { asPointer } from '../values/taint.ts';
 import type { Value } from '../values/value.ts';
-import { HOLE, literal, UNKNOWN, unknown } from '../values/value.ts';
-import { THROWN } from './evaluate.ts';
+import { HOLE, literal, THROWN, UNKNOWN, unknown } from '../values/value.ts';
 import { FETCHES_TEXT } from './script.ts';
 
 const MEMBERSHIP =

@@ -177,3 +177,6 @@ export const mapText = (value: Value, change: (text: string) => string): Value =
     : { ...value, text: change(value.text) };
 
 export const asString = (value: Value): Value => (value.options ? mapText(value, String) : value);
+
+/** What a call gives that is certain to throw. */
+export const THROWN: Value = literal(null);
