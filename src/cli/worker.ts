@@ -2,5 +2,6 @@ import { helpWith } from '../files/threads.ts';
 
 // The entry of a worker thread: every task that `shareWork` may name.
 void helpWith({
+  source: async (setup) => (await import('../code/syntax/grammars.ts')).startParsing(setup),
   workflows: async (setup) => (await import('../scan/workflows/reader.ts')).startInWorker(setup),
 });

@@ -272,7 +272,8 @@ export class CallGraph {
       this.pointsTo.overflowed.add(call.first);
       return;
     }
-    const edge = { ...target, bindings: bindingsOf(target) };
+    const { isGuess, constructs } = target;
+    const edge = { call, fn, isGuess, constructs, bindings: bindingsOf(target).slice() };
     appendTo(this.#callees, call, edge);
     appendTo(this.#callers, fn, edge);
     if (!passesPointees) return;

@@ -1,3 +1,4 @@
+import { withOne } from '../../core/collections.ts';
 import { Fn, NO_VALUES, Value } from '../flow/graph.ts';
 import { Instance, Library, type Pointee } from './pointees.ts';
 
@@ -14,7 +15,7 @@ const SHORT = 16;
 const NONE: readonly Pointee[] = [];
 
 class Slot {
-  readonly pointees: Pointee[] = [];
+  pointees = NONE;
   records = 0;
   libraries = 0;
   instances = 0;
@@ -39,12 +40,6 @@ class Slot {
   }
 }
 
-const withOne = (list: Value[], value: Value): Value[] => {
-  if (list === NO_VALUES) return [value];
-  list.push(value);
-  return list;
-};
-
 /** Inclusion-based points-to sets, solved on a worklist. `onUse` applies the rule of each use. */
 export class PointsTo {
   /** Values that could be more things than are kept. */
@@ -52,7 +47,6 @@ export class PointsTo {
   /** The steps that are left, and where they ran out. */
   allowance = Number.POSITIVE_INFINITY;
   stoppedAt: Value | undefined;
-  readonly #slots = new Map<Value, Slot>();
   readonly #pending: (Value | Pointee)[] = [];
   readonly #onUse: (use: Value, used: Value, pointee: Pointee) => void;
 
@@ -64,24 +58,20 @@ export class PointsTo {
   }
 
   #slot(value: Value): Slot {
-    let slot = this.#slots.get(value);
-    if (!slot) {
-      slot = new Slot();
-      this.#slots.set(value, slot);
-    }
-    return slot;
+    value.slot ??= new Slot();
+    return value.slot as Slot;
   }
 
   of(value: Value): readonly Pointee[] {
-    return this.#slots.get(value)?.pointees ?? NONE;
+    return (value.slot as Slot | undefined)?.pointees ?? NONE;
   }
 
   flowsFrom(value: Value): readonly Value[] {
-    return this.#slots.get(value)?.flows ?? NO_VALUES;
+    return (value.slot as Slot | undefined)?.flows ?? NO_VALUES;
   }
 
   sourcesOf(value: Value): readonly Value[] {
-    return this.#slots.get(value)?.sources ?? NO_VALUES;
+    return (value.slot as Slot | undefined)?.sources ?? NO_VALUES;
   }
 
   add(value: Value, given: Pointee): void {
@@ -107,7 +97,7 @@ export class PointsTo {
       this.overflowed.add(value);
       return;
     }
-    slot.pointees.push(pointee);
+    slot.pointees = withOne(slot.pointees, pointee);
     slot.index?.add(pointee);
     if (slot.pointees.length === SHORT) slot.index = new Set(slot.pointees);
     this.#pending.push(value, pointee);
@@ -151,8 +141,7 @@ export class PointsTo {
   watch(value: Value, watcher: (pointee: Pointee) => void): void {
     if (value.op === 'constant') return;
     const slot = this.#slot(value);
-    slot.watchers ??= [];
-    slot.watchers.push(watcher);
+    slot.watchers = withOne(slot.watchers ?? [], watcher);
     for (const pointee of [...slot.pointees]) watcher(pointee);
   }
 

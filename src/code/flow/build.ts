@@ -1,3 +1,4 @@
+import { withOne } from '../../core/collections.ts';
 import type { SourceFile } from '../../files/source-file.ts';
 import type { LanguageName } from '../languages.ts';
 import type { Arm, Item, Node } from '../syntax/ir.ts';
@@ -117,7 +118,7 @@ class Builder implements Reader {
     else if (node.op === 'return' || node.op === 'yield') {
       const exit = frame.make('return', node.at, [this.value(node.value, frame)]);
       frame.fn.returned.add(exit);
-      frame.fn.exits.push(exit);
+      frame.fn.exits = withOne(frame.fn.exits, exit);
       frame.isDead ||= node.op === 'return';
     } else if (node.op === 'raise') {
       this.#all(node.parts, frame);
@@ -184,7 +185,8 @@ class Builder implements Reader {
       inputs.push(this.value(value, frame, text));
       keys?.push(text);
     }
-    return { inputs, keys };
+    // Copies are no larger than they need be.
+    return { inputs: inputs.slice(), keys: keys?.slice() };
   }
 
   #call({ callee, items, at, isTagged }: Of<'call'>, frame: Frame): Value {

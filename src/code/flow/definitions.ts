@@ -1,3 +1,4 @@
+import { withOne } from '../../core/collections.ts';
 import type { ClassNode, FunctionNode, Node, Parameter } from '../syntax/ir.ts';
 import { readAnnotation } from './annotations.ts';
 import { Frame } from './frame.ts';
@@ -97,7 +98,9 @@ export function defineFunction(
   fn.returned.isPlain = returns.isPlain;
   if (returns.types.length > 0) fn.returnTypes = returns.types.map((type) => reader.value(type, outer));
   for (const statement of node.body) reader.run(statement, frame);
-  if (!frame.isDead) fn.exits.push(frame.make('return', node.at));
+  if (!frame.isDead) fn.exits = withOne(fn.exits, frame.make('return', node.at));
+  // Copies are no larger than they need be.
+  [fn.calls, fn.parameters] = [fn.calls.slice(), fn.parameters.slice()];
   if (node.decorators.length > 0) fn.decorators = decorate(reader, node.decorators, fn.value, outer);
   return fn.value;
 }

@@ -1,3 +1,4 @@
+import { withOne } from '../../core/collections.ts';
 import type { SourceFile } from '../../files/source-file.ts';
 import type { LanguageName } from '../languages.ts';
 import type { Primitive } from '../syntax/ir.ts';
@@ -48,6 +49,18 @@ export interface Condition {
 
 let count = 0;
 
+/** Most values have one input and one use, and a list for each would take as much memory as the value itself. */
+type OneOrMore = Value | Value[];
+const listOf = (values: OneOrMore): Value[] => (Array.isArray(values) ? values : [values]);
+
+function including(values: OneOrMore, value: Value): OneOrMore {
+  if (!Array.isArray(values)) return values === value ? values : [values, value];
+  return values.length === 0 ? value : values[values.length - 1] === value ? values : withOne(values, value);
+}
+
+const FORMS = [undefined, 'index', 'tuple', 'tagged', 'markup', 'decorator'] as const;
+const FLAGS = { form: 7, isTested: 8, isPlain: 16 };
+
 /** One value of the flow graph, in static single assignment form. */
 export class Value {
   readonly id = count++;
@@ -55,48 +68,75 @@ export class Value {
   readonly at: number;
   readonly fn: Fn;
   readonly conditions: Condition | undefined;
-  inputs: Value[];
-  uses: Value[] = NO_VALUES;
   /** A string constant, a field, a variable, an operator, or an imported name. */
   text: string | undefined;
   /** For a call or a record: the name of each input that has one. */
   keys: (string | undefined)[] | undefined = undefined;
-  form: Form | undefined = undefined;
   /** A constant's value, an import's module, or what a definition defines. */
   payload: Primitive | Fn | Class = null;
-  /** Some condition depends on it. */
-  isTested = false;
-  /** Its annotation says that it is text or a number, so it is no object to call. */
-  isPlain = false;
+  /** What the points-to analysis knows of it. */
+  slot: unknown = undefined;
+  #inputs: OneOrMore;
+  #uses: OneOrMore = NO_VALUES;
+  #flags = 0;
 
   constructor(op: Op, at: number, fn: Fn, inputs: Value[], text?: string, conditions?: Condition) {
     this.op = op;
     this.at = at;
     this.fn = fn;
-    this.inputs = inputs;
+    this.#inputs = inputs.length === 1 ? (inputs[0] as Value) : inputs.length === 0 ? NO_VALUES : inputs;
     this.text = text;
     this.conditions = conditions;
-    for (const input of inputs) input.#addUse(this);
-  }
-
-  #addUse(use: Value): void {
-    if (this.uses === NO_VALUES) this.uses = [use];
-    else if (this.uses.at(-1) !== use) this.uses.push(use);
+    for (const input of inputs) input.#uses = including(input.#uses, this);
   }
 
   add(input: Value): void {
-    if (input === this || this.inputs.at(-1) === input) return;
-    this.inputs = this.inputs === NO_VALUES ? [] : this.inputs;
-    this.inputs.push(input);
-    input.#addUse(this);
+    if (input === this) return;
+    this.#inputs = including(this.#inputs, input);
+    input.#uses = including(input.#uses, this);
+  }
+
+  get inputs(): Value[] {
+    return listOf(this.#inputs);
+  }
+
+  get uses(): Value[] {
+    return listOf(this.#uses);
   }
 
   get first(): Value {
-    return this.inputs[0] as Value;
+    const inputs = this.#inputs;
+    return Array.isArray(inputs) ? (inputs[0] as Value) : inputs;
   }
 
   get module(): Module {
     return this.fn.module;
+  }
+
+  get form(): Form | undefined {
+    return FORMS[this.#flags & FLAGS.form];
+  }
+
+  set form(form: Form) {
+    this.#flags |= FORMS.indexOf(form);
+  }
+
+  /** Some condition depends on it. */
+  get isTested(): boolean {
+    return (this.#flags & FLAGS.isTested) !== 0;
+  }
+
+  set isTested(isTested: boolean) {
+    if (isTested) this.#flags |= FLAGS.isTested;
+  }
+
+  /** Its annotation says that it is text or a number, so it is no object to call. */
+  get isPlain(): boolean {
+    return (this.#flags & FLAGS.isPlain) !== 0;
+  }
+
+  set isPlain(isPlain: boolean) {
+    if (isPlain) this.#flags |= FLAGS.isPlain;
   }
 }
 
@@ -122,7 +162,7 @@ export class Fn {
   readonly at: number;
   /** Its own, else that of the variable or the key that holds it. */
   name: string | undefined;
-  readonly parameters: Parameter[] = [];
+  parameters: Parameter[] = [];
   /** `self`, `cls` or `this`. */
   self: Value | undefined;
   owner: Class | undefined;
@@ -132,8 +172,8 @@ export class Fn {
   /** All that it returns or yields. */
   readonly returned: Value;
   /** Each place where it returns, the end of its body too. */
-  readonly exits: Value[] = [];
-  readonly calls: Value[] = [];
+  exits: Value[] = NO_VALUES;
+  calls: Value[] = [];
   decorators: Value[] = NO_VALUES;
   returnTypes: Value[] = NO_VALUES;
 

@@ -1,9 +1,10 @@
 import type { SourceFile } from '../../files/source-file.ts';
 import { namesLlmEndpoint } from '../../knowledge/hosts/llm.ts';
 import type { CodeKnowledge } from '../../knowledge/libraries/rows.ts';
-import { ASSISTANT_ROLE, IN_TOOLS_FOLDER, type LanguageName, packageOf } from '../languages.ts';
-import { ImportIndex } from './import-index.ts';
-import type { Sources } from './sources.ts';
+import { ASSISTANT_ROLE, IN_TOOLS_FOLDER, type LanguageName, languageOf, packageOf } from '../languages.ts';
+import { ImportIndex, importsOf } from './import-index.ts';
+import type { Repository } from './repository.ts';
+import { resolveImport } from './resolve.ts';
 
 // Tools that the program's own loop runs need not import anything that shows it.
 const DEFINES_TOOL =
@@ -81,10 +82,9 @@ export class Slice {
       this.#scripts.push(path);
   }
 
-  load(sources: Sources, progress: (done: number, total: number) => void): void {
-    const acts = (path: string): boolean =>
-      (VIEW.test(path) ? TALKS_TO_SERVER : ACTS).test(sources.repository.read(path)?.text ?? '');
-    const importersOf = (path: string): string[] => this.index.importersOf(path, sources.repository);
+  /** The files that use an LLM, their importers, what those import, and the plug-ins of all these. */
+  filesIn(repository: Repository): SourceFile[] {
+    const importersOf = (path: string): string[] => this.index.importersOf(path, repository);
     const callers = new Set([
       ...this.seeds,
       ...this.#tools,
@@ -92,10 +92,29 @@ export class Slice {
       ...(this.#pages.length > 0 ? this.#scripts : []),
     ]);
     for (const path of callers) for (const importer of importersOf(path)) callers.add(importer);
-    const isInert = (path: string): boolean => VIEW.test(path) && !acts(path);
-    sources.include([...callers].sort(), isInert, progress);
+    const files = new Map<string, SourceFile | undefined>();
+    const include = (paths: string[]): void => {
+      const wanted = new Set(paths.sort());
+      for (const path of wanted) {
+        const file = repository.read(path);
+        files.set(path, file);
+        for (const specifier of file ? importsOf(file) : []) {
+          const next = resolveImport(repository, path, languageOf(file as SourceFile) ?? 'script', specifier, '*');
+          if (next !== undefined && !files.has(next) && !isInert(repository, next)) wanted.add(next);
+        }
+      }
+    };
+    include([...callers]);
     // A subclass or a listener imports what it serves, and nothing need import it.
-    const plugins = sources.modules.flatMap(({ file }) => importersOf(file.path));
-    sources.include([...new Set(plugins)].filter((path) => !sources.has(path) && acts(path)).sort(), isInert);
+    include(
+      [...new Set([...files.keys()].flatMap(importersOf))].filter((path) => !files.has(path) && acts(repository, path)),
+    );
+    return [...files.values()].filter((file) => file !== undefined);
   }
 }
+
+const acts = (repository: Repository, path: string): boolean =>
+  (VIEW.test(path) ? TALKS_TO_SERVER : ACTS).test(repository.read(path)?.text ?? '');
+
+/** A view that neither talks to a server nor leads to raw markup. */
+export const isInert = (repository: Repository, path: string): boolean => VIEW.test(path) && !acts(repository, path);

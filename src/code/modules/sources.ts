@@ -11,7 +11,7 @@ import { resolveImport } from './resolve.ts';
 const OWN_SPECIFIER = /^(?:[.#]|[@~$]\/)/;
 const NOT_CODE = /\.(?:s?css|less|json|svg|png|jpe?g|md|txt|wasm|ya?ml)(?:\?.*)?$/;
 
-const isMinified = ({ text, path }: SourceFile): boolean =>
+export const isMinified = ({ text, path }: SourceFile): boolean =>
   /\.[cm]?js$/.test(path) &&
   text.length > 20_000 &&
   text.length / text.split('\n', 200).length > 500 &&

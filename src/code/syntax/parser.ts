@@ -1,15 +1,12 @@
-import { readFileSync } from 'node:fs';
-import pythonGrammar from '@vscode/tree-sitter-wasm/wasm/tree-sitter-python.wasm?asset';
-import tsxGrammar from '@vscode/tree-sitter-wasm/wasm/tree-sitter-tsx.wasm?asset';
-import typescriptGrammar from '@vscode/tree-sitter-wasm/wasm/tree-sitter-typescript.wasm?asset';
-import { Language, Parser } from 'web-tree-sitter';
-import runtime from 'web-tree-sitter/web-tree-sitter.wasm?asset';
 import type { SourceFile } from '../../files/source-file.ts';
+import { shareWork } from '../../files/threads.ts';
 import { type LanguageName, languageOf } from '../languages.ts';
+import type { FlatTree } from './flat-tree.ts';
+import { type Code, startGrammars, startParsing } from './grammars.ts';
 import type { Node } from './ir.ts';
 import { lowerPython } from './python.ts';
 import { lowerScript } from './script.ts';
-import { type Copied, copyTree } from './tree.ts';
+import { treeOf } from './tree.ts';
 
 export interface Program {
   body: Node;
@@ -18,45 +15,42 @@ export interface Program {
 
 export type Parse = (file: SourceFile, language?: LanguageName) => Program;
 
-// Both languages take it as a line break, and the grammars do not.
-const LONE_CARRIAGE_RETURN = /\r(?!\n)/g;
+/** About the source that one thread parses while another starts. */
+const LENGTH_PER_THREAD = 400_000;
 
-const parsers = new Map<URL, Parser>();
-let started: Promise<void> | undefined;
+/** Trees are kept for a second reader up to this much source, and beyond it are parsed again. */
+const MAX_KEPT_LENGTH = 10_000_000;
 
-function parseWith(grammar: URL, text: string): Copied {
-  let parser = parsers.get(grammar);
-  if (!parser) {
-    parser = new Parser().setLanguage(Language.loadSync(new WebAssembly.Module(readFileSync(grammar))));
-    parsers.set(grammar, parser);
-  }
-  const tree = parser.parse(text.replace(LONE_CARRIAGE_RETURN, '\n'));
-  if (!tree) throw new Error('The parser has no grammar.');
-  try {
-    return copyTree(tree, text);
-  } finally {
-    tree.delete();
-  }
-}
+const codeOf = (file: SourceFile, language = languageOf(file) ?? 'script'): Code => ({
+  path: file.path,
+  text: file.text,
+  language,
+});
 
-function parse(file: SourceFile, language = languageOf(file)): Program {
-  if (language === 'python') {
-    const { root, brokenAt } = parseWith(pythonGrammar, file.text);
-    return { body: lowerPython(root), brokenAt };
-  }
-  // `<T>x` is a cast in one grammar and markup in the other, so a file of doubtful kind gets both.
-  const [likely, other] = /\.[jt]sx$/.test(file.path) ? [tsxGrammar, undefined] : [typescriptGrammar, tsxGrammar];
-  let copied = parseWith(likely, file.text);
-  if (copied.brokenAt !== undefined && other && !/\.[cm]?ts$/.test(file.path)) {
-    const second = parseWith(other, file.text);
-    if (second.brokenAt === undefined) copied = second;
-  }
-  return { body: lowerScript(copied.root), brokenAt: copied.brokenAt };
-}
-
-/** Starts tree-sitter. Each grammar is compiled when a file first needs it. */
-export async function startParser(): Promise<Parse> {
-  started ??= Parser.init({ wasmBinary: readFileSync(runtime) });
-  await started;
-  return parse;
+/** Gives a parser. The files that it is told to expect are parsed at once, on several threads. */
+export async function startParser(
+  expected: readonly SourceFile[] = [],
+  progress?: (done: number, total: number) => void,
+): Promise<Parse> {
+  const setup = { files: expected.map((file) => codeOf(file)) };
+  const length = expected.reduce((sum, { text }) => sum + text.length, 1);
+  const parsed = await shareWork({
+    task: 'source',
+    setup,
+    count: expected.length,
+    piecesPerThread: Math.ceil((expected.length * LENGTH_PER_THREAD) / length) || 1,
+    start: () => startParsing(setup),
+    progress,
+  });
+  const trees = new Map(expected.map(({ path }, index) => [path, parsed[index] as FlatTree]));
+  let kept = 0;
+  const parse = await startGrammars();
+  return (file, language) => {
+    const code = codeOf(file, language);
+    const tree = trees.get(file.path) ?? parse(code);
+    kept += trees.has(file.path) ? file.text.length : 0;
+    if (kept > MAX_KEPT_LENGTH) trees.delete(file.path);
+    const root = treeOf(tree, file.text);
+    return { body: code.language === 'python' ? lowerPython(root) : lowerScript(root), brokenAt: tree.brokenAt };
+  };
 }

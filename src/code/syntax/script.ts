@@ -105,7 +105,7 @@ const hoisted = ({ children }: Syntax): Node[] =>
 function lowerExport(node: Syntax): Node {
   const declared = node.field('declaration') ?? node.field('value');
   if (!declared) return lowerExportList(node);
-  declared.children.push(...node.ofType('decorator'));
+  declared.children = [...declared.children, ...node.ofType('decorator')];
   const isDefault = /^export\s+default\b/.test(node.text);
   return isDefault ? assign(name(node.at, exported('default')), lower(declared), 'declare') : lower(declared);
 }

@@ -1,11 +1,17 @@
-import type { Tree } from 'web-tree-sitter';
+import { type FlatTree, NODE_SIZE } from './flat-tree.ts';
 
-/** A syntax node copied out of WebAssembly memory, where every access is slow. */
+/** V8 copies a slice this short, so one copy of each name is shared. */
+const SHORT = 12;
+const MAX_SHORT_TEXTS = 50_000;
+const shortTexts = new Map<string, string>();
+const NO_CHILDREN: Syntax[] = [];
+
+/** A node of a file's syntax tree. */
 export class Syntax {
   readonly type: string;
   readonly role: string | null;
   readonly at: number;
-  readonly children: Syntax[] = [];
+  children: Syntax[] = NO_CHILDREN;
   readonly #end: number;
   readonly #source: string;
 
@@ -18,7 +24,11 @@ export class Syntax {
   }
 
   get text(): string {
-    return this.#source.slice(this.at, this.#end);
+    const text = this.#source.slice(this.at, this.#end);
+    if (text.length > SHORT) return text;
+    const known = shortTexts.get(text);
+    if (known === undefined && shortTexts.size < MAX_SHORT_TEXTS) shortTexts.set(text, text);
+    return known ?? text;
   }
 
   field(role: string): Syntax | undefined {
@@ -34,66 +44,16 @@ export class Syntax {
   }
 }
 
-const MAX_DEPTH = 400;
-const NOT_CODE = new Set([
-  'comment',
-  'line_continuation',
-  'type_arguments',
-  'type_parameters',
-  'interface_declaration',
-  'type_alias_declaration',
-  'ambient_declaration',
-  'jsx_text',
-]);
-// The grammars lag behind the languages in types and markup, and neither can change what an agent holds.
-const HARMLESS_PLACE = /^jsx_|type/;
-
-export interface Copied {
-  root: Syntax;
-  /** The offset of the first piece of code that could not be understood. */
-  brokenAt: number | undefined;
-}
-
-function firstError(tree: Tree): number | undefined {
-  const pending = [tree.rootNode];
-  for (let node = pending.pop(); node; node = pending.pop()) {
-    if (node.isError || node.isMissing) {
-      if (!/^(type|\*|type \*|using)$/.test(node.text)) return node.startIndex;
-    } else if (!NOT_CODE.has(node.type) && !HARMLESS_PLACE.test(node.type)) {
-      for (const child of node.children.toReversed()) if (child.hasError || child.isMissing) pending.push(child);
-    }
-  }
-  return undefined;
-}
-
-/** Copies the named nodes and the operators, without comments and type declarations. */
-export function copyTree(tree: Tree, source: string): Copied {
-  const { language } = tree;
-  const cursor = tree.walk();
-  const root = new Syntax('module', null, 0, source.length, source);
-  const open = [root];
-  const named: boolean[] = [];
-  let brokenAt = tree.rootNode.hasError ? firstError(tree) : undefined;
-  let more = cursor.gotoFirstChild();
-  while (more) {
-    const id = cursor.nodeTypeId;
-    const type = language.types[id] ?? 'ERROR';
-    named[id] ??= cursor.nodeIsNamed;
-    const role = cursor.currentFieldName;
-    if ((named[id] && !NOT_CODE.has(type)) || role === 'operator' || role === 'operators') {
-      const node = new Syntax(type, role, cursor.startIndex, cursor.endIndex, source);
-      open.at(-1)?.children.push(node);
-      if (open.length > MAX_DEPTH) brokenAt ??= node.at;
-      else if (type !== 'identifier' && cursor.gotoFirstChild()) {
-        open.push(node);
-        continue;
-      }
-    }
-    while (more && !cursor.gotoNextSibling()) {
-      open.pop();
-      more = open.length > 0 && cursor.gotoParent();
-    }
-  }
-  cursor.delete();
-  return { root, brokenAt };
+export function treeOf({ nodes, names }: FlatTree, source: string): Syntax {
+  let next = 0;
+  const read = (): Syntax => {
+    const at = next;
+    next += NODE_SIZE;
+    const [type, role, count] = [names[nodes[at] as number], names[nodes[at + 1] as number], nodes[at + 4] as number];
+    const node = new Syntax(type as string, role || null, nodes[at + 2] as number, nodes[at + 3] as number, source);
+    if (count > 0) node.children = new Array(count);
+    for (let index = 0; index < count; index++) node.children[index] = read();
+    return node;
+  };
+  return read();
 }

@@ -50,7 +50,7 @@ export interface KnownCall<Known> {
   mayBeWrapper: boolean;
 }
 
-const LATER_STEPS = { doubtful: 1, sure: 4 };
+const LATER_STEPS = { doubtful: 0.5, sure: 2 };
 /** A reply that is known by its shape alone is certain to get no further than this. */
 const MAX_STEPS_BY_SHAPE = 6;
 const OWNER_ID = /^(?:customer|user|tenant|org(?:ani[sz]ation)?|account|owner|patient|member|workspace)_?id$/i;
@@ -126,12 +126,7 @@ export function analyseTaint<Known>(
   solver.solve(LATER_STEPS);
 
   const { uses, useAt } = usesOf(new Wrappers(program, solver), replies, knownCalls, roots);
-  const origins = uses.length > 0 ? new Origins(program, (call) => replies.get(call)?.length === 0) : undefined;
-  for (const use of uses) {
-    use.origins = origins?.of(use.calls) ?? [];
-    use.hasHandler = origins?.hasHandler(use.calls);
-    use.rank = rankOf(use.origins);
-  }
+  if (uses.length > 0) addOrigins(uses, new Origins(program, (call) => replies.get(call)?.length === 0));
 
   const choicesAt = (call: Value): number => graph.callees(call).length;
   const witnesses = new Witnesses<Who>(solver, (value) => useAt.get(value), choicesAt);
@@ -157,6 +152,14 @@ export function analyseTaint<Known>(
   for (const witness of ownerIds.length > 0 ? witnesses.find(ownerIds, 'query') : [])
     (witness.owner as ToolUse).ownerChoices.push(effectOf(program, witness));
   return { uses: kept, tools: [...tools, ...suspected.filter(({ effects }) => effects.length > 0)], limits };
+}
+
+function addOrigins(uses: LlmUse[], origins: Origins): void {
+  for (const use of uses) {
+    use.origins = origins.of(use.calls);
+    use.hasHandler = origins.hasHandler(use.calls);
+    use.rank = rankOf(use.origins);
+  }
 }
 
 /** Groups the replies by the function that uses them, and adds each to the roots with its owner. */

@@ -22,7 +22,7 @@ const BROUGHT_IN = /^(?:chat|web|mailbox|messages|documents)$/;
 const MAX_CALL_DEPTH = 2;
 
 const MAX_SURE_CHOICES = 5;
-const STEPS_PER_CALL = { sure: 3, doubtful: 1.5 };
+const STEPS_PER_CALL = { sure: 2, doubtful: 1 };
 
 const classOf = ({ kind, handler }: Origin): string => `${kind} ${handler?.isSignedIn === true}`;
 

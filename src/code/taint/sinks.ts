@@ -61,6 +61,7 @@ export class Sinks {
   at(site: Value): Sink[] {
     let sinks = this.#known.get(site);
     if (!sinks) {
+      if (site.op !== 'call' && site.op !== 'store' && site.op !== 'record') return NONE;
       sinks = site.op === 'call' ? this.#ofCall(site) : this.#ofAssignment(site);
       this.#known.set(site, sinks.length > 0 ? sinks : NONE);
     }

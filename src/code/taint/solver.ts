@@ -1,3 +1,4 @@
+import { remembered, withOne } from '../../core/collections.ts';
 import type { Edge } from '../calls/call-graph.ts';
 import type { Value } from '../flow/graph.ts';
 import { DISPATCHED, DOUBT, GUESSED, SAFE } from './marks.ts';
@@ -5,8 +6,8 @@ import type { Path } from './paths.ts';
 import type { Sink } from './sinks.ts';
 
 /** Steps allowed for each call of the program. The doubtful ways come last, and get no more than the first figure. */
-const STEPS_PER_CALL = { doubtful: 3, sure: 20 };
-const MIN_CALLS = 10_000;
+const STEPS_PER_CALL = { doubtful: 2, sure: 8 };
+const MIN_CALLS = 25_000;
 /** Where a value holds text in more places than this, a further one is known by its first field alone. */
 const MAX_PATHS = 8;
 
@@ -28,6 +29,8 @@ interface Caller {
   marks: number;
 }
 
+const NO_STEPS: readonly Step[] = [];
+
 /** Text is at `path` in `value`. */
 export class Fact {
   readonly id: number;
@@ -40,10 +43,10 @@ export class Fact {
   /** What has happened on every way from `entry`, and the last step of the best such way. */
   marks = -1;
   /** The least doubt with which any text gets here. */
-  doubt = Number.POSITIVE_INFINITY;
+  doubt = DOUBT.limit + 1;
   isVisited = false;
   best: Step | undefined;
-  readonly steps: Step[] = [];
+  steps = NO_STEPS;
   sinks: { sink: Sink; marks: number }[] | undefined;
   /** On an entry: its function's summary, and the calls that use it. */
   exits: Fact[] | undefined;
@@ -68,6 +71,10 @@ function doubtOf({ value: from, doubt }: Fact, to: Value, marks: number, site: V
       : 0;
 }
 
+const keyOf = (path: Path, isWritten: boolean, entry: Fact | 'self' | undefined): number =>
+  ((entry === 'self' ? 1 : entry ? entry.id + 2 : 0) * 2 + Number(isWritten)) * 2 ** 26 + (path.id % 2 ** 26);
+const keyOfFact = (fact: Fact): number => keyOf(fact.path, fact.isWritten, fact.entry === fact ? 'self' : fact.entry);
+
 export interface Transfer {
   /** Says through the solver what follows from a fact. */
   visit(fact: Fact, solver: Solver): void;
@@ -89,7 +96,9 @@ export class Solver {
   #steps = 0;
   readonly #transfer: Transfer;
   readonly #whole: Path;
-  readonly #byValue = new Map<Value, Map<number, Fact>>();
+  readonly #byValue = new Map<Value, Fact[]>();
+  /** For a value with many facts, the same by their keys. */
+  readonly #byKey = new Map<Value, Map<number, Fact>>();
   readonly #pathCounts = new Map<Value, Set<Path>>();
   /** The facts to visit, by their doubt. */
   readonly #pending: Fact[][] = Array.from({ length: DOUBT.limit + 1 }, () => []);
@@ -101,27 +110,25 @@ export class Solver {
   }
 
   #fact(value: Value, wanted: Path, isWritten: boolean, entry: Fact | 'self' | undefined): Fact {
-    let known = this.#byValue.get(value);
-    if (!known) {
-      known = new Map();
-      this.#byValue.set(value, known);
-    }
-    const path = known.size < MAX_PATHS ? wanted : this.#limited(value, wanted);
-    const key =
-      ((entry === 'self' ? 1 : entry ? entry.id + 2 : 0) * 2 + Number(isWritten)) * 2 ** 26 + (path.id % 2 ** 26);
-    let fact = known.get(key);
-    if (!fact) {
-      fact = new Fact(this.facts.length, value, path, isWritten, entry === 'self' ? undefined : entry);
-      known.set(key, fact);
-      this.facts.push(fact);
-      if (entry === 'self') Object.assign(fact, { entry: fact, marks: 0, exits: [], callers: [] });
-    }
+    const known = this.factsOf(value);
+    const isCrowded = known.length >= MAX_PATHS;
+    const path = isCrowded ? this.#limited(value, wanted) : wanted;
+    const key = keyOf(path, isWritten, entry);
+    const byKey = isCrowded
+      ? remembered(this.#byKey, value, () => new Map(known.map((fact) => [keyOfFact(fact), fact])))
+      : undefined;
+    const found = byKey ? byKey.get(key) : known.find((fact) => keyOfFact(fact) === key);
+    if (found) return found;
+    const fact = new Fact(this.facts.length, value, path, isWritten, entry === 'self' ? undefined : entry);
+    if (entry === 'self') [fact.entry, fact.marks] = [fact, 0];
+    this.#byValue.set(value, withOne(known, fact));
+    byKey?.set(key, fact);
+    this.facts.push(fact);
     return fact;
   }
 
   #limited(value: Value, path: Path): Path {
-    const paths =
-      this.#pathCounts.get(value) ?? new Set([...(this.#byValue.get(value)?.values() ?? [])].map((fact) => fact.path));
+    const paths = this.#pathCounts.get(value) ?? new Set(this.factsOf(value).map((fact) => fact.path));
     this.#pathCounts.set(value, paths);
     if (paths.size < MAX_PATHS) paths.add(path);
     return paths.has(path) || path.isWhole ? path : this.#whole.under(path.key as string);
@@ -147,8 +154,8 @@ export class Solver {
     return this.factsOf(value).some(({ isVisited, doubt }) => isVisited && doubt < DOUBT.possible);
   }
 
-  factsOf(value: Value): Fact[] {
-    return [...(this.#byValue.get(value)?.values() ?? [])];
+  factsOf(value: Value): readonly Fact[] {
+    return this.#byValue.get(value) ?? [];
   }
 
   flow(from: Fact, value: Value, path: Path, marks = 0, site?: Value, isWritten = false, exit?: Fact): void {
@@ -162,7 +169,7 @@ export class Solver {
     const to = this.#reach(this.#fact(value, path, isWritten, entry), from.doubt + doubt);
     if (to === from) return;
     const step = { from, to, marks, doubt, site, exit };
-    from.steps.push(step);
+    from.steps = withOne(from.steps, step);
     this.#steps++;
     if (entry) this.#lower(step);
   }
@@ -191,7 +198,7 @@ export class Solver {
     const doubt = marks & GUESSED ? DOUBT.guess : isOneOfMany ? DOUBT.dispatch : from.doubt > 0 ? DOUBT.hop : 0;
     if ((marks & SAFE) === SAFE || (parameter.isPlain && path.isInField) || from.doubt + doubt > DOUBT.limit) return;
     const to = this.#reach(this.#fact(parameter, path, false, 'self'), from.doubt + doubt);
-    from.steps.push({
+    from.steps = withOne(from.steps, {
       from,
       to,
       marks: marks | (isOneOfMany ? DISPATCHED : 0),
@@ -200,7 +207,7 @@ export class Solver {
       exit: undefined,
     });
     const caller = { from, edge, marks };
-    to.callers?.push(caller);
+    to.callers = withOne(to.callers ?? [], caller);
     for (const exit of [...(to.exits ?? [])]) this.#return(caller, exit);
   }
 
@@ -217,7 +224,7 @@ export class Solver {
   #leave(fact: Fact, edges: readonly Edge[]): void {
     const { entry } = fact;
     if (entry?.value.fn === fact.value.fn) {
-      entry.exits?.push(fact);
+      entry.exits = withOne(entry.exits ?? [], fact);
       for (const caller of [...(entry.callers ?? [])]) this.#return(caller, fact);
       return;
     }

@@ -1,3 +1,4 @@
+import { withOne } from '../../core/collections.ts';
 import type { Value } from '../flow/graph.ts';
 import {
   CONFIRMED,
@@ -97,8 +98,7 @@ export class Witnesses<Who extends Owner> {
     this.#into = new Array(solver.facts.length);
     for (const { steps } of solver.facts) {
       for (const step of steps) {
-        this.#into[step.to.id] ??= [];
-        this.#into[step.to.id]?.push(step);
+        this.#into[step.to.id] = withOne(this.#into[step.to.id] ?? [], step);
       }
     }
   }

@@ -1,9 +1,9 @@
+import { setFlagsFromString } from 'node:v8';
 import { Repository } from '../../code/modules/repository.ts';
-import type { Slice } from '../../code/modules/slice.ts';
-import { Sources } from '../../code/modules/sources.ts';
+import { isInert, type Slice } from '../../code/modules/slice.ts';
+import { isMinified, Sources } from '../../code/modules/sources.ts';
 import { Program } from '../../code/program.ts';
-import { type Parse, startParser } from '../../code/syntax/parser.ts';
-import { remembered } from '../../core/collections.ts';
+import { startParser } from '../../code/syntax/parser.ts';
 import type { CodeKnowledge } from '../../knowledge/libraries/rows.ts';
 import { Equipper } from './emit/equip.ts';
 import { joinCopies, type Sessions } from './emit/sessions.ts';
@@ -15,8 +15,7 @@ import { notableFunctions } from './notable.ts';
 import { callOutside } from './outside.ts';
 import type { Input, Survey } from './survey.ts';
 
-/** Syntax trees are kept for the inventory up to this much source, and beyond it are parsed again when it asks. */
-const MAX_KEPT_LENGTH = 8_000_000;
+const LARGE_LENGTH = 8_000_000;
 
 export interface Reading {
   program: Program;
@@ -25,27 +24,27 @@ export interface Reading {
   sessions: Sessions;
 }
 
-function keeping(parse: Parse): Parse {
-  const trees = new Map<string, ReturnType<Parse>>();
-  let length = 0;
-  return (file, language) => {
-    length += trees.has(file.path) ? 0 : file.text.length;
-    return length > MAX_KEPT_LENGTH && !trees.has(file.path)
-      ? parse(file, language)
-      : remembered(trees, file.path, () => parse(file, language));
-  };
-}
-
 /** Builds the call graph, then takes the inventory: the frameworks' agents, with their tools and hand-offs. */
 export async function readProgram(
   { folder, paths, progress }: Input,
   { slice, chosen }: Survey,
   knowledge: CodeKnowledge,
 ): Promise<Reading> {
-  const parse = keeping(await startParser());
   const repository = new Repository(folder, paths, isFramework);
+  const files = slice.filesIn(repository);
+  // Left alone, V8 lets the heap grow to several times what is in use before it collects.
+  if (files.reduce((sum, { text }) => sum + text.length, 0) > LARGE_LENGTH)
+    setFlagsFromString('--heap-growing-percent=15');
+  const parse = await startParser(
+    files.filter((file) => !isMinified(file)),
+    progress,
+  );
   const sources = new Sources(repository, parse);
-  slice.load(sources, progress);
+  sources.include(
+    files.map(({ path }) => path),
+    (path) => isInert(repository, path),
+    progress,
+  );
   const program = new Program(sources, knowledge);
   const machine = new Machine(
     (self) => new Modules(self, repository, parse),

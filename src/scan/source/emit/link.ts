@@ -1,8 +1,8 @@
 import type { ToolEntry } from '../../../code/entries/tools.ts';
-import type { Fn, Value } from '../../../code/flow/graph.ts';
+import type { Fn, Module, Value } from '../../../code/flow/graph.ts';
 import { analyseTaint, type KnownCall, type LlmUse, type Taint, type ToolUse } from '../../../code/taint/analyse.ts';
 import type { Effect } from '../../../code/taint/effects.ts';
-import { appendTo } from '../../../core/collections.ts';
+import { appendTo, remembered } from '../../../core/collections.ts';
 import type { Packs } from '../../../knowledge/packs/section.ts';
 import { optionsOf, type Place, siteAt } from '../evaluate/values.ts';
 import type { Reading } from '../program.ts';
@@ -29,8 +29,7 @@ export class Link {
   readonly packs: Packs | undefined;
   readonly #reading: Reading;
   readonly #hasFreeTools: boolean;
-  readonly #calls = new Map<string, Value>();
-  readonly #functions = new Map<string, Fn>();
+  readonly #sites = new Map<Module, { calls: Map<number, Value>; functions: Map<number, Fn> }>();
   readonly #byBody = new Map<Fn, ToolUse>();
   readonly #bySession = new Map<Session, LlmUse<Session>[]>();
   readonly #dispatched = new Map<HeldTool['trace'], Effect[]>();
@@ -40,10 +39,6 @@ export class Link {
     this.#reading = reading;
     const { program, sessions } = reading;
     this.packs = program.graph.knowledge.packs;
-    for (const call of program.calls)
-      if (call.form !== 'decorator' && !this.#isOuter(call)) this.#calls.set(siteOfValue(call), call);
-    for (const { functions } of program.graph.modules)
-      for (const fn of functions) if (fn.value) this.#functions.set(siteOfValue(fn), fn);
     const tools = sessions.all.flatMap((session) => session.tools);
     const held = new Set(tools.flatMap((tool) => this.#bodiesOf(tool)));
     const entries = new Map<Fn, ToolEntry>([...held].map((fn) => [fn, { fn, name: fn.name ?? 'tool' }]));
@@ -73,15 +68,26 @@ export class Link {
     this.loose = this.taint.tools.filter(({ entry, effects }) => !held.has(entry.fn) && effects.length > 0);
   }
 
-  /** `make()()` and `make()` start at the same offset, and the inner call is the one that the inventory means. */
-  #isOuter(call: Value): boolean {
-    return this.#calls.has(siteOfValue(call));
+  /** The call and the function of the flow graph at a site of the inventory. */
+  #at(site: string): { call?: Value; fn?: Fn } {
+    const colon = site.lastIndexOf(':');
+    const [module, at] = [this.#reading.program.sources.get(site.slice(0, colon)), Number(site.slice(colon + 1))];
+    if (!module) return {};
+    const { calls, functions } = remembered(this.#sites, module, () => {
+      const all = module.functions.flatMap((fn) => fn.calls).filter(({ form }) => form !== 'decorator');
+      // `make()()` and `make()` start at the same offset, and the inner call is the one that the inventory means.
+      return {
+        calls: new Map(all.reverse().map((call) => [call.at, call])),
+        functions: new Map(module.functions.filter(({ value }) => value).map((fn) => [fn.at, fn])),
+      };
+    });
+    return { call: calls.get(at), fn: functions.get(at) };
   }
 
   #runs(flows: Flows): Map<Value, Session[]> {
     const runs = new Map<Value, Session[]>();
     for (const [site, runnables] of this.#reading.machine.runs) {
-      const [call, sessions] = [this.#calls.get(site), flows.sessionsIn(runnables)];
+      const [call, sessions] = [this.#at(site).call, flows.sessionsIn(runnables)];
       if (call && sessions.length > 0) runs.set(call, sessions);
     }
     return runs;
@@ -89,8 +95,7 @@ export class Link {
 
   #bodiesOf({ trace }: HeldTool): Fn[] {
     return optionsOf(trace?.body).flatMap((body) => {
-      const found =
-        body.kind === 'closure' && this.#functions.get(siteAt({ module: body.scope.module, offset: body.node.at }));
+      const found = body.kind === 'closure' && this.#at(siteAt({ module: body.scope.module, offset: body.node.at })).fn;
       // A branch of a dispatcher is no function, though one may start where it does.
       return found && body.kind === 'closure' && found.parameters.length > 0 && body.node.parameters.length > 0
         ? [found]
@@ -121,7 +126,7 @@ export class Link {
   /** Whether a session is a provider's adapter, whose callers are the sessions that matter. */
   isReplaced(session: Session): boolean {
     const { machine } = this.#reading;
-    const isRun = session.copies.some(({ at }) => machine.runs.has(siteAt(at)) && this.#calls.has(siteAt(at)));
+    const isRun = session.copies.some(({ at }) => machine.runs.has(siteAt(at)) && this.#at(siteAt(at)).call);
     const hasOwnTools = this.taint.tools.length > 0 || this.#reached.size > 0;
     return isAdapter(session) && isRun && hasOwnTools && !this.#bySession.has(session);
   }
@@ -135,7 +140,7 @@ export class Link {
   of(tool: HeldTool): ToolTaint {
     const uses = this.#bodiesOf(tool).flatMap((fn) => this.#byBody.get(fn) ?? []);
     const effects = [...uses.flatMap((use) => use.effects), ...(this.#dispatched.get(tool.trace) ?? [])];
-    const callAt = (at: Place): Value | undefined => this.#calls.get(siteAt(at));
+    const callAt = (at: Place): Value | undefined => this.#at(siteAt(at)).call;
     const isCleared = (at: Place): boolean => {
       const call = callAt(at);
       if (!call || this.#reading.program.sinks.at(call).every(({ use }) => use === 'query')) return false;

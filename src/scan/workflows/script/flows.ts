@@ -84,7 +84,7 @@ export class Flows {
     for (const { steps } of this.#solver.facts) for (const step of steps) appendTo(this.#into, step.to, step);
   }
 
-  #rootsBefore(facts: Fact[], safe: number): Node[] {
+  #rootsBefore(facts: readonly Fact[], safe: number): Node[] {
     const found = new Set(facts);
     for (const fact of found)
       for (const { from, marks } of this.#into.get(fact) ?? []) if (!(marks & safe)) found.add(from);
