@@ -10,7 +10,15 @@ import { join, resolve } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 
 const ROOT = fileURLToPath(new URL('..', import.meta.url));
-const INPUTS = ['package.json', 'package-lock.json', 'tsconfig.json', 'docs/reference/rules.md', 'scripts', 'src'];
+const INPUTS = [
+  'package.json',
+  'package-lock.json',
+  'tsconfig.json',
+  'edgecut.schema.json',
+  'docs/reference/rules.md',
+  'scripts',
+  'src',
+];
 const BUILDERS = ['rolldown', 'js-yaml'];
 
 function hashOfInputs() {

@@ -1,11 +1,13 @@
 import { chmodSync, readdirSync, rmSync } from 'node:fs';
-import { build, type InputOptions, type OutputOptions } from 'rolldown';
+import { build, type InputOptions, type OutputOptions, type Plugin } from 'rolldown';
 import { BUNDLED_COMMANDS } from '../../src/cli/bundled-commands.ts';
 import { bundledPackages } from './bundled-packages.ts';
 import { isDependency } from './dependencies.ts';
 import { fileImports } from './file-imports.ts';
+import { writeJsonSchema } from './json-schema.ts';
 import { writeNotices } from './notices.ts';
 import { writeSbom } from './sbom.ts';
+import { deferredModules, quickOutput } from './start-up.ts';
 
 /** A file in `steps/` adds to `dist`, and returns the paths of the third-party files that it put there. */
 export type BuildStep = () => Promise<string[]>;
@@ -13,6 +15,7 @@ export type BuildStep = () => Promise<string[]>;
 interface Form {
   external: InputOptions['external'];
   output: OutputOptions;
+  plugins?: Plugin[];
 }
 
 const WITH_IMPORTS: Form = {
@@ -28,13 +31,8 @@ const SELF_CONTAINED: Form = {
     './commands.js',
     new RegExp(`^\\./commands/(?!(?:${BUNDLED_COMMANDS.join('|')})\\.ts)[\\w-]+\\.ts$`),
   ],
-  // Node starts minified CommonJS sooner than the same code as ES modules.
-  output: {
-    format: 'cjs',
-    entryFileNames: '[name].cjs',
-    chunkFileNames: '[name]-[hash].cjs',
-    minify: { mangle: false },
-  },
+  output: quickOutput(),
+  plugins: [deferredModules()],
 };
 
 async function bundle(input: Record<string, string>, form = WITH_IMPORTS, isPortable = false): Promise<string[]> {
@@ -42,15 +40,19 @@ async function bundle(input: Record<string, string>, form = WITH_IMPORTS, isPort
     input,
     platform: 'node',
     external: form.external,
+    makeAbsoluteExternalsRelative: false,
+    preserveEntrySignatures: form.output.codeSplitting ? 'allow-extension' : undefined,
     resolve: { mainFields: ['module', 'main'] },
     // web-tree-sitter has an `eval` for a kind of module that no grammar is.
     checks: { eval: false, ineffectiveDynamicImport: false },
-    plugins: [fileImports({ isPortable })],
+    plugins: [...(form.plugins ?? []), fileImports({ isPortable })],
     output: { dir: 'dist', ...form.output },
   });
   return output.flatMap((chunk) => (chunk.type === 'chunk' ? chunk.moduleIds : []));
 }
 
+// The bundles hold a copy of it.
+writeJsonSchema();
 rmSync('dist', { recursive: true, force: true });
 const parts: Record<string, string[]> = {
   check: await bundle({ cli: 'src/cli/main.ts', worker: 'src/cli/worker.ts' }, SELF_CONTAINED),

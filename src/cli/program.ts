@@ -1,8 +1,8 @@
-import { Command, CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { formatProblem, InputError } from '../core/errors.ts';
 import { escapeTerminal } from '../guards/escape.ts';
 import { type CommandModule, EXIT } from './command.ts';
+import { outputStream } from './output.ts';
 
 const COMMANDS: Record<string, [summary: string, load: () => Promise<CommandModule>]> = {
   check: ['Find attack paths in a folder or a file', () => import('./commands/check.ts')],
@@ -26,13 +26,23 @@ const COMMANDS: Record<string, [summary: string, load: () => Promise<CommandModu
 };
 
 async function parse(args: string[]): Promise<void> {
+  const [name = '', ...operands] = args;
+  if (Object.hasOwn(COMMANDS, name) && !operands.some((word) => word.startsWith('-'))) {
+    const { runPlain } = (await COMMANDS[name]?.[1]()) ?? {};
+    if (runPlain) return runPlain(operands);
+  }
+  const { Command, CommanderError } = await import('commander');
   const program = new Command('edgecut').description(manifest.description).version(manifest.version).exitOverride();
+  program.configureOutput({ writeOut: (text) => outputStream().write(text) });
   const wanted = args[0] === 'help' ? args[1] : args[0];
   for (const [name, [summary, load]] of Object.entries(COMMANDS)) {
     const command = program.command(name).description(summary);
     if (name === wanted) (await load()).define(command);
   }
-  await program.parseAsync(args, { from: 'user' });
+  await program.parseAsync(args, { from: 'user' }).catch((error) => {
+    if (!(error instanceof CommanderError)) throw error;
+    process.exitCode = error.exitCode === 0 ? EXIT.ok : EXIT.badInput;
+  });
 }
 
 function describe(error: unknown): string[] {
@@ -42,19 +52,11 @@ function describe(error: unknown): string[] {
 }
 
 export async function run(args: string[]): Promise<void> {
-  // A reader such as `head` may close the pipe early, which is no fault.
-  process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-    if (error.code === 'EPIPE') return;
-    process.stderr.write(`edgecut: The output cannot be written (${error.code ?? error.message}).\n`);
-    process.exit(EXIT.badInput);
-  });
+  // `check` prints through `writeResult` alone, and starts sooner without the stream.
+  if (args[0] !== 'check') outputStream();
   try {
     await parse(args);
   } catch (error) {
-    if (error instanceof CommanderError) {
-      process.exitCode = error.exitCode === 0 ? EXIT.ok : EXIT.badInput;
-      return;
-    }
     // Whatever went wrong, the status must differ from both "passed" and "found something".
     for (const line of describe(error)) process.stderr.write(`edgecut: ${escapeTerminal(line)}\n`);
     process.exitCode = EXIT.badInput;

@@ -1,5 +1,5 @@
 import { homedir } from 'node:os';
-import { type Command, Option } from 'commander';
+import type { Command } from 'commander';
 import { usageError } from '../../core/errors.ts';
 import { SEVERITIES, type Severity } from '../../core/model/vocabulary.ts';
 import { DiskFolder } from '../../files/disk-folder.ts';
@@ -22,6 +22,7 @@ interface Options {
   verbose?: boolean;
 }
 
+const DEFAULTS: Options = { format: 'text', failOn: 'high' };
 const MANY_WORKFLOWS = 30;
 
 async function check(
@@ -64,13 +65,23 @@ async function check(
   process.exitCode = isBad ? EXIT.badInput : report.verdict === 'fail' ? EXIT.fail : EXIT.ok;
 }
 
+export const runPlain = (paths: string[]): Promise<void> => check(paths.length > 0 ? paths : ['.'], DEFAULTS);
+
 export function define(command: Command): void {
   command
     .argument('[path...]', 'folders, or files of any supported kind', ['.'])
-    .addOption(new Option('--format <format>', 'the form of the report').choices(Object.keys(FORMATS)).default('text'))
+    .addOption(
+      command
+        .createOption('--format <format>', 'the form of the report')
+        .choices(Object.keys(FORMATS))
+        .default(DEFAULTS.format),
+    )
     .option('--output <file>', 'write the report to a file')
     .addOption(
-      new Option('--fail-on <severity>', 'fail on an open finding this bad').choices(SEVERITIES).default('high'),
+      command
+        .createOption('--fail-on <severity>', 'fail on an open finding this bad')
+        .choices(SEVERITIES)
+        .default(DEFAULTS.failOn),
     )
     .option('--base <gitref>', 'compare with a commit, and fail on what is new or worse')
     .option('--trust-edits', "with --base: let the change's own edits to the threat model silence its findings")

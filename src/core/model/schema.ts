@@ -6,6 +6,7 @@ import {
   CONSEQUENCES,
   CONTROL_KINDS,
   EFFECTS,
+  FORMAT_VERSION,
   SEVERITIES,
   type Section,
   SINK_KINDS,
@@ -166,8 +167,6 @@ const section = <T extends z.ZodMiniType>(
   element: T,
   about: string,
 ): z.ZodMiniOptional<z.ZodMiniRecord<typeof text, T>> => field(z.record(text, element), about);
-
-export const FORMAT_VERSION = 1;
 
 export const modelFileSchema = z.strictObject({
   $schema: z.optional(z.string()),

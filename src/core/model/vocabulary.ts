@@ -58,3 +58,6 @@ export const consequenceRank = (consequence: Consequence): number => CONSEQUENCE
 
 export const worseConsequence = (one: Consequence, other: Consequence): Consequence =>
   consequenceRank(other) > consequenceRank(one) ? other : one;
+
+/** The version of the threat model's format. */
+export const FORMAT_VERSION = 1;

@@ -1,6 +1,6 @@
 import { isRecord } from '../../core/collections.ts';
 import { InputError } from '../../core/errors.ts';
-import { problemsWith } from '../../core/model/check-shape.ts';
+import { problemsWith } from '../../core/model/problems.ts';
 import { didYouMean } from '../../core/spelling.ts';
 import { type Document, spanAt } from '../../files/document.ts';
 import { parseJson } from '../../files/json.ts';

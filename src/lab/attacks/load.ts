@@ -3,7 +3,7 @@ import { basename, dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { isRecord } from '../../core/collections.ts';
 import { InputError, type Problem } from '../../core/errors.ts';
-import { problemsWith } from '../../core/model/check-shape.ts';
+import { problemsWith } from '../../core/model/problems.ts';
 import { didYouMean } from '../../core/spelling.ts';
 import { DiskFolder } from '../../files/disk-folder.ts';
 import { type Document, spanAt } from '../../files/document.ts';

@@ -1,6 +1,5 @@
 import type { Detail } from '../../core/model/details.ts';
-import { FORMAT_VERSION } from '../../core/model/schema.ts';
-import { SECTIONS, type Section } from '../../core/model/vocabulary.ts';
+import { FORMAT_VERSION, SECTIONS, type Section } from '../../core/model/vocabulary.ts';
 import { place } from '../../report/view.ts';
 import { recordOf } from '../check/corrections.ts';
 import type { Project } from '../check/project.ts';
