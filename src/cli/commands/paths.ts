@@ -27,8 +27,8 @@ async function paths(path: string, { from, to, limit, format }: Options): Promis
 export function define(command: Command): void {
   command
     .argument('[path]', 'a folder, or a file of any supported kind', '.')
-    .option('--from <id>', 'start at this origin, or at an element further along')
-    .option('--to <id>', 'end at this outlet, or at an outlet of this session')
+    .option('--from <id>', 'start at this input, secret or other element')
+    .option('--to <id>', 'end at this tool, sink or store, or at any of this session')
     .option('--limit <count>', 'list at most this many', positiveInteger, 50)
     .addOption(new Option('--format <format>', 'the form of the list').choices(['text', 'json']).default('text'))
     .action(paths);
