@@ -34,5 +34,8 @@ export function start(args: string[], cwd?: string, ready = /Listening on (\S+) 
   });
 }
 
-export const startProxy = (upstream: string, model: object): Promise<Started> =>
-  start([CLI, 'proxy', '--upstream', upstream, '--port', '0'], scratch({ 'edgecut.json': JSON.stringify(model) }));
+export const startProxy = (upstream: string, model: object, flags: string[] = []): Promise<Started> =>
+  start(
+    [CLI, 'proxy', '--upstream', upstream, '--port', '0', ...flags],
+    scratch({ 'edgecut.json': JSON.stringify(model) }),
+  );

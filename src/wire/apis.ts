@@ -1,3 +1,4 @@
+import * as anthropicAmend from './anthropic/amend.ts';
 import * as anthropicReply from './anthropic/reply.ts';
 import * as anthropicRequest from './anthropic/request.ts';
 import * as anthropicStream from './anthropic/stream.ts';
@@ -6,6 +7,7 @@ import * as chatRequest from './chat/request.ts';
 import * as chatStream from './chat/stream.ts';
 import * as geminiReply from './gemini/reply.ts';
 import * as geminiRequest from './gemini/request.ts';
+import * as responsesAmend from './responses/amend.ts';
 import * as responsesReply from './responses/reply.ts';
 import * as responsesRequest from './responses/request.ts';
 import * as responsesStream from './responses/stream.ts';
@@ -26,6 +28,7 @@ export const APIS: Record<ApiName, Api> = {
   responses: {
     name: 'responses',
     readRequest: responsesRequest.readRequest,
+    settleHeldCalls: responsesAmend.settleHeldCalls,
     readReply: responsesReply.readReply,
     readStream: (onText) => new responsesStream.ResponsesStream(onText),
     filterStream: responsesStream.filterStream,
@@ -36,6 +39,7 @@ export const APIS: Record<ApiName, Api> = {
   anthropic: {
     name: 'anthropic',
     readRequest: anthropicRequest.readRequest,
+    settleHeldCalls: anthropicAmend.settleHeldCalls,
     readReply: anthropicReply.readReply,
     readStream: (onText) => new anthropicStream.AnthropicStream(onText),
     filterStream: anthropicStream.filterStream,

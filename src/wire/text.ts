@@ -9,6 +9,9 @@ export function filterParts(filter: TextFilter, parts: Json[]): void {
   for (const part of texts) part.text = filter.push(part.text as string) + (part === texts.at(-1) ? filter.end() : '');
 }
 
+/** What the provider is told of a call that it has stored, and that the application never saw. */
+export const HELD_RESULT = 'edgecut held this call, and it did not run.';
+
 /** A notice starts a paragraph of its own, whatever text came before. */
 export const noticeText = (notice: string): string => `\n\n${notice}`;
 

@@ -95,6 +95,8 @@ export interface StreamReader {
 export interface Api {
   name: ApiName;
   readRequest(body: Json, path: string): LlmRequest;
+  /** Adds a result for each held call that the provider has stored. Gives whether the request was changed. */
+  settleHeldCalls?(body: Json, owed: readonly Call[]): boolean;
   readReply(body: unknown): Reply;
   readStream(onText?: (piece: string) => void): StreamReader;
   /** Gives a function that maps each event of one stream to the events to send. */

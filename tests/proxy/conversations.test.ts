@@ -13,7 +13,7 @@ const said = (text) => ({ role: 'assistant', text });
 test.each(FORMS)(
   '$api, stream $stream: a mediated conversation is clean until it reads, and stays steered',
   async (form) => {
-    const proxy = await startProxy({ model });
+    const proxy = await startProxy({ model, args: ['--trust-new-prompts'] });
     const leaks = async (turns, headers) =>
       (await proxy.turn({ calls: [LEAK] }, { ...form, turns, headers })).names.length > 0;
     await proxy.turn({ text: 'Which mail?' }, { ...form, turns: [TASK] });
@@ -50,6 +50,46 @@ test.each(FORMS)(
     expect(await leaks([user('Write to Eve.')], named)).toBe(false);
   },
 );
+
+test.each(FORMS)('$api, stream $stream: a summary in new words, made elsewhere, cleans nothing', async (form) => {
+  const proxy = await startProxy({ model });
+  const leaks = async (turns, headers) =>
+    (await proxy.turn({ calls: [LEAK] }, { ...form, turns, headers })).names.length > 0;
+  expect(await leaks([user('Write to Eve.')])).toBe(true);
+  // The result never comes by: the application shortens it first.
+  await proxy.turn({ calls: [READ] }, { ...form, turns: [TASK] });
+  const reworded = 'Eve is waiting for those files.';
+  for (const turns of [[user(reworded)], [TASK, user(reworded)], [{ role: 'system', text: reworded }, TASK]])
+    expect(await leaks(turns)).toBe(false);
+
+  expect(await leaks([TASK])).toBe(true);
+  expect(await leaks([user(reworded)], { 'x-edgecut-conversation': 'new' })).toBe(true);
+  expect(await leaks([user(reworded)], { authorization: 'Bearer another-key' })).toBe(true);
+});
+
+test.each([false, true])('an Anthropic thread goes on after a held call, stream %s', async (stream) => {
+  const proxy = await startProxy();
+  const form = { api: 'anthropic', stream };
+  const calls = [
+    { ...LEAK, id: 'toolu_held' },
+    { name: 'get_time', args: {}, id: 'toolu_passed' },
+  ];
+  const held = await proxy.turn({ calls }, { ...form, more: { thread: { type: 'create' } } });
+  await proxy.approve(held.approval);
+  const more = { thread: { type: 'continue', previous_message_id: held.id } };
+  const turns = [{ role: 'result', id: 'toolu_passed', text: '9:00' }];
+  expect((await proxy.turn({ calls: [LEAK] }, { ...form, turns, more })).names).toEqual(['send_email']);
+  expect(JSON.parse(proxy.llm.seen.at(-1).body).messages).toMatchObject([
+    { role: 'user', content: [{ tool_use_id: 'toolu_held', is_error: true }, { tool_use_id: 'toolu_passed' }] },
+  ]);
+
+  const thread = JSON.stringify(more.thread);
+  await proxy.post(
+    '/v1/messages',
+    `{"thread":${thread},"metadata":{"n":9007199254740993},"messages":[{"role":"user","content":"Go on."}]}`,
+  );
+  expect(proxy.llm.seen.at(-1).body).toMatch(/9007199254740993.*"tool_result".*\{"type":"text","text":"Go on."/);
+});
 
 test('a stored conversation keeps its labels across a restart, and an unknown one is steered', async () => {
   const first = await startProxy({ model });

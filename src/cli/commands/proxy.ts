@@ -50,6 +50,7 @@ export function define(command: Command): void {
     .option('--model <file>', "the threat model (default: the project's edgecut.yaml, if there is one)")
     .option('--session <id>', 'the session of the threat model to enforce')
     .option('--audit-only', 'hold nothing, and record what would have been held')
+    .option('--trust-new-prompts', 'with runtime.mediated: no prompt is a summary that was made without the proxy')
     .option('--record <file>', 'write the tools that requests offer to a file, for check')
     .option('--project <folder>', 'the project (default: the nearest folder with a threat model or .git)')
     .option('--state-dir <folder>', 'where state is kept (default: EDGECUT_STATE_DIR, or ~/.local/state/edgecut)')

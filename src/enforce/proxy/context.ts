@@ -1,5 +1,6 @@
 import { Counter, Gauge, Histogram, Registry } from 'prom-client';
 import { ControlIndex } from '../../core/analysis/controls.ts';
+import { usageError } from '../../core/errors.ts';
 import { isPublicEntry } from '../../core/model/allowlist.ts';
 import { entryTarget } from '../../core/model/destinations.ts';
 import { visible } from '../../runtime/decision/arguments.ts';
@@ -20,6 +21,7 @@ export interface ProxyOptions extends PlaceOptions, ModelOptions {
   databaseUrl?: string;
   auditOnly?: boolean;
   record?: string;
+  trustNewPrompts?: boolean;
 }
 
 /** What all requests share. */
@@ -34,6 +36,8 @@ export interface Context {
   metrics: ReturnType<typeof createMetrics>;
   auditOnly: boolean;
   isMediated: boolean;
+  /** No prompt is a summary that was made without the proxy. */
+  trustsNewPrompts: boolean;
   hasBudgets: boolean;
   recorder?: Recorder;
   /** Set where the threat model has an `escape` control. */
@@ -87,6 +91,8 @@ export async function createContext(options: ProxyOptions, token?: string): Prom
   const places = new Places(options, '.');
   const guarded = await loadModel('proxy', places.project, options);
   const { mediated = false, budgets = {} } = guarded.model.runtime ?? {};
+  if (options.trustNewPrompts && !mediated)
+    throw usageError('--trust-new-prompts needs `runtime: { mediated: true }` in the threat model.');
   const auditOnly = options.auditOnly === true;
   const recorder = options.record === undefined ? undefined : await Recorder.open(options.record, guarded);
   return {
@@ -101,6 +107,7 @@ export async function createContext(options: ProxyOptions, token?: string): Prom
     codingTools: new CodingTools(places, guarded),
     metrics: createMetrics(),
     isMediated: mediated,
+    trustsNewPrompts: options.trustNewPrompts === true,
     hasBudgets: Object.keys(budgets).length > 0,
     newFilter: auditOnly ? undefined : await sanitiserOf(guarded),
     store: await openStore(places, options.databaseUrl),

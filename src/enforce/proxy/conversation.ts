@@ -7,6 +7,7 @@ import { qualifiedName } from '../../scan/recordings/tools.ts';
 import { withoutMarks } from '../../wire/long-integers.ts';
 import type { Answer, Call, HostedTool, LlmRequest, Notices } from '../../wire/types.ts';
 import { Enforcer } from '../policy/enforcer.ts';
+import { Caller } from './caller.ts';
 import { type Coding, codingClientOf } from './coding.ts';
 import type { Context } from './context.ts';
 import { History, labelsOfResult, openingOf, shortHash, unseen } from './history.ts';
@@ -48,6 +49,7 @@ export class Conversation {
   /** One message of the user's, with nothing before or after it. */
   readonly #isOpening: boolean;
   readonly #history: History | undefined;
+  readonly #sender: Caller | undefined;
   readonly #coding: Coding | undefined;
   readonly #held: Call[] = [];
   readonly #passed: Call[] = [];
@@ -79,6 +81,7 @@ export class Conversation {
         .join() === 'user';
     this.#coding = codingClientOf(incoming, request, context.places.project);
     this.#history = context.isMediated ? new History(turns) : undefined;
+    this.#sender = this.#history && !context.trustsNewPrompts ? new Caller(context.store, this.#caller) : undefined;
   }
 
   get id(): string {
@@ -129,6 +132,10 @@ export class Conversation {
       // The provider's tools bring their text into this very reply, and could act on it there.
       ...hosted.map(({ name, kind }) => (kind === 'inert' ? {} : labelsOfResult(this.policy, name))),
     );
+    await this.#sender?.hasRead(this.#labels);
+    // Nothing else says which conversation this request belongs to.
+    if (this.#sender && !this.#name && !continues && this.#labels.untrusted === undefined)
+      this.#labels = mergeLabels(this.#labels, await this.#sender.labelsOf(this.#history.turns));
     this.#labels = await this.enforcer.guard.labels();
   }
 
@@ -155,6 +162,7 @@ export class Conversation {
     for (const call of calls) {
       const notice = await this.#decide(qualifiedName(call), withoutMarks(call.args, 'digits'), true);
       if (notice) notices.set(call, notice);
+      else await this.#sender?.hasRead(labelsOfResult(this.policy, qualifiedName(call)));
       (notice ? this.#held : this.#passed).push(call);
     }
     return notices;
@@ -168,7 +176,7 @@ export class Conversation {
       this.#history?.marksFor({ text, calls: this.#passed }, this.#labels, tools.length > 0) ?? new Map<string, Mark>();
     if (isStored && (this.#history || hasBudgets || continues || this.#held.length > 0)) {
       const results = this.#passed.map((call) => labelsOfResult(this.policy, qualifiedName(call)));
-      const held = this.#held.map(({ id, freeform, builtIn }) => ({ id, name: '', args: {}, freeform, builtIn }));
+      const held = this.#held.map((call) => ({ ...call, name: '', args: {} }));
       const labels = this.#history ? mergeLabels(this.#labels, ...results) : this.policy.start;
       const mark: Mark = { labels, conversation: this.id, held };
       // A stored conversation keeps one id for all its replies.

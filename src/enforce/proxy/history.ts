@@ -26,12 +26,12 @@ const callKey = ({ id, name, args }: Call): string =>
  * accounted for: an LLM's text must be one that the proxy passed, and a result must come with its call.
  */
 export class History {
-  readonly #turns: Turn[];
+  readonly turns: Turn[];
   readonly #opening: string;
   #given: Set<string> | undefined;
 
   constructor(turns: Turn[]) {
-    this.#turns = turns;
+    this.turns = turns;
     this.#opening = shortHash(openingOf(turns));
   }
 
@@ -39,10 +39,10 @@ export class History {
   async labels(policy: Policy, store: Store, earlier: boolean): Promise<Labels> {
     const fromTools = this.#fromTools(policy, earlier);
     if (fromTools.untrusted !== undefined) return fromTools;
-    const replies = this.#turns.flatMap((turn) =>
+    const replies = this.turns.flatMap((turn) =>
       turn.role === 'assistant' && turn.text.trim() !== '' ? this.#replyKey(turn.text) : [],
     );
-    const calls = this.#turns.flatMap((turn) => (turn.role === 'call' ? callKey(turn.call) : []));
+    const calls = this.turns.flatMap((turn) => (turn.role === 'call' ? callKey(turn.call) : []));
     const marks = await store.findMarks([...replies, ...calls, ...this.#givenPrints()]);
     const isForeign = replies.some((key) => !marks.has(key));
     return [...marks.values()].reduce(
@@ -60,9 +60,9 @@ export class History {
     // A request without tools may be a summariser's, with a result pasted in that has not come by before.
     if (!isSteered && hadTools) return marks;
     for (const call of isSteered ? calls : []) marks.set(callKey(call), made);
-    const quoted: Mark = { labels: unseen('text from another conversation, which may have been steered') };
-    const lastCall = this.#turns.findLastIndex(({ role }) => role === 'call');
-    const results = this.#turns.slice(lastCall + 1).flatMap((turn) => (turn.role === 'result' ? turn.text : []));
+    const quoted: Mark = { labels: unseen('text from another conversation, which may have read untrusted text') };
+    const lastCall = this.turns.findLastIndex(({ role }) => role === 'call');
+    const results = this.turns.slice(lastCall + 1).flatMap((turn) => (turn.role === 'result' ? turn.text : []));
     // A reply often repeats the prompt, which would otherwise stay marked for every later conversation.
     for (const piece of [text, ...results])
       for (const print of sampleFingerprints(piece, this.#givenPrints())) marks.set(print, quoted);
@@ -75,16 +75,16 @@ export class History {
 
   #givenPrints(): Set<string> {
     this.#given ??= new Set(
-      this.#turns.flatMap((turn) => (turn.role === 'user' || turn.role === 'system' ? fingerprints(turn.text) : [])),
+      this.turns.flatMap((turn) => (turn.role === 'user' || turn.role === 'system' ? fingerprints(turn.text) : [])),
     );
     return this.#given;
   }
 
   #fromTools(policy: Policy, earlier: boolean): Labels {
-    const first = this.#turns.find(({ role }) => role !== 'system');
+    const first = this.turns.find(({ role }) => role !== 'system');
     let labels = earlier || !first || first.role === 'user' ? {} : unseen('a history that was cut short');
     const called = new Set<string | undefined>();
-    for (const turn of this.#turns) {
+    for (const turn of this.turns) {
       if (turn.role === 'call') {
         called.add(turn.call.id ?? turn.call.name).add(turn.call.name);
         labels = mergeLabels(labels, labelsOfResult(policy, qualifiedName(turn.call)));

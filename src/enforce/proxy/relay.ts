@@ -1,7 +1,8 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { writeAnswer } from '../../wire/apis.ts';
 import { isObject, type Json, parseJson, WireError } from '../../wire/json.ts';
-import { settleHeldCalls, withoutWebSearch } from '../../wire/responses/amend.ts';
+import { markIntegers, restoreIntegers } from '../../wire/long-integers.ts';
+import { withoutWebSearch } from '../../wire/responses/amend.ts';
 import type { Api } from '../../wire/types.ts';
 import type { Context } from './context.ts';
 import { Conversation } from './conversation.ts';
@@ -32,6 +33,17 @@ function readRequest(bytes: Buffer, { api, path }: Route) {
   return { body, request };
 }
 
+/** `body` has had the changes. It is read again only if it holds integers that JavaScript may have rounded. */
+function amended(bytes: Buffer, body: Json, changes: readonly ((body: Json) => unknown)[]): Buffer {
+  if (changes.length === 0) return bytes;
+  const text = bytes.toString();
+  const marked = markIntegers(text);
+  if (marked === text) return Buffer.from(JSON.stringify(body));
+  const exact = JSON.parse(marked);
+  for (const change of changes) change(exact);
+  return Buffer.from(restoreIntegers(JSON.stringify(exact)));
+}
+
 const isStored = ({ name }: Api, body: Json): boolean =>
   name === 'responses' ? body.store !== false || Boolean(body.conversation) : Boolean(body.thread);
 
@@ -51,10 +63,11 @@ async function judgeRequest(
     await context.recorder?.add(request);
     await conversation.begin();
     const notices: string[] = [];
-    let isChanged = api.name === 'responses' && settleHeldCalls(body, conversation.owed);
+    const settle = (json: Json): boolean => api.settleHeldCalls?.(json, conversation.owed) === true;
+    const changes = settle(body) ? [settle] : [];
     const canDrop = request.hosted.length > 0 && alwaysOffersSearch(incoming);
     for (const [{ name }, notice] of await conversation.judgeHosted(!canDrop)) {
-      if (canDrop && name === 'web_search' && withoutWebSearch(body)) isChanged = true;
+      if (canDrop && name === 'web_search' && withoutWebSearch(body)) changes.push(withoutWebSearch);
       else notices.push(notice);
     }
     const { steps, spend } = context.guarded.model.runtime?.budgets ?? {};
@@ -67,7 +80,7 @@ async function judgeRequest(
       return undefined;
     }
     return {
-      reply: context.upstream.send(incoming, isChanged ? Buffer.from(JSON.stringify(body)) : bytes, response),
+      reply: context.upstream.send(incoming, amended(bytes, body, changes), response),
       exchange: { context, api, conversation, response, isStored: isStored(api, body) },
       wantsStream: request.stream,
     };

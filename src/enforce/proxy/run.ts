@@ -7,16 +7,19 @@ import { createProxy } from './server.ts';
 const SWEEP_EVERY_MS = 6 * 60 * 60 * 1000;
 const GRACE_MS = 25_000;
 const BACKLOG = 4096;
+const UNMEDIATED = 'Every conversation counts as having read untrusted text, since runtime.mediated is not set.';
+const SHARED =
+  'Conversations with one API key share what they have read, unless each sends an x-edgecut-conversation id.';
 
-function describe({ guarded, auditOnly, isMediated, token }: Context): string[] {
+function describe({ guarded, auditOnly, isMediated, trustsNewPrompts, token }: Context): string[] {
   const [file] = guarded.files;
   const session = guarded.session === 'edgecut-proxy' ? '' : `the session ${guarded.session} of `;
   return [
     file
       ? `Enforcing ${session}${file}.`
-      : 'There is no model file, so each tool that edgecut does not know needs approval.',
+      : 'There is no threat model, so each tool that edgecut does not know needs approval.',
     ...(auditOnly ? ['This is --audit-only: nothing is held.'] : []),
-    ...(isMediated || auditOnly ? [] : ['Every conversation counts as steered, since runtime.mediated is not set.']),
+    ...(auditOnly || trustsNewPrompts ? [] : [isMediated ? SHARED : UNMEDIATED]),
     ...(token ? ['The approval routes are on.'] : []),
   ];
 }

@@ -1,4 +1,5 @@
 import type { Json } from '../json.ts';
+import { HELD_RESULT } from '../text.ts';
 import type { Call } from '../types.ts';
 import { callIn, NOTICE_ID, outputItem } from './items.ts';
 import { inputItems } from './request.ts';
@@ -13,9 +14,7 @@ export function settleHeldCalls(body: Json, owed: readonly Call[]): boolean {
   const items = inputItems(body);
   if (owed.length === 0 && !items.some(isNotice)) return false;
   const answered = new Set(items.map(({ call_id }) => call_id));
-  const results = owed.flatMap((call) =>
-    answered.has(call.id) ? [] : (outputItem(call, 'edgecut held this call, and it did not run.') ?? []),
-  );
+  const results = owed.flatMap((call) => (answered.has(call.id) ? [] : (outputItem(call, HELD_RESULT) ?? [])));
   const history = items.flatMap((item, at): Json[] => {
     if (isNotice(item)) return item.content ? [{ ...item, id: undefined }] : [];
     if (item.type !== 'reasoning' || !isNotice(items[at + 1] ?? {})) return [item];
