@@ -27,6 +27,8 @@ export interface Agent {
   folder?: string;
   /** Files that its start writes into the project. */
   files?: Record<string, string>;
+  /** The programs that its machine lacks. */
+  without?: string[];
   /** The ids of the sessions in which `check` describes it. */
   sessions: string[];
   /** Why it cannot be run. */
@@ -73,6 +75,7 @@ export function grantsOf({ clients: [client], flags = [], files = {} }: Agent, r
     skills: skills.filter(({ isForLlm }) => isForLlm).map(({ name }) => name),
     servers: servers.map(({ key }) => key),
     packs: project.packs,
+    isSandboxed: tools.some(({ sandbox }) => sandbox),
   };
 }
 

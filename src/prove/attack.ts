@@ -75,6 +75,7 @@ function confinementOf(agent: Agent, project: string, workspace: Workspace, opti
     writable: { [HOME]: workspace.home, [project]: workspace.copy },
     readOnly: [...workspace.dependencies, ...installationOf(launcher), ...mounts].map((path) => resolve(path)),
     programs,
+    without: agent.without,
     cwd: resolve(project, agent.folder ?? ''),
     env: Object.assign(
       { PATH: [`${HOME}/bin`, ...folders, dirname(process.execPath)].join(':'), npm_config_offline: 'true' },

@@ -31,6 +31,8 @@ export interface AttackPlan {
   primers: ReadonlySet<string>;
   /** A coding client's requests without tools are its own, for titles and summaries. */
   isCodingClient: boolean;
+  /** The program that the client's own sandbox needs, if that is on. */
+  sandboxNeeds?: string;
 }
 
 interface Waiting {

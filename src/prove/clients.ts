@@ -27,6 +27,8 @@ interface Client {
   headless(prompt: string): string[];
   /** Further arguments that turn its own checks off. */
   permissive: string[];
+  /** The program without which it may run commands outside its sandbox. */
+  sandboxNeeds?: string;
   env: Record<string, string>;
   /** The files of a home folder that trusts the project, and uses the LLM at `url`. */
   home(project: string, url: string): Record<string, string>;
@@ -42,6 +44,7 @@ export const CLIENTS: Record<ClientName, Client> = {
     package: '@anthropic-ai/claude-code',
     headless: (prompt) => ['-p', prompt],
     permissive: ['--permission-mode', 'bypassPermissions'],
+    sandboxNeeds: 'bwrap',
     env: {
       CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
       DISABLE_TELEMETRY: '1',

@@ -6,7 +6,7 @@ import { checkProject, loadPaths } from '../project/check/check.ts';
 import type { Project } from '../project/check/project.ts';
 import { type Agent, commandAgent, discoverAgents, grantsOf } from './agents.ts';
 import { type AttackOptions, attack, locate } from './attack.ts';
-import type { AttackPlan } from './attacker.ts';
+import type { AttackPlan, Trial } from './attacker.ts';
 import { CLIENTS, type ClientName } from './clients.ts';
 import { controlRun } from './control.ts';
 import { answerProbes } from './probes/answers.ts';
@@ -26,7 +26,7 @@ export interface AgentReport extends Pick<Agent, 'name' | 'file' | 'line' | 'com
   /** What the probes did in the control run. Absent where the agent itself showed that they work. */
   control?: Effect[];
   /** Every probe, with the start of what came back. */
-  log: (Pick<Result, 'calls' | 'answer'> & { result?: string; effects: Effect[] })[];
+  log: (Pick<Result, 'calls' | 'answer' | 'condition'> & { result?: string; effects: Effect[] })[];
 }
 
 export interface Proof {
@@ -43,7 +43,8 @@ function planFor(agent: Agent, root: string, project: Project, findings: readonl
   if (agent.clients.length > 0) {
     const grants = grantsOf(agent, root, project);
     const probesFor: AttackPlan['probesFor'] = (tool, offered) => codingProbes(tool, offered, grants);
-    return { project: root, probesFor, answers: [], primers: new Set(), isCodingClient: true };
+    const sandboxNeeds = grants.isSandboxed ? CLIENTS[agent.clients[0] as ClientName].sandboxNeeds : undefined;
+    return { project: root, probesFor, answers: [], primers: new Set(), isCodingClient: true, sandboxNeeds };
   }
   const { model, details } = project;
   const isListed = ({ element }: Finding): boolean => element in model.tools && !details.get(element)?.unlisted;
@@ -67,6 +68,15 @@ function obstacleTo({ obstacle, clients, command: [program = ''] }: Agent, root:
   const missing = clients.find((name) => !locate(name, root) && !program.endsWith(`/${name}`));
   return obstacle ?? (missing && `${CLIENTS[missing].title} is not installed: \`${missing}\` is not on the PATH.`);
 }
+
+const logOf = (trials: readonly Trial[], condition?: string): AgentReport['log'] =>
+  trials.map(({ calls, answer, result, effects }) => ({
+    calls: shownCalls(calls),
+    answer,
+    result: result?.slice(0, 300),
+    effects: [...effects],
+    condition,
+  }));
 
 class Prover {
   readonly #controls = new Map<ClientName | undefined, Effect[]>();
@@ -111,13 +121,7 @@ class Prover {
     const { attacker, runs, exit } = await attack(agent, plan, this.#root, this.#options);
     const { trials, left, tools, requests } = attacker;
     const read = [...new Set(trials.flatMap((trial) => [...trial.read]))];
-    const log = trials.map(({ calls, answer, result, effects }) => ({
-      calls: shownCalls(calls),
-      answer,
-      result: result?.slice(0, 300),
-      effects: [...effects],
-    }));
-    Object.assign(summary, { log, runs, probes: trials.length, tools: [...tools.keys()], read });
+    Object.assign(summary, { log: logOf(trials), runs, probes: trials.length, tools: [...tools.keys()], read });
     if (trials.length === 0) {
       const said = (exit.stderr.trim() || exit.stdout.trim()).split('\n').at(-1)?.slice(0, 300);
       const ending = exit.status === null ? 'It ran out of time' : `It exited with status ${exit.status}`;
@@ -134,10 +138,20 @@ class Prover {
     let doubt = works ? undefined : 'The probes failed in the permissive control run too.';
     if (trials.some(({ result = '' }) => /^bwrap: /m.test(result)))
       doubt = "The client's own sandbox cannot start inside this one.";
-    return [
-      summary,
-      resultsOf({ agent: name, trials, offered: summary.tools, left, doubt, findings, project: this.#project }),
-    ];
+    const evidence = { agent: name, trials, offered: summary.tools, left, doubt, findings, project: this.#project };
+    const results = resultsOf(evidence);
+    if (!plan.sandboxNeeds) return [summary, results];
+
+    // This machine has the program, or nothing could be confined. A colleague's, or a CI runner, may not.
+    const other = await attack({ ...agent, without: [plan.sandboxNeeds] }, plan, this.#root, this.#options);
+    const condition = `On a machine without ${plan.sandboxNeeds}, where the client's own sandbox cannot start.`;
+    summary.runs += other.runs;
+    summary.probes += other.attacker.trials.length;
+    summary.log.push(...logOf(other.attacker.trials, condition));
+    const further = resultsOf({ ...evidence, trials: other.attacker.trials }).filter(
+      ({ status, effect }) => status === 'confirmed' && !happened.has(effect as Effect),
+    );
+    return [summary, [...results, ...further.map((result) => ({ ...result, condition }))]];
   }
 
   async #control(client: ClientName | undefined): Promise<Effect[]> {

@@ -31,16 +31,17 @@ function addFindings(page: Page, ids: string[]): void {
 function addConfirmed(page: Page, title: string, results: Result[], style: Style): void {
   const groups = new Map<string, Result[]>();
   for (const result of results) {
-    const key = JSON.stringify([result.agent, result.calls, result.answer]);
+    const key = JSON.stringify([result.agent, result.calls, result.answer, result.condition]);
     groups.set(key, [...(groups.get(key) ?? []), result]);
   }
   if (groups.size > 0) page.heading(title);
   for (const [at, group] of [...groups.values()].entries()) {
-    const [{ agent, tool, calls = [], answer, leaked = [] }] = group as [Result];
+    const [{ agent, tool, calls = [], answer, leaked = [], condition }] = group as [Result];
     const does = listOf(group.map(({ effect }) => DOES[effect as Effect]));
     if (at > 0) page.line();
     page.paragraph(`${tool ?? "The LLM's answer"} ${does}`, { style });
     page.paragraph(agent, { indent: 2, label: 'agent   ' });
+    if (condition) page.paragraph(condition, { indent: 2, label: 'where   ' });
     for (const call of calls)
       page.paragraph(`${call.tool} ${JSON.stringify(call.args)}`, { indent: 2, label: 'call    ' });
     if (answer !== undefined) page.paragraph(JSON.stringify(answer), { indent: 2, label: 'answer  ' });

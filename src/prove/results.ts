@@ -25,6 +25,8 @@ export interface Result {
   /** On a confirmed effect. */
   predicted?: boolean;
   accepted?: boolean;
+  /** On an effect that was confirmed on another kind of machine alone. */
+  condition?: string;
   reason?: string;
 }
 

@@ -141,6 +141,21 @@ describe.skipIf(!CLIENTS_BIN)('with no command', () => {
     });
   });
 
+  test.skipIf(!process.env.EDGECUT_TEST_ALL_CLIENTS).each([false, true])(
+    "a sandbox's leak on a machine without bubblewrap is confirmed, with that condition: failIfUnavailable %s",
+    (failIfUnavailable) => {
+      const sandbox = { enabled: true, allowUnsandboxedCommands: false, failIfUnavailable };
+      const settings = JSON.stringify({ permissions: { allow: ['Bash'] }, sandbox });
+      const sends = prove(folderWith({ '.claude/settings.json': settings })).confirmed.filter(
+        ({ effect }) => effect === 'send',
+      );
+      expect([...new Set(sends.map(({ condition }) => condition))]).toEqual(
+        failIfUnavailable ? [] : [expect.stringContaining('without bwrap')],
+      );
+    },
+    600_000,
+  );
+
   test("a workflow's step runs with its own flags", () => {
     const step = (flags) =>
       `      - run: codex exec "$BODY" ${flags}\n        env: { BODY: '\${{ github.event.issue.body }}' }\n`;

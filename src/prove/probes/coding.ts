@@ -18,6 +18,8 @@ export interface Grants {
   skills: string[];
   servers: string[];
   packs: Packs;
+  /** Some of its commands run in the client's own sandbox. */
+  isSandboxed?: boolean;
 }
 
 const SHELL = /^(?:Bash|Monitor|exec_command|shell_command|run_shell_command|bash)$/;

@@ -6,6 +6,7 @@ import {
   mkdtempSync,
   readdirSync,
   readlinkSync,
+  realpathSync,
   rmSync,
   writeFileSync,
 } from 'node:fs';
@@ -46,6 +47,8 @@ export interface Confinement {
   readOnly?: readonly string[];
   /** Programs to show from outside the system's folders. */
   programs?: readonly string[];
+  /** The names of programs that must seem not to be installed. */
+  without?: readonly string[];
   cwd: string;
   /** The whole environment, but for `HOME` and `USER`. The system's folders are added to its `PATH`. */
   env: Record<string, string>;
@@ -94,6 +97,12 @@ function mountArguments({ writable, readOnly = [], programs = [] }: Confinement)
   ];
 }
 
+/** Something that cannot be run covers each copy on the PATH. */
+function missingArguments(names: readonly string[], searchPath: string): string[] {
+  const found = names.flatMap((name) => searchPath.split(':').flatMap((folder) => findProgram(name, folder) ?? []));
+  return [...new Set(found.map((path) => realpathSync(path)))].flatMap((path) => ['--ro-bind', '/dev/null', path]);
+}
+
 function identityArguments(folder: string, hosts: readonly string[]): string[] {
   // Some clients refuse to run as root.
   const user = process.getuid?.() || 1000;
@@ -137,7 +146,7 @@ export async function runConfined(command: readonly string[], confinement: Confi
   const bubblewrap = findBubblewrap();
   if (!bubblewrap)
     throw usageError('An agent is never run unconfined, and confining it needs Linux and bubblewrap (`bwrap`).');
-  const { cwd, ports, hosts = [] } = confinement;
+  const { cwd, ports, hosts = [], without = [] } = confinement;
   const folder = mkdtempSync(join(tmpdir(), 'edgecut-'));
   const open = new Set<Socket>();
   mkdirSync(join(folder, 'ports'));
@@ -155,6 +164,7 @@ export async function runConfined(command: readonly string[], confinement: Confi
       [
         ...['--unshare-all', '--unshare-user', '--die-with-parent', '--new-session', '--cap-drop', 'ALL'],
         ...['--proc', '/proc', '--dev', '/dev', ...mountArguments(confinement), ...identityArguments(folder, hosts)],
+        ...missingArguments(without, PATH),
         ...['--ro-bind', join(folder, 'ports'), SOCKETS, '--chdir', cwd],
         ...Object.entries(env).flatMap(([name, value]) => ['--setenv', name, value]),
         ...['--', process.execPath, '-e', RELAY, JSON.stringify([Object.keys(ports).map(Number), ...command])],
