@@ -256,7 +256,7 @@ test('the command prints a decision, and blocks on whatever goes wrong', () => {
   expect(run([], { input: deep }).stdout).toMatch(/"deny".*too large or are not JSON/);
   expect(run([], { input: '' })).toEqual(blocked('no Claude Code hook event'));
   expect(run([], { input: hook.tool('preToolUse', BASH) })).toEqual(blocked('is not known'));
-  expect(run(['--model', 'gone.yaml'])).toEqual(blocked('no model file'));
+  expect(run(['--model', 'gone.yaml'])).toEqual(blocked('no threat model'));
   expect(run(['--modle', 'x'])).toEqual(blocked('unknown option'));
   expect(run(['--state-dir', hook.config])).toEqual(blocked('ENOTDIR'));
   writeFileSync(join(hook.state, 'sessions/s1.json'), '{');

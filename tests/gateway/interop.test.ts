@@ -1,10 +1,11 @@
-import { spawn } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { connect } from 'node:net';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
+import { createServer as createTlsServer } from 'node:tls';
 import { createMcpHandler, Server } from '@modelcontextprotocol/server';
 import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
@@ -177,3 +178,29 @@ test('snapshot lists a server of the newer revision alone, through the proxy tha
     expect.stringContaining('"get"'),
   ]);
 });
+
+test.skipIf(spawnSync('openssl', ['version']).error)(
+  'a private certificate authority counts only when a variable names it',
+  async () => {
+    const { port } = new URL(await modernServer());
+    const { folder, root } = newProject({});
+    const [key, cert] = ['key.pem', 'cert.pem'].map((name) => join(root, name));
+    const request = 'req -x509 -newkey rsa:2048 -nodes -days 1 -subj /CN=test -addext subjectAltName=IP:127.0.0.1';
+    spawnSync('openssl', [...request.split(' '), '-keyout', key, '-out', cert]);
+    const secure = createTlsServer({ key: readFileSync(key), cert: readFileSync(cert) }, (socket) => {
+      socket
+        .on('error', () => {})
+        .pipe(connect(Number(port), '127.0.0.1').on('error', () => {}))
+        .pipe(socket);
+    });
+    await once(secure.listen(0, '127.0.0.1'), 'listening');
+    onTestFinished(() => void secure.close());
+    const mcpServers = { remote: { type: 'http', url: `https://127.0.0.1:${secure.address().port}/mcp` } };
+    writeFileSync(join(folder, '.mcp.json'), JSON.stringify({ mcpServers }));
+    const snapshot = async (env) => (await edgecutLater(['snapshot'], folder, { HOME: root, ...env }).ended).output;
+    expect(await snapshot({})).toMatch(/certificate/i);
+    for (const name of ['SSL_CERT_FILE', 'NODE_EXTRA_CA_CERTS'])
+      expect(await snapshot({ [name]: cert })).toContain('remote: 1 tool');
+    expect(await snapshot({ SSL_CERT_FILE: join(root, 'gone.pem') })).toContain('SSL_CERT_FILE');
+  },
+);

@@ -10,19 +10,19 @@ import { edgecutLater } from './later.ts';
 import { eventually, newProject, serveLocally, textOf } from './support.ts';
 
 /** A real OAuth provider, and an MCP server that takes only its tokens. */
-async function protectedServer(clients = []) {
+async function protectedServer(clients?) {
   const http = createServer().listen(0, '127.0.0.1');
   await once(http, 'listening');
   onTestFinished(() => void http.close().closeAllConnections());
   const issuer = `http://127.0.0.1:${http.address().port}`;
   const { privateKey } = await generateKeyPair('RS256', { extractable: true });
   const provider = new Provider(issuer, {
-    clients,
+    clients: clients ?? [],
     jwks: { keys: [await exportJWK(privateKey)] },
     scopes: ['openid', 'offline_access', 'notes'],
     issueRefreshToken: () => true,
     features: {
-      registration: { enabled: true },
+      registration: { enabled: !clients },
       resourceIndicators: {
         getResourceServerInfo: (_, audience) => ({ scope: 'notes', audience }),
         useGrantedResource: () => true,
@@ -94,6 +94,35 @@ test('a person signs in once, the gateway renews the token, and only the owner c
   expect(project.run(['gateway', 'logout', 'notes', '--config', project.config]).stdout).toContain('Signed out');
   await expect(call()).rejects.toThrow('wants a sign-in');
 });
+
+test.each([undefined, 'a-made-up-secret'])(
+  'a client that was registered by hand signs in: secret %s',
+  async (secret) => {
+    const probe = createServer().listen(0, '127.0.0.1');
+    await once(probe, 'listening');
+    const callbackPort = probe.address().port;
+    await once(probe.close(), 'close');
+    const { url, expire } = await protectedServer([
+      {
+        client_id: 'ours',
+        client_secret: secret,
+        token_endpoint_auth_method: secret ? 'client_secret_basic' : 'none',
+        grant_types: ['authorization_code', 'refresh_token'],
+        redirect_uris: [`http://localhost:${callbackPort}/callback`],
+      },
+    ]);
+    const oauth = { clientId: 'ours', clientSecret: secret && '$NOTES_SECRET', callbackPort };
+    const mcpServers = { notes: { type: 'http', url, oauth } };
+    const { folder, root } = newProject({}, undefined, { 'project/.mcp.json': JSON.stringify({ mcpServers }) });
+    const env = { HOME: root, EDGECUT_STATE_DIR: join(root, 'kept'), NOTES_SECRET: secret };
+    const snapshot = (...args) => edgecutLater(['snapshot', ...args], folder, env);
+    expect((await browse(snapshot('--login'))).output).toContain('notes: 1 tool');
+    await expire();
+    expect((await snapshot().ended).output).toContain('notes: 1 tool');
+    const [file] = readdirSync(join(root, 'kept/oauth'));
+    expect(readFileSync(join(root, 'kept/oauth', file), 'utf8')).not.toContain('a-made-up-secret');
+  },
+);
 
 test('snapshot says how to sign in, and does it with --login', async () => {
   const mcpServers = { notes: { type: 'http', url: (await protectedServer()).url } };

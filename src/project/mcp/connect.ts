@@ -9,11 +9,12 @@ import {
 } from '@modelcontextprotocol/client';
 import manifest from '../../../package.json' with { type: 'json' };
 import { ChildTransport } from './child-transport.ts';
-import { serverFetch } from './fetch.ts';
+import { CertificateFileError, serverFetch } from './fetch.ts';
 import type { ResolvedLaunch } from './launch.ts';
 import { SignIn, SignInNeeded } from './oauth.ts';
 
 const PROBE_TIMEOUT_MS = 8_000;
+const UNTRUSTED = /^(?:UNABLE_TO_(?:GET_ISSUER|VERIFY_LEAF)_|DEPTH_ZERO_SELF_SIGNED_|SELF_SIGNED_)[A-Z_]+$/;
 
 type Mode = 'legacy' | 'auto';
 
@@ -33,6 +34,12 @@ export function failureOf(error: unknown, signIn: string): ServerError {
   if (error instanceof ServerError) return error;
   if (needsSignIn(error))
     return new ServerError(`it wants a sign-in. Give it a token in \`headers\`, or run this in a terminal: ${signIn}`);
+  for (let inner = error, depth = 0; inner instanceof Error && depth < 5; inner = inner.cause, depth++) {
+    if (inner instanceof CertificateFileError) return new ServerError(inner.message);
+    const { code = '' } = inner as NodeJS.ErrnoException;
+    if (UNTRUSTED.test(code))
+      return new ServerError(`its certificate is not trusted (${code}). Name your authority's file in SSL_CERT_FILE`);
+  }
   const { code, status, cause } = error as { code?: unknown; status?: unknown; cause?: { code?: unknown } };
   if (code === 'ENOENT') return new ServerError('its command is not installed');
   const detail = [status, cause?.code, code].find((value) => /^(-?\d{3,5}|[A-Z_]{3,40})$/.test(String(value)));

@@ -18,12 +18,23 @@ export const networkVariables = (): Record<string, string> =>
     }),
   );
 
+/** The message names the variable, and holds no value. */
+export class CertificateFileError extends Error {}
+
+function certificatesIn(variable: string): string {
+  try {
+    return readFileSync(process.env[variable] as string, 'utf8');
+  } catch {
+    throw new CertificateFileError(`the file that ${variable} names cannot be read`);
+  }
+}
+
 /** Node's own `fetch` knows `NODE_EXTRA_CA_CERTS`, and none of the other variables. */
 async function configuredFetch(): Promise<Fetch> {
   const { env } = process;
   if (!env.SSL_CERT_FILE && !PROXIES.some((name) => env[name])) return fetch;
   const undici = await import('undici');
-  const extra = CERTIFICATES.flatMap((name) => (env[name] ? readFileSync(env[name], 'utf8') : []));
+  const extra = CERTIFICATES.flatMap((name) => (env[name] ? certificatesIn(name) : []));
   const tls = { ca: [...rootCertificates, ...extra] };
   const listed = env.no_proxy ?? env.NO_PROXY ?? '';
   const noProxy = listed === '*' ? listed : `localhost,127.0.0.1,[::1],${listed}`;
