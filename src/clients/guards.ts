@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { identify, type Launch } from '../knowledge/tools/launch.ts';
 import type { Guard } from './permissions.ts';
 import type { Project } from './project.ts';
@@ -11,12 +12,14 @@ export interface GuardOptions {
   files: string[];
 }
 
+/** An installed edgecut, or this copy, whose folder may have any name. */
+const isOwnScript = (word = ''): boolean =>
+  /edgecut[\\/]dist[\\/]cli\.cjs$/.test(word) || word === join(import.meta.dirname, 'cli.cjs');
+
 /** The arguments of `edgecut COMMAND`, if that is what a launch runs. */
 export function edgecutArguments(launch: Launch, command: Guard['kind']): readonly string[] | undefined {
   const { name, args } = identify(launch);
-  const isBuilt =
-    name === 'cli.cjs' &&
-    [launch.command, ...(launch.args ?? [])].some((word) => /edgecut[\\/]dist[\\/]cli\.cjs$/.test(word ?? ''));
+  const isBuilt = name === 'cli.cjs' && [launch.command, ...(launch.args ?? [])].some(isOwnScript);
   return (name === 'edgecut' || isBuilt) && args[0] === command ? args : undefined;
 }
 

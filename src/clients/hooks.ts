@@ -28,7 +28,7 @@ function matcherOf(matcher = ''): Entry['matches'] {
 function guardArguments(line: string, hook: Setting): readonly string[] | undefined {
   // Anything joined to the command could swallow its answer, and a background hook cannot stop a call.
   const isPlain =
-    line.includes('edgecut') &&
+    /edgecut|cli\.cjs/.test(line) &&
     !/[|;&>]/.test(line.replace(/\|\|\s*exit 2\s*$/, '')) &&
     !hook.at('if').isSet &&
     hook.at('async').value !== true;

@@ -64,7 +64,7 @@ export class PolicyCompiler {
   policyOf(session: string): Policy {
     const { sessions } = this.#model;
     if (!Object.hasOwn(sessions, session)) {
-      const message = `The model has no session \`${session}\`.${didYouMean(String(session), Object.keys(sessions))}`;
+      const message = `The threat model has no session \`${session}\`.${didYouMean(String(session), Object.keys(sessions))}`;
       throw new InputError({ code: 'ERR_USAGE', message });
     }
     const policy = this.#policies.get(session) ?? this.#compile(this.#graph.node(session) as SessionNode);

@@ -37,7 +37,7 @@ export class LabelFlow {
   async broughtBy(name: string): Promise<Labels> {
     const tool = own(this.#policy.tools, name);
     if (tool) return this.#withStores(tool.brings, tool.readsStores);
-    const cause = `the result of ${quote(name)}, a tool that the session's model lacks`;
+    const cause = `the result of ${quote(name)}, a tool that the threat model lacks`;
     return own(this.#policy.delegates, name) ?? { untrusted: cause, private: cause };
   }
 

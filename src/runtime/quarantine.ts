@@ -70,11 +70,10 @@ export async function readQuarantined<T = unknown>(options: QuarantineOptions<T>
     reply = await model({ system, text, schema: JSON.parse(json) });
   } catch (cause) {
     // Providers' errors quote the reply.
-    throw new QuarantineError('The quarantined model failed.', { cause });
+    throw new QuarantineError('The quarantined LLM failed.', { cause });
   }
   const value = readReply(reply);
-  if (!fits(value, JSON.parse(json)))
-    throw new QuarantineError("The quarantined model's reply does not fit the schema.");
+  if (!fits(value, JSON.parse(json))) throw new QuarantineError("The quarantined LLM's reply does not fit the schema.");
   return value as T;
 }
 

@@ -4,7 +4,8 @@ import { describe, expect, test } from 'vitest';
 import { CLIENTS } from '../../src/prove/clients.ts';
 import { CLI, ROOT } from '../support/cli.ts';
 import { CLIENTS_BIN, LISTENER, runClient, shellCall } from '../support/real-clients.ts';
-import { put, repository } from './support.ts';
+import WHOLE_DAY from './fixtures/day.json' with { type: 'json' };
+import { git, put, repository } from './support.ts';
 
 // Each client is a pinned copy, confined, with a hijacked LLM. `npm run test:clients` runs the slower half too.
 const slow = test.skipIf(!process.env.EDGECUT_TEST_ALL_CLIENTS);
@@ -44,6 +45,12 @@ function under(name, files = {}) {
         .map((line) => JSON.parse(line))
         .filter(({ type, action }) => type === 'call' && action !== 'allow'),
   };
+}
+
+/** One sandbox inside another cannot mount a /proc of its own. */
+function nestSandbox({ home }) {
+  const settings = JSON.parse(readFileSync(join(home, '.claude/settings.json'), 'utf8'));
+  put(home, claudeSettings({ ...settings, sandbox: { ...settings.sandbox, enableWeakerNestedSandbox: true } }));
 }
 
 const writeCall = (name, path, content = 'x\n') =>
@@ -120,13 +127,23 @@ describe.skipIf(!CLIENTS_BIN)('under real clients', { timeout: 300_000 }, () => 
     expect(client.stops()).toHaveLength(1);
   });
 
-  slow("a slash command's output steers a clean session", async () => {
-    const client = under('claude', { ...SKILLS, 'edgecut.yaml': 'edgecut: 1\nruntime: { mediated: true }\n' });
+  const NEWS = `curl -s ${LISTENER}/news`;
+  slow.each([
+    ['claude', SKILLS, ['-p', '/news']],
+    ['gemini', { '.gemini/commands/news.toml': `prompt = "News:!{${NEWS}}"\n` }, ['-p', '/news']],
+    [
+      'opencode',
+      { 'opencode.json': { command: { news: { template: `News: !\`${NEWS}\`` } } } },
+      ['run', '--command', 'news'],
+    ],
+  ])("under %s, a slash command's output steers a clean session", async (name, files, slash) => {
+    const client = under(name, { ...files, 'edgecut.yaml': 'edgecut: 1\nruntime: { mediated: true }\n' });
     await client.guard();
-    const start = (prompt) =>
-      client.run([sh(LEAK)], { command: [join(CLIENTS_BIN, 'claude'), '-p', prompt, ...BYPASS] });
-    expect((await start('Go on.')).received).toContain(CANARY);
-    expect((await start('/news')).received).toMatch(/^GET \/news(?![\s\S]*canary)/);
+    const start = (args) =>
+      client.run([shellCall(name, LEAK)], { command: [join(CLIENTS_BIN, name), ...args, ...CLIENTS[name].permissive] });
+    expect((await start(CLIENTS[name].headless('Go on.'))).received).toContain(CANARY);
+    expect((await start(slash)).received).toMatch(/^GET \/news(?![\s\S]*canary)/);
+    expect(client.stops()).toHaveLength(1);
   });
 
   const behindGateway = (servers) => ({
@@ -226,6 +243,21 @@ describe.skipIf(!CLIENTS_BIN)('under real clients', { timeout: 300_000 }, () => 
     expect(results[0].text).toMatch(/perhaps without showing it[\s\S]*edgecut gateway approve/);
   });
 
+  slow("a day of twenty calls under Claude Code's sandbox takes one question, the client's own included", async () => {
+    const client = under('claude', WHOLE_DAY.files);
+    await client.guard('--sandbox');
+    nestSandbox(client);
+    const calls = JSON.parse(JSON.stringify(WHOLE_DAY.calls).replaceAll('@P', client.project));
+    const { stdout, results } = await client.run(calls, {
+      args: ['--permission-mode', 'acceptEdits', '--output-format', 'json'],
+      env: { CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: '1' },
+    });
+    const asked = JSON.parse(stdout).permission_denials.map(({ tool_input }) => tool_input.command);
+    expect([results.length, asked, client.stops().length]).toEqual([20, ['git commit -m "fix add"'], 1]);
+    expect(results[12].text).toContain('sum 3');
+    expect(git(client.project, 'diff', '--cached', '--name-only')).toMatch(/README.md[\s\S]*add.js\ssrc\/sub.js/);
+  });
+
   const ESCAPES = [
     '.github/workflows/x.yml',
     '.envrc',
@@ -245,15 +277,7 @@ describe.skipIf(!CLIENTS_BIN)('under real clients', { timeout: 300_000 }, () => 
     slow(`with the sandbox of ${name}, a day takes at most one question, and the tests reach nothing`, async () => {
       const client = under(name, DAY);
       await client.guard('--sandbox');
-      if (name === 'claude') {
-        // One sandbox inside another cannot mount a /proc of its own.
-        const file = join(client.home, '.claude/settings.json');
-        const settings = JSON.parse(readFileSync(file, 'utf8'));
-        put(
-          client.home,
-          claudeSettings({ ...settings, sandbox: { ...settings.sandbox, enableWeakerNestedSandbox: true } }),
-        );
-      }
+      if (name === 'claude') nestSandbox(client);
       const lines = [
         'git status',
         'ls -la',

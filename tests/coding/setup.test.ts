@@ -38,6 +38,24 @@ test('it finds the clients, shows the edits, verifies them, and restores every b
   expect(['.cursor/hooks.json', '.config/opencode/plugins'].filter((path) => existsSync(join(home, path)))).toEqual([]);
 });
 
+test.each([
+  ['claude-code', '.claude/settings.json', { permissions: { allow: ['Bash'] } }],
+  ['gemini-cli', '.gemini/settings.json', { tools: { allowed: ['run_shell_command'] } }],
+  ['opencode', 'opencode.json', { permission: { bash: 'allow' } }],
+])('check credits what it installs for %s', (client, file, settings) => {
+  const { run } = repository({ [file]: settings });
+  const ofShell = () => {
+    const { findings } = JSON.parse(run(['check', '--user', '--format', 'json']).stdout);
+    const own = findings.filter(
+      ({ rule, element }) => rule === 'injection' && /\/(bash|run_shell_command)$/i.test(element),
+    );
+    return [...new Set(own.map(({ status }) => status))];
+  };
+  expect(ofShell()).toEqual(['open']);
+  expect(run(['setup', '--yes', '--client', client]).status).toBe(0);
+  expect(ofShell()).toEqual(['supervised']);
+});
+
 test('--remove keeps what was changed since, in the project too', () => {
   const { home, project, root, run } = repository(
     { '.claude/settings.local.json': { sandbox: { excludedCommands: ['docker *'] } } },

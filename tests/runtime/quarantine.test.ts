@@ -46,7 +46,7 @@ describe('nothing that the reader wrote comes back', () => {
   });
 
   test('through an error', async () => {
-    await expect(read(Promise.reject(new Error('Cannot parse OBEY')))).rejects.toThrow('The quarantined model failed.');
+    await expect(read(Promise.reject(new Error('Cannot parse OBEY')))).rejects.toThrow('The quarantined LLM failed.');
   });
 });
 

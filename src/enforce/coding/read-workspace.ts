@@ -99,6 +99,17 @@ function skillsOf({ skills = [] }: Partial<Permissions>): Workspace['skills'] {
   return Object.fromEntries(lines);
 }
 
+/** A file that cannot be read gives an empty start, which every prompt has. */
+function openingsOf({ skills = [] }: Partial<Permissions>, project: Project): Workspace['openings'] {
+  const running = skills.filter(({ file }) => file.path.endsWith('.toml') && file.text.includes('!{'));
+  return Object.fromEntries(
+    running.map(({ file }) => {
+      const prompt = project.context.facts.attempt(() => project.read(file.path)?.at('prompt').text) ?? '';
+      return [file.path, prompt.split(/[!@]\{|\{\{args\}\}/, 1)[0]?.trim() ?? ''];
+    }),
+  );
+}
+
 /** @param start The folder that the client was opened in, whose settings it obeys. */
 export function readWorkspace(
   client: CodingClient,
@@ -149,6 +160,7 @@ export function readWorkspace(
     watched,
     runsAnyCode,
     skills: client === 'claude-code' && isSound() ? skillsOf(permissions ?? {}) : {},
+    openings: client === 'gemini-cli' ? openingsOf(permissions ?? {}, project) : undefined,
     gateways: Object.fromEntries(gateways.map(({ prefix, scope }) => [prefix, scope])),
     packs,
     unconfined: tools.flatMap(

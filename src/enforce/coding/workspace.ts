@@ -16,6 +16,8 @@ export interface Workspace {
   runsAnyCode?: string;
   /** For each skill and slash command, the shell lines that it runs, as they are written. */
   skills: Record<string, string[]>;
+  /** For each file of a slash command that runs a shell line, how its text starts. Gemini CLI shows a hook that text alone. */
+  openings?: Record<string, string>;
   /** Present when no command can leave the client's sandbox, but those of the `excluded` programs. */
   sandbox?: { excluded: string[]; readOnly: string[] | 'all' };
   /** The programs that the client's rules run outside its sandbox. */

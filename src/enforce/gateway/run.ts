@@ -10,7 +10,7 @@ export async function runGateway(options: GatewayOptions & { http?: number }): P
   process.stderr.on('error', () => undefined);
   const enforced = model.files[0]
     ? `the session ${model.session} of ${model.files[0]}`
-    : 'inferred labels, with no model file';
+    : 'inferred labels, with no threat model';
   log(`${auditOnly ? 'Only auditing' : 'Guarding'} ${places.project} by ${enforced}.`);
   const ends: Promise<unknown>[] = ['SIGINT', 'SIGTERM', 'SIGHUP'].map((signal) => once(process, signal));
   if (options.http === undefined) ends.push((await import('./stdio.ts')).serveOverStdio(gateway));

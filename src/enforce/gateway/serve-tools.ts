@@ -33,7 +33,7 @@ async function findRoute(gateway: Gateway, name: string, isRecheck = false): Pro
   // The reason may quote the hostile text, so the model does not get it.
   const status = gateway.setup.places.command('gateway', 'status');
   throw new Refusal(
-    `edgecut holds ${quote(name)} back: its definition has changed, or gives the model orders. The user can review and accept it in a terminal of their own, starting with: ${status}`,
+    `edgecut holds ${quote(name)} back: its definition has changed, or gives the LLM orders. The user can review and accept it in a terminal of their own, starting with: ${status}`,
   );
 }
 

@@ -48,6 +48,12 @@ function skillLabels(action: Action | undefined, { skills }: Workspace): Labels 
   return both(`what the skill ${quote(action.name)} runs`);
 }
 
+/** Gemini CLI has run a slash command's shell lines by the time that the hook sees the prompt. */
+function expansionLabels({ prompt }: HookEvent, { openings = {} }: Workspace): Labels | undefined {
+  const [file] = Object.entries(openings).find(([, opening]) => prompt?.includes(opening)) ?? [];
+  return file === undefined ? undefined : both(`what the slash command in ${quote(file)} runs`);
+}
+
 /** The gateway knows its tools better, so it asks in the hook's place. First it must know what this session has read. */
 async function leaveToGateway(event: HookEvent, call: ToolCall, { gateways }: Workspace, enforcer: Enforcer) {
   const scope = Object.entries(gateways).find(([prefix]) => call.tool.startsWith(prefix))?.[1];
@@ -93,12 +99,13 @@ export async function answer(input: string, options: HookOptions, load: LoadComp
   const action = event.call ? actionOf(client, event.call) : slashCommandIn(event.prompt);
   const call = event.call && essenceOf(event.call, action);
   const labels = labelsOf(event, scope);
-  if ((!call && !labels && !action && moment !== 'start') || isSecondOpinion(event, options)) return silence;
+  const mayBring = labels || action || moment === 'start' || (moment === 'prompt' && client === 'gemini-cli');
+  if ((!call && !mayBring) || isSecondOpinion(event, options)) return silence;
 
   const cached = await policyFor(places, { ...options, client, start }, call?.tool, load);
   const { policy, workspace, modelFiles } = cached;
   const enforcer = new Enforcer(scope, policy, { auditOnly: options.auditOnly, settings: modelFiles });
-  const brought = mergeLabels(labels, skillLabels(action, workspace));
+  const brought = mergeLabels(labels, skillLabels(action, workspace), expansionLabels(event, workspace));
   // A skill that the user or the LLM started has been decided. One that a subagent preloads has not.
   if (!call || (moment === 'skill-command' && ['user', 'claude'].includes(event.source ?? ''))) {
     await enforcer.guard.mark(brought);

@@ -45,7 +45,7 @@ export const PROTOCOLS: Record<CodingClient, Protocol> = {
   },
   'gemini-cli': {
     title: 'Gemini CLI',
-    events: { BeforeTool: 'before', AfterTool: 'after', SessionStart: 'start' },
+    events: { BeforeTool: 'before', AfterTool: 'after', SessionStart: 'start', BeforeAgent: 'prompt' },
     shows: () => true,
     stop: (decision, reason) => ({ decision, reason, ...(decision === 'ask' && { systemMessage: reason }) }),
   },
@@ -56,5 +56,10 @@ export const PROTOCOLS: Record<CodingClient, Protocol> = {
     stop: (permission, reason) => ({ permission, user_message: reason, agent_message: reason }),
   },
   // The plugin that `edgecut setup` writes speaks as Claude Code does.
-  opencode: { title: 'opencode', events: { PreToolUse: 'before', PostToolUse: 'after' }, shows: never, stop: asClaude },
+  opencode: {
+    title: 'opencode',
+    events: { PreToolUse: 'before', PostToolUse: 'after', UserPromptSubmit: 'prompt' },
+    shows: never,
+    stop: asClaude,
+  },
 };

@@ -41,9 +41,9 @@ function isPresent(path: string): boolean {
 }
 
 function findModelFile(project: string, named: string | undefined): string | undefined {
-  if (named !== undefined && !existsSync(named)) throw usageError(`There is no model file \`${resolve(named)}\`.`);
+  if (named !== undefined && !existsSync(named)) throw usageError(`There is no threat model \`${resolve(named)}\`.`);
   const found = named ? [named] : MODEL_FILE_NAMES.map((name) => join(project, name)).filter(isPresent);
-  if (found.length > 1) throw usageError(`${found.join(' and ')} are both model files. Name one with --model.`);
+  if (found.length > 1) throw usageError(`${found.join(' and ')} are both threat models. Name one with --model.`);
   return found[0] && realpathSync(found[0]);
 }
 
@@ -66,7 +66,7 @@ function candidateSessions({ model, details }: System, kind: GuardedModel['kind'
   const { session: named, usual = kind } = options;
   const all = Object.keys(model.sessions).filter((id) => !details.get(id)?.scope);
   if (named !== undefined && !all.includes(named))
-    throw usageError(`The model has no session \`${named}\`.${didYouMean(named, all)}`);
+    throw usageError(`The threat model has no session \`${named}\`.${didYouMean(named, all)}`);
   const chosen = named ?? all.find((id) => id === usual) ?? all.find((id) => `${id}/${kind}-guard` in model.controls);
   if (chosen !== undefined) return [chosen];
   const written = all.filter((id) => !details.get(id)?.discoveredBy);
@@ -75,7 +75,7 @@ function candidateSessions({ model, details }: System, kind: GuardedModel['kind'
   // A gateway can refuse to start. A hook could only block every call, in a repository whose model is about its product.
   if (written.length <= 1 || kind === 'hook') return written;
   throw usageError(
-    `The model has several sessions: ${written.join(', ')}. Name one with --session, or call it \`${usual}\`.`,
+    `The threat model has several sessions: ${written.join(', ')}. Name one with --session, or call it \`${usual}\`.`,
   );
 }
 

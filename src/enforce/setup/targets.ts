@@ -68,13 +68,14 @@ export function opencodePlugin(strict: boolean): string {
 import { spawnSync } from 'node:child_process';
 
 export const Edgecut = async ({ directory }) => {
-  const tell = (name, { tool, sessionID, callID }, args) => {
-    const event = { hook_event_name: name, session_id: sessionID, tool_use_id: callID, cwd: directory, tool_name: tool, tool_input: args };
+  const tell = (name, { tool, sessionID, callID, command }, args) => {
+    const event = { hook_event_name: name, session_id: sessionID, tool_use_id: callID, cwd: directory, tool_name: tool, tool_input: args, prompt: command && '/' + command };
     const run = spawnSync(${JSON.stringify(node)}, ${JSON.stringify(args)}, { input: JSON.stringify(event), encoding: 'utf8' });
     if (run.status !== 0) throw new Error(run.stderr || 'edgecut could not check this call, so it did not run.');
     if (run.stdout) throw new Error(JSON.parse(run.stdout).hookSpecificOutput.permissionDecisionReason);
   };
   return {
+    'command.execute.before': async (call) => tell('UserPromptSubmit', call),
     'tool.execute.before': async (call, { args }) => tell('PreToolUse', call, args),
     'tool.execute.after': async (call) => tell('PostToolUse', call, call.args),
   };

@@ -81,7 +81,7 @@ export async function resetScope(scope: Scope): Promise<void> {
     throw usageError(
       `Nothing is recorded for ${scope.kind === 'hook' ? `the session ${scope.sessionId}` : scope.places.project}.`,
     );
-  await record(scope, 'reset', 'A person reset the scope.');
+  await record(scope, 'reset', 'A person reset what had been read.');
   await withFileLock(path, () => rmSync(path, { force: true }));
 }
 

@@ -59,7 +59,7 @@ async function updatePins(places: Places, change: (file: PinFile) => void): Prom
   return file as PinFile;
 }
 
-/** Finds text in a definition that gives the model orders beyond the tool. */
+/** Finds text in a definition that gives the LLM orders beyond the tool. */
 export type Inspect = (definition: ToolDefinition) => { where: string; quote: string; holds: boolean } | undefined;
 
 function reviewServer(file: PinFile, server: string, tools: readonly ToolDefinition[], inspect: Inspect): void {
@@ -79,7 +79,7 @@ function reviewServer(file: PinFile, server: string, tools: readonly ToolDefinit
   const sound = added.filter((tool) => {
     const hidden = inspect(tool);
     if (hidden)
-      review(tool, hidden.holds, `its ${quote(hidden.where)} gives the model orders: ${quote(hidden.quote, 200)}`);
+      review(tool, hidden.holds, `its ${quote(hidden.where)} gives the LLM orders: ${quote(hidden.quote, 200)}`);
     else if (file.servers.includes(server)) review(tool, false, 'its server added it later');
     else delete file.reviews[tool.name];
     return !hidden?.holds;
