@@ -9,7 +9,7 @@ const PACKAGE = /^(?!node:)(?:@[\w.-]+\/)?\w[\w.-]*(?=\/|$)/;
 export async function bundleCheck({ isSurvey }: { isSurvey: boolean }): Promise<string[]> {
   const packages = new Set<string>();
   await build({
-    input: { cli: ENTRY, worker: 'src/cli/worker.ts' },
+    input: { cli: ENTRY, worker: './src/cli/worker.ts' },
     platform: 'node',
     write: !isSurvey,
     resolve: { mainFields: ['module', 'main'] },

@@ -1,7 +1,7 @@
 import { lstatSync, readdirSync, readFileSync, realpathSync } from 'node:fs';
 import { join, posix, sep } from 'node:path';
 import type { Folder, FolderEntry } from './folder.ts';
-import { decodeFile, fileError, refuseOversized, type SourceFile } from './source-file.ts';
+import { fileError, refuseOversized, type SourceFile, textFile } from './source-file.ts';
 
 /** A folder on disk. Nothing outside it is read, by `..` or through a link. */
 export class DiskFolder implements Folder {
@@ -38,7 +38,7 @@ export class DiskFolder implements Folder {
       if (!stats || stats.isDirectory()) return undefined;
       if (!stats.isFile()) throw fileError('ERR_UNREADABLE', path, 'This is not a regular file. Replace it with one.');
       refuseOversized(path, stats.size, maxBytes);
-      return decodeFile(path, readFileSync(real));
+      return textFile(path, readFileSync(real, 'utf8'));
     });
   }
 

@@ -70,7 +70,7 @@ export function refuseOversized(path: string, size: number, limit = MAX_FILE_BYT
   );
 }
 
-const utf8 = new TextDecoder();
+const utf8 = new TextDecoder('utf-8', { ignoreBOM: true });
 
 const refusedTexts = new WeakMap<InputError, string>();
 
@@ -79,8 +79,11 @@ export const legibleText = (error: InputError): string | undefined =>
   refusedTexts.get(error)?.replace(/[^\t\n\r -~]/g, '');
 
 /** Decodes UTF-8 and drops a byte order mark. */
-export function decodeFile(path: string, bytes: Uint8Array): SourceFile {
-  const text = utf8.decode(bytes);
+export const decodeFile = (path: string, bytes: Uint8Array): SourceFile => textFile(path, utf8.decode(bytes));
+
+/** For text that Node has decoded, which keeps the mark. */
+export function textFile(path: string, decoded: string): SourceFile {
+  const text = decoded.startsWith('\ufeff') ? decoded.slice(1) : decoded;
   if (!text.includes('\0')) return new SourceFile(path, text);
   const error = fileError('ERR_UNREADABLE', path, 'The file is binary or UTF-16. Save it as UTF-8 text.');
   refusedTexts.set(error, text);

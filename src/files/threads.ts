@@ -56,6 +56,7 @@ async function startHelper(job: Omit<Assignment, 'port'>, results: Map<number, u
     execArgv: [],
     resourceLimits: { stackSizeMb: 1.2 },
   });
+  if (process.env.EDGECUT_DEBUG) worker.on('error', (error) => console.error('A worker thread failed:', error));
   return {
     collect() {
       for (let batch = receiveMessageOnPort(port1); batch; batch = receiveMessageOnPort(port1))

@@ -37,7 +37,7 @@ function repository(fillers) {
 }
 
 const check = (folder, threads) =>
-  edgecut(['check', folder, '--format', 'json'], { env: { EDGECUT_THREADS: threads } });
+  edgecut(['check', folder, '--format', 'json'], { env: { EDGECUT_THREADS: threads, EDGECUT_DEBUG: '1' } });
 
 test('the report is the same on one thread and on three', () => {
   const folder = repository(400);

@@ -47,16 +47,9 @@ interface Import {
 export class ImportIndex {
   readonly #unresolved = new Map<string, Import[]>();
   readonly #importers = new Map<string, string[]>();
-  readonly #specifiers = new Map<string, string>();
 
-  add({ path }: SourceFile, language: LanguageName, imports: string[]): void {
-    for (const name of imports) {
-      let specifier = this.#specifiers.get(name);
-      if (specifier === undefined) {
-        // A slice of a file's text would keep all of that text in memory.
-        specifier = structuredClone(name);
-        this.#specifiers.set(specifier, specifier);
-      }
+  add(path: string, language: LanguageName, imports: string[]): void {
+    for (const specifier of imports) {
       const stem = language === 'python' ? lastPart(specifier, '.') : stemOf(specifier);
       appendTo(this.#unresolved, stem, { importer: path, specifier, language });
     }

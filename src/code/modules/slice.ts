@@ -22,6 +22,9 @@ const VIEW = /\.(?:[jt]sx|vue|svelte)$/;
 
 const escaped = (name: string): string => name.replace(/[.$()]/g, '\\$&');
 
+/** The files that show each sign of mattering. */
+export type Signs = Record<'seeds' | 'tools' | 'pages' | 'scripts', string[]>;
+
 /** Picks the files to analyse, outward from those that use an LLM. The rest of a repository is never parsed. */
 export class Slice {
   readonly index = new ImportIndex();
@@ -69,7 +72,6 @@ export class Slice {
   }
 
   add(file: SourceFile, language: LanguageName, imports: string[], isSeed: boolean): void {
-    this.index.add(file, language, imports);
     this.#sort(file, language);
     if (isSeed || this.importsLlm(file, language, imports) || this.#callsLlm(file.text)) this.seeds.push(file.path);
   }
@@ -80,6 +82,19 @@ export class Slice {
     if (RENDERS.test(text)) this.#pages.push(path);
     else if (/\.(?:js|html?)$/.test(path) && IN_BROWSER.test(text) && TALKS_TO_SERVER.test(text))
       this.#scripts.push(path);
+  }
+
+  #signs(): Signs {
+    return { seeds: this.seeds, tools: this.#tools, pages: this.#pages, scripts: this.#scripts };
+  }
+
+  /** Hands over what `add` has found, for the slice of another thread. */
+  takeSigns(): Signs {
+    return Object.fromEntries(Object.entries(this.#signs()).map(([kind, paths]) => [kind, paths.splice(0)])) as Signs;
+  }
+
+  addSigns(signs: Signs): void {
+    for (const [kind, paths] of Object.entries(this.#signs())) paths.push(...signs[kind as keyof Signs]);
   }
 
   /** The files that use an LLM, their importers, what those import, and the plug-ins of all these. */

@@ -44,7 +44,7 @@ export async function toolsOfOwnServer(folder: Folder, script: string): Promise<
   if (paths.length > MAX_FILES) return undefined;
   const input = { folder, paths, named: false, facts: new Facts(), progress: (): void => {} };
   const knowledge = new CodeKnowledge();
-  const found = survey(input, knowledge);
+  const found = await survey(input, knowledge);
   if (found.chosen.length === 0) return undefined;
   const reading = await readProgram(input, found, knowledge);
   const { sessions, slice, machine, program } = reading;
