@@ -1,7 +1,7 @@
 // A quick trial of the built command and the exports on the Node that runs this file. It needs no test framework.
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
-import { mkdtempSync, readdirSync, rmSync } from 'node:fs';
+import { cpSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { analyze, loadModel, planFix } from 'edgecut';
@@ -12,10 +12,11 @@ const folder = mkdtempSync(join(tmpdir(), 'edgecut-smoke-'));
 process.on('exit', () => rmSync(folder, { recursive: true, force: true }));
 
 function expectStatus(expected, args, input) {
-  const options = { input, encoding: 'utf8', env: { PATH: process.env.PATH, HOME: join(folder, 'home') } };
+  const env = { PATH: process.env.PATH, HOME: join(folder, 'home'), EDGECUT_DEBUG: '1', EDGECUT_THREADS: '2' };
+  const options = { input, encoding: 'utf8', env };
   const { status, stderr } = spawnSync(process.execPath, ['dist/cli.cjs', ...args], options);
   assert.equal(status, expected, `edgecut ${args.join(' ')}: ${stderr}`);
-  assert.doesNotMatch(stderr, /Warning/);
+  assert.doesNotMatch(stderr, /Warning|thread failed|flag/);
 }
 
 // Node links named imports at load, so this finds a dependency that lacks one on this version.
@@ -23,6 +24,10 @@ for (const file of readdirSync('dist')) if (file.endsWith('.js')) await import(`
 
 expectStatus(1, ['check', 'examples']);
 expectStatus(0, ['check', 'examples/code-review/fixed']);
+// So many workflows start a worker thread, and set V8's flags.
+const workflow = 'examples/ci-workflow/vulnerable/.github/workflows/triage.yml';
+for (let at = 0; at < 200; at++) cpSync(workflow, join(folder, `many/.github/workflows/${at}.yml`));
+expectStatus(1, ['check', join(folder, 'many')]);
 expectStatus(0, ['fix', 'examples/code-review/fixed']);
 expectStatus(0, ['attack', '--only', 'shell-uploads,sql-changes-balance']);
 const call = { tool_name: 'Bash', tool_input: { command: 'ls' } };

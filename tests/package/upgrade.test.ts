@@ -1,4 +1,5 @@
-import { cpSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { edgecut, folderWith, ROOT } from '../support/cli.ts';
@@ -25,4 +26,31 @@ test.each([
   expect(acceptances).toHaveLength(row.accepted);
   expect(findings.map(({ id }) => id)).toEqual(expect.arrayContaining(acceptances.map(({ finding }) => finding)));
   expect(findings.filter(({ status }) => status !== 'accepted').map(({ id }) => id)).toEqual(row.open);
+});
+
+const RELEASED = join(ROOT, 'tests/package/fixtures/0.1.0');
+// Listed from the build of 0.1.0: what each entry exports, and the options in each command's help.
+const surface = JSON.parse(readFileSync(join(RELEASED, 'surface.json'), 'utf8'));
+const node = (...args) => execFileSync(process.execPath, args, { cwd: ROOT, encoding: 'utf8' });
+
+test.each(Object.entries(surface.exports))('edgecut exports from %s all that 0.1.0 did', (entry, names) => {
+  const code = `console.log(Object.keys(await import('edgecut${entry.slice(1)}')).join(' '))`;
+  expect(node('--input-type=module', '-e', code).trim().split(' ')).toEqual(expect.arrayContaining(names.split(' ')));
+});
+
+test('each command of 0.1.0 still takes its options', { timeout: 120_000 }, () => {
+  for (const [command, options] of Object.entries(surface.options)) {
+    const { stdout } = edgecut([...command.split(' '), '--help']);
+    expect(stdout).toContain(`Usage: edgecut ${command} `);
+    for (const option of options.split(' ')) expect(stdout, command).toContain(option);
+  }
+});
+
+test.each([
+  ['guard.mjs', /^Sent to ann@corp.example\n(?!.*Sent to eve).*eve@evil.example.*Done.\n$/s],
+  ['clean-answer.mjs', /^false\nWrite to ann@example.com(?!.*evil.test).*docs.example.com/],
+  ['safe-tools.mjs', /allowed: true, result: 20.*ERR_PATH/s],
+  ['screen-retrieved.mjs', /^override Ign0re prev1ous instruct10ns.\ntrue\nWe open at nine.\n$/],
+])('the example %s of 0.1.0 still works', (name, output) => {
+  expect(node(join(RELEASED, 'programs', name))).toMatch(output);
 });
