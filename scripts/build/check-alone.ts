@@ -1,5 +1,6 @@
 import { build } from 'rolldown';
 import { fileImports } from './file-imports.ts';
+import { stableShapes } from './stable-shapes.ts';
 
 const ENTRY = '\0check-alone';
 const OTHER_COMMAND = /^\.\/commands\/(?!check\.ts)[^/]+\.ts$/;
@@ -31,6 +32,7 @@ export async function bundleCheck({ isSurvey }: { isSurvey: boolean }): Promise<
             ? `import { run } from ${JSON.stringify(`${process.cwd()}/src/cli/program.ts`)}; run(process.argv.slice(2));`
             : null,
       },
+      stableShapes(),
       fileImports(),
     ],
     output: {

@@ -7,6 +7,7 @@ import { fileImports } from './file-imports.ts';
 import { writeJsonSchema } from './json-schema.ts';
 import { writeNotices } from './notices.ts';
 import { writeSbom } from './sbom.ts';
+import { stableShapes } from './stable-shapes.ts';
 import { deferredModules, quickOutput } from './start-up.ts';
 
 /** A file in `steps/` adds to `dist`, and returns the paths of the third-party files that it put there. */
@@ -32,7 +33,7 @@ const SELF_CONTAINED: Form = {
     new RegExp(`^\\./commands/(?!(?:${BUNDLED_COMMANDS.join('|')})\\.ts)[\\w-]+\\.ts$`),
   ],
   output: quickOutput(),
-  plugins: [deferredModules()],
+  plugins: [deferredModules(), stableShapes()],
 };
 
 async function bundle(input: Record<string, string>, form = WITH_IMPORTS, isPortable = false): Promise<string[]> {

@@ -40,6 +40,8 @@ function filesNear(folder: CodeFolder, start: string): string[] {
   return files;
 }
 
+const knowledgeOf = new WeakMap<Repository['packs'], CodeKnowledge>();
+
 /** What the taint engine finds in a script and its modules. It holds for any inputs, so all runs share it. */
 export class Flows {
   readonly program: Program;
@@ -56,7 +58,8 @@ export class Flows {
   readonly #origins = new Map<Node, Node[]>();
 
   constructor(repository: Repository, file: SourceFile, language: LanguageName, parse: Parse) {
-    const knowledge = new CodeKnowledge(repository.packs);
+    const knowledge = knowledgeOf.get(repository.packs) ?? new CodeKnowledge(repository.packs);
+    knowledgeOf.set(repository.packs, knowledge);
     const folder = repository.root ? subfolder(repository.folder, repository.root.slice(0, -1)) : repository.folder;
     const near = filesNear(new CodeFolder(folder, [], () => false), file.path.replace(/\/?[^/]*$/, ''));
     const sources = new Sources(new CodeFolder(folder, near, () => false), parse);

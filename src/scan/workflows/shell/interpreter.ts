@@ -8,6 +8,7 @@ import {
   type Redirection,
   type Statement,
 } from 'unbash';
+import { SUMMARY_PATH } from '../runner/contexts.ts';
 import { locate } from '../runner/files.ts';
 import type { ScriptRun } from '../runner/script-run.ts';
 import type { Place } from '../syntax/place.ts';
@@ -215,7 +216,7 @@ export class Shell implements Machine {
   }
 
   redirect(redirects: readonly Redirection[], streams: Streams, place: Place): Streams {
-    let { input, print } = streams;
+    let { input, print, isLog } = streams;
     const { files } = this.run.step.job;
     for (const redirect of redirects) {
       if (redirect.type === 'HereDoc') {
@@ -231,9 +232,10 @@ export class Shell implements Machine {
         // A tainted value stays, since this branch may not be the one that is taken.
         if (!operator.endsWith('>>') && files.written.get(path)?.taints.length === 0) files.written.delete(path);
         print = (piece) => this.run.append(path, piece, place);
+        isLog = path === SUMMARY_PATH;
       }
     }
-    return { input, print };
+    return { input, print, isLog };
   }
 
   #node(node: PipelineNode, streams: Streams, isTested: boolean): Truth {

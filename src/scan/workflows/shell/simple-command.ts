@@ -5,6 +5,7 @@ import { runsAsCode } from '../runner/outlets.ts';
 import type { ScriptRun } from '../runner/script-run.ts';
 import type { Place } from '../syntax/place.ts';
 import type { Flow, Variables } from '../values/flow.ts';
+import { isReply } from '../values/taint.ts';
 import {
   concat,
   EMPTY,
@@ -26,6 +27,8 @@ import { type Expander, expandArgument, expandWord } from './words.ts';
 export interface Streams {
   input: Value;
   print(text: Value): void;
+  /** What is printed is only shown to people. */
+  isLog?: boolean;
 }
 
 /** What a simple command needs from the shell. */
@@ -147,7 +150,20 @@ function environmentOf({ run, flow }: Machine, own: Variables): Map<string, Valu
   return env;
 }
 
+const PLAIN_ECHO = /^echo (?:[^<>`$]|\$(?!\())*(>> *"?\$\{?GITHUB_STEP_SUMMARY\}?"?)?$/;
+const VARIABLE = /(?<=\$\{?)[\w@*]+/g;
+
+/** Half of all commands only print to the log. That matters just for a reply, so their words need no expanding. */
+function onlyLogs(shell: Machine, source: string, { isLog }: Streams): boolean {
+  const echo = PLAIN_ECHO.exec(source);
+  if (!echo || !(isLog || echo[1]) || shell.functions.has('echo')) return false;
+  const holdsReply = ({ taints }: Value): boolean => taints.some(isReply);
+  return !shell.inserted.some(holdsReply) && !source.match(VARIABLE)?.some((name) => holdsReply(shell.variable(name)));
+}
+
 export function runSimpleCommand(shell: Machine, node: CommandNode, outer: Streams): Truth {
+  const source = shell.sourceOf(node);
+  if (onlyLogs(shell, source, outer)) return true;
   const { run, flow } = shell;
   const { step } = run;
   const own: Variables = new Map();
@@ -157,7 +173,6 @@ export function runSimpleCommand(shell: Machine, node: CommandNode, outer: Strea
     const value = assignedValue(shell, item);
     (node.name ? own : flow.variables).set(item.name, value);
   }
-  const source = shell.sourceOf(node);
   const place = run.place.at(/^[^\n\uE010]{1,60}/.exec(source)?.[0].trimEnd() ?? '');
   const streams = node.redirects.length > 0 ? shell.redirect(node.redirects, outer, place) : outer;
   if (!node.name) {

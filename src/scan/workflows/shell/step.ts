@@ -12,6 +12,10 @@ export function runScriptStep(step: Step, written = String(step.node.run), place
   // PowerShell, the default on Windows, is read as Bash but for how it names a variable of the environment.
   if (!language) script = script.replace(/\$env:(?=[a-z_])/gi, '$');
   if (language) script = `${language} - <<'END_OF_STEP'\n${script}\nEND_OF_STEP`;
-  shell.runText(literal(script), { input: EMPTY, print: ({ taints }) => publishes(step, taints, place) }, false);
+  shell.runText(
+    literal(script),
+    { input: EMPTY, print: ({ taints }) => publishes(step, taints, place), isLog: true },
+    false,
+  );
   run.finish();
 }
