@@ -1,26 +1,27 @@
-// Tries the first plan of `edgecut fix` on each repository in a folder: node bench/workflow-plans.mjs FOLDER
+// Tries the first plan of `edgecut fix` on each repository in a folder: node bench/workflow-plans.mjs FOLDER [FILTER]
 // It needs git, jq and actionlint. It runs the steps that a plan adds, and nothing of the repositories' own.
 import { spawnSync } from 'node:child_process';
 import { cpSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { load } from 'js-yaml';
-import { actingSteps, inputSteps, runStep } from '../tests/fix/stand-in.mjs';
+import { actingSteps, inputSteps, proposingSteps, runProposal, runStep } from '../tests/fix/stand-in.mjs';
 
 const CLI = resolve('dist/cli.cjs');
-const ITEM = { number: 7, labels: ['bug'], comment: 'Thanks.', edits: [{ path: 'app.py', old: '1', new: '2' }] };
-const REPLY = `Done.\n\`\`\`json\n${JSON.stringify({ ...ITEM, issues: [ITEM] })}\n\`\`\``;
+const ITEM = { number: 7, labels: ['bug'], comment: 'Thanks.', title: 'A', body: 'B', close: true };
+const REPLY = `Done.\n\`\`\`json\n${JSON.stringify({ ...ITEM, issues: [ITEM], new_issues: [ITEM] })}\n\`\`\``;
 
 function tryPlan(cwd, scratch) {
   const run = (program, args, input) => spawnSync(program, args, { cwd, input, encoding: 'utf8', maxBuffer: 2 ** 28 });
   const edgecut = (...args) => run(process.execPath, [CLI, ...args, '.github', '--format', 'json']);
-  const fixing = edgecut('fix');
+  const fixing = edgecut('fix', '--time-limit', '120');
   if (!fixing.stdout) return { outcome: 'unreadable', notes: [fixing.stderr.split('\n')[0]] };
   const { changes, diff = '' } = JSON.parse(fixing.stdout);
   if (changes.length === 0) return { outcome: 'not failing', notes: [] };
-  const files = [...diff.matchAll(/^\+\+\+ b\/(\.github\/workflows\/.+)$/gm)].map(([, file]) => file);
+  const files = [...diff.matchAll(/^\+\+\+ b\/(\.github\/.+\.ya?ml)$/gm)].map(([, file]) => file);
+  const workflows = files.filter((file) => file.startsWith('.github/workflows/'));
   const complaints = () =>
-    files.length === 0 ? [] : JSON.parse(run('actionlint', ['-format', '{{json .}}', ...files]).stdout);
+    workflows.length === 0 ? [] : JSON.parse(run('actionlint', ['-format', '{{json .}}', ...workflows]).stdout);
   const kindOf = ({ message }) => message.replace(/\d+|\{.*/g, '');
   const earlier = new Set(complaints().map(kindOf));
   const notes = [];
@@ -33,10 +34,14 @@ function tryPlan(cwd, scratch) {
   const isExact = changes.every(({ exact }) => exact);
   if (isExact && JSON.parse(edgecut('check').stdout).verdict === 'fail') notes.push('it still fails');
   for (const [at, workflow] of files.map((file) => load(readFileSync(join(cwd, file), 'utf8'))).entries()) {
-    for (const [index, step] of [...inputSteps(workflow), ...actingSteps(workflow)].entries()) {
-      const { status, stderr, writes } = runStep(step, join(scratch, `${at}-${index}`), REPLY);
-      if (status !== 0 || (step.env.REPLY_TEXT && writes.length === 0)) notes.push(`a step failed: ${stderr}`);
-    }
+    const home = (kind, index) => join(scratch, `${at}-${kind}-${index}`);
+    const reading = inputSteps(workflow).map((step, index) => runStep(step, home('input', index)));
+    const writing = [
+      ...actingSteps(workflow).map((step, index) => runStep(step, home('act', index), REPLY)),
+      ...proposingSteps(workflow).map((step, index) => runProposal(workflow, step, home('propose', index), 'echo 2 > app.py')),
+    ];
+    for (const { status, stderr } of [...reading, ...writing]) if (status !== 0) notes.push(`a step failed: ${stderr}`);
+    if (writing.some(({ writes }) => writes.length === 0)) notes.push('a step did nothing');
   }
   const outcome = !isExact ? 'advice only' : changes.some(({ endsJob }) => endsJob) ? 'ends the job' : 'keeps the job';
   return { outcome, kinds: changes.map(({ kind }) => kind), notes };
@@ -44,7 +49,7 @@ function tryPlan(cwd, scratch) {
 
 const totals = {};
 for (const name of readdirSync(process.argv[2])) {
-  if (!existsSync(join(process.argv[2], name, '.github'))) continue;
+  if (!existsSync(join(process.argv[2], name, '.github')) || !new RegExp(process.argv[3] ?? '').test(name)) continue;
   const scratch = mkdtempSync(join(tmpdir(), 'edgecut-plans-'));
   cpSync(join(process.argv[2], name), join(scratch, 'repository'), { recursive: true });
   spawnSync('chmod', ['-R', 'u+w', scratch]);

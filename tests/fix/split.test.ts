@@ -1,67 +1,16 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { load } from 'js-yaml';
 import { describe, expect, test } from 'vitest';
-import { loadProject } from '../../src/project/check/load.ts';
-import { openTarget } from '../../src/project/check/target.ts';
-import { planProject } from '../../src/project/fix/plan-project.ts';
 import { edgecut, folderWith } from '../support/cli.ts';
 import { actingSteps, inputSteps, runStep } from './stand-in.mjs';
-
-const PATH = '.github/workflows/w.yml';
-const workflow = (step, { on = 'issues: { types: [opened] }', scopes = 'issues: write', after = '' } = {}) => `on:
-  ${on}
-permissions:
-  contents: read
-  ${scopes}
-jobs:
-  work:
-    runs-on: ubuntu-latest
-    steps:
-      - uses: actions/checkout@v6
-      # The agent.
-      - ${step.trim().replaceAll('\n', '\n        ')}
-${after}`;
-
-const claude = (tools, prompt, key = '${{ secrets.ANTHROPIC_API_KEY }}') => `uses: anthropics/claude-code-action@v1
-with:
-  anthropic_api_key: ${key}
-  github_token: \${{ github.token }}
-  allowed_non_write_users: "*"
-  claude_args: --max-turns 9 --allowedTools "${tools}" --model opus
-  prompt: ${prompt} \${{ github.event.issue.body || github.event.pull_request.body }}`;
-
-const GEMINI = `uses: google-github-actions/run-gemini-cli@v0
-env:
-  GITHUB_TOKEN: \${{ secrets.BOT_PAT }}
-  ISSUE_BODY: \${{ github.event.issue.body }}
-with:
-  gemini_api_key: \${{ secrets.GEMINI_API_KEY }}
-  settings: |
-    { "debug": \${{ fromJSON(vars.DEBUG) }}, "coreTools": ["run_shell_command(echo)", "run_shell_command(gh issue edit)"] }
-  prompt: Label the issue in "$ISSUE_BODY".`;
-
-const command = (line) => `env:
-  API_KEY: \${{ secrets.API_KEY }}
-  GH_TOKEN: \${{ github.token }}
-  BODY: \${{ github.event.issue.body }}
-run: ${line}`;
-
-async function plansFor(text, path = PATH) {
-  const target = openTarget(folderWith({ [path]: text }));
-  return planProject(target, await loadProject(target), 'high');
-}
-
-async function firstPlan(text) {
-  const [plan] = await plansFor(text);
-  return { ...plan, text: plan.texts.get(PATH), fixed: load(plan.texts.get(PATH)) };
-}
+import { claude, command, firstPlan, GEMINI, PATH, plansFor, workflow } from './workflows.ts';
 
 const LABEL = ['issue', 'edit', '7', '--add-label', '"bug"'];
 const COMMENT = ['issue', 'comment', '7', '--body', 'Thanks.'];
 const ITEM = { number: 7, labels: ['bug'], comment: 'Thanks.', close: true };
-const REPLY = `Here you are:\n\`\`\`json\n${JSON.stringify({ ...ITEM, issues: [ITEM] }, null, 1)}\n\`\`\``;
+const REPLY = `Here you are:\n\`\`\`json\n${JSON.stringify({ ...ITEM, issues: [ITEM], new_issues: [{ title: 'A', body: 'B' }] }, null, 1)}\n\`\`\``;
 
 test.each([
   ['Claude with a shell', workflow(claude('Bash', 'Label it and comment.')), [LABEL, COMMENT]],
@@ -100,6 +49,35 @@ test.each([
     [COMMENT],
   ],
   ['the Gemini command, fed by a pipe', workflow(command('echo "Label $BODY" | gemini --yolo')), [LABEL]],
+  ['the Gemini command, with a bare prompt', workflow(command('gemini --yolo "Label $BODY" 2>&1 | tee log')), [LABEL]],
+  ['opencode', workflow(command('opencode run -m a/b "Answer $BODY"')), [COMMENT]],
+  ['Cline', workflow(command('cline -y "Answer $BODY"')), [COMMENT]],
+  ['Cursor', workflow(command('cursor-agent -p --force "Answer $BODY"')), [COMMENT]],
+  ['Copilot', workflow(command('copilot -p "Answer $BODY" --allow-all-tools')), [COMMENT]],
+  ['Codex with no key in sight', workflow(command('codex exec --yolo "Answer $BODY"')), [COMMENT]],
+  [
+    'Codex with its key',
+    workflow(command('codex exec --yolo "Answer $BODY"').replace('  API_KEY', '  OPENAI_API_KEY')),
+    [COMMENT],
+  ],
+  [
+    'a prompt in a here-document',
+    workflow(command('|\n  claude -p --dangerously-skip-permissions <<EOF\n  Answer $BODY\n  EOF')),
+    [COMMENT],
+  ],
+  [
+    'an agent that opens issues',
+    workflow(claude('Bash(gh issue create:*),Bash(gh issue list:*)', 'Sum up the week.')),
+    [['issue', 'create', '--title', 'A', '--body', 'B']],
+  ],
+  [
+    'a discussion',
+    workflow(claude('Bash', 'Label and answer ${{ github.event.discussion.body }}').replace('-action@', '-base-action@'), {
+      on: 'discussion: { types: [created] }',
+      scopes: 'discussions: write',
+    }),
+    ['value=LA_1', 'value=Thanks.'].map((value) => ['api', 'graphql', '-f', 'id=x', '-f', value, '-f', expect.any(String)]),
+  ],
 ])('the first plan for %s is a split that does the job', async (_, text, writes) => {
   const { changes, report, fixed } = await firstPlan(text);
   expect(changes).toMatchObject([
@@ -137,6 +115,66 @@ test('a job whose other step needs to write keeps its scopes, and a reply that i
   expect(changes[0].summary).toContain('keeps its write scopes');
 });
 
+test.each([
+  ['claude -p "$BODY" --dangerously-skip-permissions --output-format json', '{"result":"{\\"comment\\":1}"}'],
+  ['gemini --yolo < app.py -p "$BODY" > /dev/null', '{"comment":1}'],
+])('the reply of `%s` is handed over, and its prompt has the brief', async (line, printed) => {
+  const { steps } = (await firstPlan(workflow(command(line)))).fixed.jobs.work;
+  const [home, program] = [folderWith(), line.split(' ')[0]];
+  const fake = `${program}() { printf '%s\\n' "$@" > arguments; echo '${printed}'; }`;
+  const { workspace } = runStep({ ...steps.at(-2), run: `${fake}\n${steps.at(-2).run}` }, home);
+  expect(readFileSync(join(workspace, 'arguments'), 'utf8')).toMatch(/^-p\nx\n\nYou can read files/);
+  expect(runStep(steps.at(-1), home).outputs.text.trim()).toBe('{"comment":1}');
+});
+
+test('each leg of a matrix has its own result, for its own issue', async () => {
+  const text = workflow(claude('Bash', 'Label issue ${{ matrix.issue.number }} from gh issue view.')).replace(
+    '    steps:',
+    '    strategy:\n      matrix:\n        issue: [{ number: 7 }, { number: 8 }]\n    steps:',
+  );
+  const { fixed, report } = await firstPlan(text);
+  const [work, act] = Object.values(fixed.jobs);
+  expect([report.verdict === 'fail', act.strategy.matrix]).toEqual([false, work.strategy.matrix]);
+  expect(act.steps[0].with.pattern).toBe(work.steps.at(-1).with.name);
+  expect(act.steps[0].with.pattern).toContain('strategy.job-index');
+  expect(act.steps[1].env.NUMBER).toBe('${{ matrix.issue.number }}');
+  expect(runStep(act.steps[1], folderWith(), REPLY)).toMatchObject({ status: 0, writes: [LABEL] });
+});
+
+test('in a composite action a step acts, so that every caller keeps working', async () => {
+  const path = '.github/actions/triage/action.yml';
+  const step = claude('Bash', 'Label it.', '${{ inputs.key }}').replaceAll('\n', '\n      ');
+  const action = `inputs: { key: {} }\nruns:\n  using: composite\n  steps:\n    - ${step}\n`;
+  const text = workflow('uses: ./.github/actions/triage\nwith:\n  key: ${{ secrets.KEY }}');
+  const { texts, report, changes } = await firstPlan(text, { [path]: action });
+  expect([report.verdict === 'fail', changes.some(({ endsJob }) => endsJob)]).toEqual([false, false]);
+  expect(runStep(actingSteps(load(texts.get(path)))[0], folderWith(), REPLY)).toMatchObject({ writes: [LABEL] });
+});
+
+test('a file that the agent wrote for a later step is written from its result', async () => {
+  const after = '      - run: gh issue comment 1 --body-file out/answer.md\n';
+  const { fixed, report } = await firstPlan(workflow(claude('Bash,Write', 'Write to out/answer.md.'), { after }));
+  const reply = JSON.stringify({ files: { 'out/answer.md': 'Hello', 'app.py': 'gone' } });
+  const { workspace } = runStep(fixed.jobs.work.steps.at(-2), folderWith(), reply);
+  const read = (file) => readFileSync(join(workspace, file), 'utf8');
+  expect([report.verdict === 'fail', read('out/answer.md'), read('app.py')]).toEqual([false, 'Hello\n', 'print(1)\n']);
+});
+
+test('a reply that was exported becomes an output, and reaches the steps that read it', async () => {
+  const after = `      - run: gh issue comment 1 --body "$ANSWER"
+      - run: echo '\${{ env.ANSWER }}'
+      - run: echo done
+`;
+  const step = command('|\n  echo "ANSWER=$(gh models run m "$BODY")" >> "$GITHUB_ENV"');
+  const { fixed, changes, report } = await firstPlan(workflow(step, { after }));
+  expect([report.verdict === 'fail', changes.some(({ loses }) => loses)]).toEqual([false, false]);
+  expect(fixed.jobs.work.steps.slice(2).map(({ env = {} }) => Object.values(env))).toEqual([
+    ['${{ steps.reply.outputs.ANSWER }}'],
+    ['${{ steps.reply.outputs.ANSWER }}'],
+    [],
+  ]);
+});
+
 describe('the acting job', () => {
   const actingStep = async (text) => actingSteps((await firstPlan(text)).fixed)[0];
 
@@ -159,39 +197,6 @@ describe('the acting job', () => {
     expect(runStep(step, home, '{"labels":"bug","comment":7}')).toMatchObject({ status: 0, writes: [] });
     const { status, writes: none } = runStep(step, home, 'I could not decide.');
     expect([status > 0, none]).toEqual([true, []]);
-  });
-
-  test('opens a pull request where reviewers hold the job', async () => {
-    const text = workflow(claude('Bash', 'Fix it and open a pull request.')).replace(
-      'contents: read',
-      'contents: write',
-    );
-    const settings = 'edgecut: 1\nrepository: { environments: { agent: { reviewers: true } } }\n';
-    const target = openTarget(folderWith({ [PATH]: text, 'edgecut.yaml': settings }));
-    const [{ texts }] = await planProject(target, await loadProject(target), 'high');
-    const fixed = load(texts.get(PATH));
-    const reply = JSON.stringify({ edits: [{ path: 'src/new.py', old: '', new: 'x = 1' }] });
-    const { status, writes } = runStep(actingSteps(fixed)[0], folderWith(), reply);
-    expect([status, fixed.jobs['work-act'].environment]).toEqual([0, 'agent']);
-    expect(writes).toMatchObject([expect.arrayContaining(['pr', 'create', '--draft', 'agent/42'])]);
-  });
-
-  test('applies edits inside the work tree alone', async () => {
-    const text = workflow(claude('Bash', 'Fix it and open a pull request.')).replace(
-      'contents: read',
-      'contents: write',
-    );
-    const step = await actingStep(text);
-    const edit = (path, old = '') => JSON.stringify({ edits: [{ path, old, new: '2' }] });
-    const home = folderWith({ 'outside/file': '' });
-    const { status, writes, workspace } = runStep(step, home, edit('app.py', '1'));
-    expect([status, writes.length, readFileSync(join(workspace, 'app.py'), 'utf8')]).toEqual([0, 1, 'print(2)\n']);
-    symlinkSync('../outside', join(workspace, 'link'));
-    for (const path of ['../x', '/x', '.git/config', 'a/../../x', '.github/workflows/x.yml', 'link/file', 'app.py'])
-      expect(runStep(step, home, edit(path)), path).toMatchObject({
-        status: expect.toSatisfy((code) => code > 0),
-        writes: [],
-      });
   });
 });
 

@@ -1,6 +1,6 @@
 import { FETCH, PRINT } from '../runner/acts.ts';
 import { WORKSPACE } from '../runner/files.ts';
-import { addOutlet } from '../runner/outlets.ts';
+import { addOutlet, proposes } from '../runner/outlets.ts';
 import type { Step } from '../runner/state.ts';
 import { isLlmKey } from '../syntax/hints.ts';
 import type { Place } from '../syntax/place.ts';
@@ -40,11 +40,7 @@ function addSafeOutputs(step: Step, reply: readonly Taint[]): void {
     workflow.file.text.match(/SAFE_OUTPUTS\w*: .*|[{,]\\?"[\w-]+\\?": ?\{|^ {2}\w+:\r?$/gm)?.join('\n') ?? '';
   const at = (kind: string): Place => workflow.place.child('jobs').at(kind);
   const proposal = /\bcreate[_-]pull[_-]request\b|\bpush_to_pull_request_branch\b/.exec(config)?.[0];
-  if (proposal) {
-    const approval = { name: 'the person who merges', place: at(proposal) };
-    const advice = "Review its pull requests as you would a stranger's.";
-    addOutlet(reply, { kind: 'pull-request', step, place: approval.place, name: 'its pull request', advice, approval });
-  }
+  if (proposal) proposes(step, reply, at(proposal));
   const unasked = /\b(?:merge_pull_request|dispatch_workflow|approve_workflow_run)\b|\bauto_merge(?=\\?": ?true)/g;
   for (const name of new Set(config.match(unasked))) {
     const advice = `Take \`${name.replaceAll('_', '-')}\` out of the safe outputs, or keep the workflow to staff.`;

@@ -28,6 +28,10 @@ export class Draft {
     return mapping(valueAt(this.#place(path)));
   }
 
+  steps(path: KeyPath): Mapping[] {
+    return Object.values(valueAt(this.#place(path)) ?? []).map(mapping);
+  }
+
   /** Sets keys of a mapping. A value is written as YAML, and undefined removes its key. */
   set(path: KeyPath, entries: Record<string, string | undefined>): void {
     for (const [key, value] of Object.entries(entries)) {
@@ -42,18 +46,16 @@ export class Draft {
 
   /** Adds a step, given without indentation, before or after the one at a path. */
   addStep(side: 'before' | 'after', path: KeyPath, step: string): void {
-    const place = this.#place(path);
-    const { text } = this.#document.file;
-    const { start, end } = place.range();
-    const dash = text.lastIndexOf('-', start - 1);
-    const line = lineStart(text, dash);
-    this.#isBroken ||= text.slice(line, dash).trim() !== '';
-    const written = indented(step.trimEnd(), dash - line);
-    // A comment above a step belongs to it.
-    const top =
-      line - (/(?:^ *#.*\r?\n)*(?![\s\S])/m.exec(text.slice(Math.max(0, line - 2000), line))?.[0].length ?? 0);
-    const at = side === 'before' ? top : lineEnd(text, end);
-    this.#apply([editAt(place, at, at, side === 'before' ? `${written}\n\n` : `\n\n${written}`)]);
+    const { top, end, indent } = this.#stepAt(path);
+    const written = indented(step.trimEnd(), indent);
+    const at = side === 'before' ? top : end;
+    this.#apply([editAt(this.#place(path), at, at, side === 'before' ? `${written}\n\n` : `\n\n${written}`)]);
+  }
+
+  removeStep(path: KeyPath): void {
+    const { top, end } = this.#stepAt(path);
+    const start = this.#document.file.text.slice(0, top).replace(/(?:\r?\n[ \t]*)+$/, '').length;
+    this.#apply([editAt(this.#place(path), start, end, '')]);
   }
 
   /** Adds a job, given without indentation, after another. */
@@ -72,12 +74,25 @@ export class Draft {
     return this.#isBroken ? undefined : [{ file, start: 0, end: text.length, text: this.#document.file.text }];
   }
 
+  #stepAt(path: KeyPath): { top: number; end: number; indent: number } {
+    const { text } = this.#document.file;
+    const { start, end } = this.#place(path).range();
+    const dash = text.lastIndexOf('-', start - 1);
+    const line = lineStart(text, dash);
+    this.#isBroken ||= text.slice(line, dash).trim() !== '';
+    // A comment above a step belongs to it, unless it is indented as the last line of a script.
+    const comments = new RegExp(`(?:^ {0,${dash - line}}#.*\\r?\\n)*(?![\\s\\S])`, 'm');
+    const top = line - (comments.exec(text.slice(Math.max(0, line - 2000), line))?.[0].length ?? 0);
+    return { top, end: lineEnd(text, end), indent: dash - line };
+  }
+
   #place(path: KeyPath): Place {
     return new Place(this.#document, path);
   }
 
   #apply(edits: TextEdit[] | undefined): void {
     this.#isBroken ||= !edits;
+    if (this.#isBroken) return;
     let { path, text } = this.#document.file;
     for (const edit of (edits ?? []).toSorted((one, other) => other.start - one.start))
       text =

@@ -39,3 +39,16 @@ export function keepToStaff(calls: readonly LlmCall[]): Remedy | undefined {
     : 'Add a condition to the job, so that only staff can start it.';
   return edits && { kind: 'narrow-writers', summary, ...staffOnly(open[0] as LlmCall), edits };
 }
+
+/** Puts the job in an environment whose reviewers, as the threat model says, must approve each run. */
+export function holdForReviewers([call]: readonly LlmCall[]): Remedy | undefined {
+  const { node, place, run } = (call as LlmCall).step.job;
+  const [name] =
+    Object.entries(run.repository.settings.environments ?? {}).find(([, { reviewers }]) => reviewers) ?? [];
+  if (name === undefined || 'environment' in node || 'uses' in node) return undefined;
+  const edits = setKeys(place, [['environment', JSON.stringify(name)]]);
+  const summary = `Run the job in the environment \`${name}\`, whose reviewers approve each run.`;
+  return (
+    edits && { kind: 'approval', summary, loses: 'Each run waits until a reviewer has read what started it.', edits }
+  );
+}

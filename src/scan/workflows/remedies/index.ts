@@ -2,10 +2,13 @@ import type { Remedy } from '../../../core/model/details.ts';
 import { can, EDIT } from '../runner/acts.ts';
 import type { LlmCall } from '../runner/call.ts';
 import type { Change } from '../syntax/place.ts';
+import { restrainAider } from './aider.ts';
 import { editsFor } from './edits.ts';
-import { keepToStaff } from './gate.ts';
+import { outputInsteadOfExport } from './exported.ts';
+import { holdForReviewers, keepToStaff } from './gate.ts';
 import { lossOf } from './losses.ts';
 import { passThroughEnvironment } from './paste.ts';
+import { proposeChanges } from './proposal.ts';
 import { splitJob } from './split/index.ts';
 
 function changesFor({ changes, tools, outlets }: LlmCall): (Change | undefined)[] {
@@ -29,8 +32,13 @@ function changesFor({ changes, tools, outlets }: LlmCall): (Change | undefined)[
 /** The edits to the files that may cut a session's worst edges. Whoever applies one proves it by scanning again. */
 export function remediesFor(calls: readonly LlmCall[]): Remedy[] {
   const remedies = [
-    ...calls.flatMap(({ outlets }) => outlets.map(passThroughEnvironment)),
+    ...calls.flatMap(({ outlets }) =>
+      outlets.flatMap((each) => [passThroughEnvironment(each), outputInsteadOfExport(each)]),
+    ),
     splitJob(calls),
+    restrainAider(calls[0] as LlmCall),
+    proposeChanges(calls),
+    holdForReviewers(calls),
     ...calls.flatMap((call) =>
       changesFor(call).map((change) => {
         const edits = change && editsFor(change);

@@ -3,7 +3,9 @@ import { escapeRegExp } from '../../../guards/escape.ts';
 import { COMMENT, can, EDIT, PRINT, PUSH, RUN, type ToolAct } from '../runner/acts.ts';
 import type { LlmCall, Tool } from '../runner/call.ts';
 import type { Change } from '../syntax/place.ts';
+import { mapping } from '../syntax/workflow.ts';
 import { commandText, QUOTED } from './command-text.ts';
+import { indexOf, isInJob, mayWrite, siblingsOf } from './steps.ts';
 
 type Loss = Pick<Remedy, 'loses' | 'endsJob'>;
 
@@ -18,21 +20,34 @@ export function staffOnly({ step }: LlmCall): Loss {
   return { loses: 'It no longer runs for what outsiders write.', endsJob: !isMeantForStaff || undefined };
 }
 
-/** Whether the workflow does something with the reply, so that the agent is of use with no tool that acts. */
-export function isReplyUsed(call: LlmCall): boolean {
-  const { step, outlets } = call;
+/** Whether a step reads what the agent's step gave, or its command printed. */
+function isReplyRead(call: LlmCall): boolean {
+  const { step } = call;
   const { id, run } = step.node;
   if (typeof run === 'string') {
     const { at = -1, text = '' } = commandText(call) ?? {};
     const lineBefore = run.slice(0, at).split('\n').at(-1) ?? '';
     const unquoted = text.replace(QUOTED, '') + run.slice(at + text.length).split('\n')[0];
-    const isCaptured = at >= 0 && (/\$\([^)]*$/.test(lineBefore) || /(?<![2&])> *[^&\s]|(?<!\|)\| *\w/.test(unquoted));
-    return isCaptured || outlets.some((outlet) => outlet.step !== step && outlet.kind === 'publish');
+    const captures = /(?<![2&])> *[^&\s]|(?<!\|)\| *\w|--output-last-message|\s-o (?!json)/;
+    return at >= 0 && (/\$\([^)]*$/.test(lineBefore) || captures.test(unquoted));
   }
-  const outputs = new RegExp(
-    `steps\\.${escapeRegExp(String(id))}\\.outputs\\.(?!error|conclusion|session_id|execution_file)`,
-  );
-  return id !== undefined && outputs.test(JSON.stringify(step.job.node));
+  const outputs = new RegExp(`steps\\.${escapeRegExp(String(id))}\\.outputs\\.(?!error|conclusion|session_id)`);
+  return id !== undefined && outputs.test(JSON.stringify([step.job.node, siblingsOf(step)]));
+}
+
+/** Whether the workflow acts on the reply, and does not just log it. The agent is then of use with no tool that acts. */
+export function isReplyUsed(call: LlmCall): boolean {
+  const { step } = call;
+  if (!isReplyRead(call)) return false;
+  const { at = 0, text = '' } = commandText(call) ?? {};
+  const rest = { env: step.node.env, run: String(step.node.run ?? '').slice(at + text.length) };
+  const later = siblingsOf(step)
+    .slice(indexOf(step) + 1)
+    .filter((node) => !/failure\(/.test(String(node.if)));
+  const { outputs } = isInJob(step) ? step.job.node : mapping(step.place.document.value);
+  const isHandedOn = JSON.stringify(outputs ?? '').includes(`steps.${step.node.id}.`);
+  const reachesOthers = call.outlets.some((outlet) => outlet.step.job !== step.job);
+  return isHandedOn || reachesOthers || [rest, ...later].some((node) => mayWrite(node, step));
 }
 
 /** What stops working when a change takes these tools away. */

@@ -36,6 +36,13 @@ export function publishes(step: Step, taints: readonly Taint[], place: Place): v
   addOutlet(taints, { kind: 'publish', step, place, name: 'its published reply', advice });
 }
 
+/** The LLM's changes become a pull request, which does nothing until a person merges it. */
+export function proposes(step: Step, taints: readonly Taint[], place: Place): void {
+  const approval = { name: 'the person who merges', place };
+  const advice = "Review its pull requests as you would a stranger's.";
+  addOutlet(taints, { kind: 'pull-request', step, place, name: 'its pull request', advice, approval });
+}
+
 const isRepositoryToken = ({ id }: SecretTaint): boolean =>
   /app-token|[._](?:GH|GITHUB|PAT|BOT|REPO|RELEASE|PUSH|PERSONAL)(?:_|$)/.test(id) &&
   !/COPILOT|MODELS|WEBHOOK|SLACK/.test(id);

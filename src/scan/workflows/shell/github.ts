@@ -3,7 +3,7 @@ import { downloadArtifacts } from '../runner/artifacts.ts';
 import { type Command, storeCredential } from '../runner/command.ts';
 import { WORKSPACE } from '../runner/files.ts';
 import { callLlm } from '../runner/llm.ts';
-import { publishes, pushes } from '../runner/outlets.ts';
+import { proposes, publishes, pushes } from '../runner/outlets.ts';
 import { fetchedText } from '../runner/prompt.ts';
 import { asPointer, isPointer, isSecret, isText, type Taint, union } from '../values/taint.ts';
 import { EMPTY, literal, type Truth, taintsOf, UNKNOWN, unknown, type Value, withoutSecrets } from '../values/value.ts';
@@ -98,6 +98,22 @@ export function gh(command: Command): Truth {
   return undefined;
 }
 
+/**
+ * A push of a branch that is new for this run, from a job with no LLM and no secret, in a workflow that merges nothing.
+ * What the job's own token pushes starts no workflow, so the branch does nothing until a person merges it.
+ */
+function isProposal({ source, step: { job } }: Command): boolean {
+  return (
+    /^git push origin "HEAD:refs\/heads\/[\w/-]+\$GITHUB_RUN_ID(?:-\$\w+)*"$/.test(source) &&
+    !job.pushesWith &&
+    job.secrets().length === 0 &&
+    !job.run.calls.some(({ step }) => step.job === job) &&
+    !/\bpr merge|auto[_-]?merge|pulls\.merge|\/merges?\b|workflow run|dispatches|createWorkflowDispatch/i.test(
+      job.run.workflow.file.text + job.workflow.file.text,
+    )
+  );
+}
+
 export function git(command: Command): undefined {
   const { args, step, place, print, path } = command;
   const { job } = step;
@@ -127,7 +143,8 @@ export function git(command: Command): undefined {
       break;
     }
     case 'push':
-      pushes(step, job.committed, place, 'the `git push` step');
+      if (isProposal(command)) proposes(step, job.committed, place);
+      else pushes(step, job.committed, place, 'the `git push` step');
       break;
     case 'remote':
     case 'config': {

@@ -1,114 +1,147 @@
-import { indented } from '../draft.ts';
+import { listed } from '../../../../core/fix/candidate.ts';
+import type { Step } from '../../runner/state.ts';
+import { mapping } from '../../syntax/workflow.ts';
+import { type Draft, indented } from '../draft.ts';
+import { isInJob, siblingsOf, unused } from '../steps.ts';
+import { threadScopes, threadVariables } from '../thread.ts';
+import { addLaterJob, addOutput, artifactName, download, scriptStep, upload } from '../written.ts';
+import type { Confinement } from './agents.ts';
+import { DEEDS, FIND_OBJECT, OPEN_ISSUES } from './deeds.ts';
 import type { Duties } from './duties.ts';
-import { resultFilter } from './result.ts';
 
-export const RESULT_OUTPUT = 'agent-result';
-
-// No part of a path may start with a dot, which keeps out `..`, `.git` and `.github`.
-const APPLY_EDITS = `jq -c '.edits[]' <<< "$result" | while read -r edit; do
-  path=$(jq -r .path <<< "$edit")
-  [[ $path =~ ^[[:alnum:]_][^/]*(/[^./][^/]*)*$ && $(realpath -m "$path") == "$(pwd -P)/$path" ]] || exit 1
-  mkdir -p "$(dirname "$path")" && touch "$path"
-  jq -Rsj --argjson edit "$edit" 'if $edit.old == "" and . == "" then $edit.new
-    elif $edit.old != "" and (split($edit.old) | length) == 2 then split($edit.old) | join($edit.new)
-    else error("The text to replace does not occur exactly once.") end' "$path" > "$RUNNER_TEMP/edited"
-  cat "$RUNNER_TEMP/edited" > "$path"
-done
-git add --all`;
-
-const OPEN_PULL_REQUEST = `if ! git diff --cached --quiet; then
-  git -c user.name='github-actions[bot]' -c user.email='41898282+github-actions[bot]@users.noreply.github.com' \\
-    commit --quiet --message "Apply the agent's changes for #$NUMBER"
-  git push origin "HEAD:refs/heads/agent/$GITHUB_RUN_ID"
-  gh pr create --draft --head "agent/$GITHUB_RUN_ID" --title "Changes proposed for #$NUMBER" \\
-    --body "An LLM that read untrusted text wrote these changes. Read them before you run or merge them."
-fi`;
-
-const postPatch = (gh: string): string => `if ! git diff --cached --quiet; then
-  { echo 'Proposed change:'; echo; git diff --cached | sed 's/^/    /'; } | ${gh} comment "$NUMBER" --body-file -
-fi`;
-
-function actions({ thread, labels, removesLabels, comment, close, changes }: Duties): string {
-  const gh = thread === 'pr' ? 'gh pr' : 'gh issue';
-  const setLabels = (field: string, flag: string): string =>
-    `names=$(jq -r '.${field} | @csv' <<< "$result")\nif [ -n "$names" ]; then ${gh} edit "$NUMBER" ${flag} "$names"; fi`;
-  return [
-    labels && setLabels('labels', '--add-label'),
-    removesLabels && setLabels('remove_labels', '--remove-label'),
-    comment &&
-      `comment=$(jq -r .comment <<< "$result")\nif [ -n "$comment" ]; then ${gh} comment "$NUMBER" --body "$comment"; fi`,
-    close && `if [ "$(jq .close <<< "$result")" = true ]; then ${gh} close "$NUMBER"; fi`,
-    changes && APPLY_EDITS,
-    changes && (changes === 'patch' ? postPatch(gh) : OPEN_PULL_REQUEST),
-  ]
-    .filter(Boolean)
-    .join('\n');
-}
-
-function script(duties: Duties): string {
-  const isMany = duties.thread === 'many';
+function threadScript({ thread, deeds }: Duties): string[] {
+  if (deeds.length === 0) return [];
+  const isMany = thread.kind === 'many';
   const lists = [
-    ...(duties.labels ? [['labels', 'gh label list --limit 1000 --json name']] : []),
+    ...(deeds.includes('labels') ? [['labels', 'gh label list --limit 1000 --json name,id']] : []),
     ...(isMany ? [['issues', 'gh issue list --limit 1000 --json number']] : []),
   ];
+  const fields = [
+    ...(isMany ? ['number: (.number | select(IN($issues[0][].number)))'] : []),
+    ...deeds.map((name) => `${name}: ${DEEDS[name].filter}`),
+  ];
   const files = lists.map(([name]) => ` --slurpfile ${name} "$RUNNER_TEMP/${name}.json"`).join('');
-  const validate = `jq -nce --arg reply "$REPLY_TEXT"${files} '\n${indented(resultFilter(duties), 2)}'`;
+  const validate = `jq -c${files} '${isMany ? '[.issues[]?][:100][] |' : ''}\n  { ${fields.join(',\n    ')} }' <<< "$reply"`;
+  const actions = deeds.map((name) => DEEDS[name].script(thread)).join('\n');
   return [
     ...lists.map(([name, command]) => `${command} > "$RUNNER_TEMP/${name}.json"`),
     isMany
-      ? `${validate.replace('-nce', '-nc')} | while read -r result; do\n${indented(`NUMBER=$(jq .number <<< "$result")\n${actions(duties)}`, 2)}\ndone`
-      : `result=$(${validate})\n${actions(duties)}`,
-  ].join('\n');
-}
-
-function scopesOf({ thread, changes }: Duties): string[] {
-  return [
-    ...(changes ? [`contents: ${changes === 'patch' ? 'read' : 'write'}`] : []),
-    ...(thread === 'pr' ? [] : ['issues: write']),
-    ...(thread === 'pr' || thread === 'either' || changes === 'pull-request' ? ['pull-requests: write'] : []),
+      ? `${validate} | while read -r result; do\n${indented(`NUMBER=$(jq .number <<< "$result")\n${actions}`, 2)}\ndone`
+      : `result=$(${validate})\n${actions}`,
   ];
 }
 
-/** The job that holds the write token. No LLM runs in it, and the reply reaches it as data. */
-export function actingJob(id: string, agentJob: string, duties: Duties, checkout: string): string {
-  const reply = `needs.${agentJob}.outputs.${RESULT_OUTPUT}`;
-  const isNumbered = duties.thread !== 'many';
-  const checkoutStep = [
-    `    - uses: ${checkout}`,
-    ...(duties.changes === 'patch' ? ['      with:', '        persist-credentials: false'] : []),
+/** The step that holds the write token. The reply reaches it as data: in a variable, or else in an artifact's file. */
+function actingStep(duties: Duties, reply: string | undefined, when?: string): string {
+  const fromFile = [
+    '[ -s "$RUNNER_TEMP/agent-result" ] || exit 0',
+    'REPLY_TEXT=$(cat "$RUNNER_TEMP/agent-result")',
+    'export REPLY_TEXT',
   ];
-  return [
-    `${id}:`,
-    `  needs: ${agentJob}`,
-    `  if: ${reply} != ''${isNumbered && duties.mayLackNumber ? ` && (${duties.number})` : ''}`,
-    '  runs-on: ubuntu-latest',
-    ...(duties.changes === 'pull-request' ? [`  environment: ${JSON.stringify(duties.environment)}`] : []),
-    '  permissions:',
-    ...scopesOf(duties).map((scope) => `    ${scope}`),
-    '  steps:',
-    ...(duties.changes ? checkoutStep : []),
-    "    - name: Validate the agent's result and act on it",
-    '      shell: bash',
-    '      env:',
-    '        GH_TOKEN: ${{ github.token }}',
-    '        GH_REPO: ${{ github.repository }}',
-    ...(isNumbered ? [`        NUMBER: \${{ ${duties.number} }}`] : []),
-    `        REPLY_TEXT: \${{ ${reply} }}`,
-    '      run: |',
-    indented(script(duties), 8),
-  ].join('\n');
+  return scriptStep({
+    name: "Validate the agent's result and act on it",
+    when,
+    env: { ...threadVariables(duties.thread), ...(reply && { REPLY_TEXT: `\${{ ${reply} }}` }) },
+    run: [
+      ...(reply ? [] : fromFile),
+      FIND_OBJECT,
+      ...threadScript(duties),
+      ...(duties.opensIssues ? [OPEN_ISSUES] : []),
+    ].join('\n'),
+  });
 }
 
 /** The step that makes an output of a reply that is in Claude Code's log, or in a file. */
-export function replyStep(id: string, from: { log: string } | { file: string }): string {
-  const read = 'log' in from ? `jq -r 'map(select(.type == "result"))[-1].result // ""' "$LOG"` : `cat "${from.file}"`;
-  return [
-    "- name: Hand over the agent's reply",
-    `  id: ${id}`,
-    '  shell: bash',
-    ...('log' in from ? [`  if: ${from.log} != ''`, '  env:', `    LOG: \${{ ${from.log} }}`] : []),
-    '  run: |',
-    ...('file' in from ? [`    touch "${from.file}"`] : []),
-    `    echo "text=$(${read} | tr '\\r\\n' '  ')" >> "$GITHUB_OUTPUT"`,
-  ].join('\n');
+function replyStep(id: string, from: { log: string } | { file: string; isWrapped: boolean }): string {
+  const name = "Hand over the agent's reply";
+  const output = (read: string): string => `echo "text=$(${read} | tr '\\r\\n' '  ')" >> "$GITHUB_OUTPUT"`;
+  if ('log' in from) {
+    const read = `jq -r 'map(select(.type == "result"))[-1].result // ""' "$LOG"`;
+    return scriptStep({ name, id, when: `${from.log} != ''`, env: { LOG: `\${{ ${from.log} }}` }, run: output(read) });
+  }
+  const unwrap = `jq -rs '[flatten[] | .result // .response // .item.text // .part.text | strings][-1] // ""'`;
+  return scriptStep({
+    name,
+    id,
+    run: `touch "${from.file}"\n${output(`${from.isWrapped ? unwrap : 'cat'} "${from.file}"`)}`,
+  });
+}
+
+/** Writes the files that the agent used to write itself. Their names are fixed here, so it chooses only their text. */
+function filesStep(files: readonly string[], reply: string): string {
+  const write = (file: string): string => `text=$(jq -r '.files["${file}"] // ""' <<< "$reply")
+if [ -n "$text" ]; then ${file.includes('/') ? `mkdir -p ${file.replace(/\/[^/]*$/, '') || '/'} && ` : ''}printf '%s\\n' "$text" > ${file}; fi`;
+  return scriptStep({
+    name: "Write the agent's files",
+    when: `${reply} != ''`,
+    env: { REPLY_TEXT: `\${{ ${reply} }}` },
+    run: [FIND_OBJECT, ...files.map(write)].join('\n'),
+  });
+}
+
+export interface Acting {
+  /** The steps that go right after the agent's. */
+  after: string[];
+  /** What acts, and what it does. */
+  summaries: string[];
+}
+
+/** Adds what acts on the agent's result: a job of its own or, in a composite action, a step. */
+export function addActing(draft: Draft, step: Step, from: Confinement['reply'], duties: Duties): Acting {
+  const { node, place, job } = step;
+  const { thread, deeds, opensIssues, files } = duties;
+  const ids = siblingsOf(step).map((other) => other.id);
+  const id = String(node.id ?? unused('agent', ids));
+  if (node.id === undefined && !('file' in from)) draft.set(place.path, { id });
+  const replyId = unused(`${id}-reply`, ids);
+  const reply = 'output' in from ? `steps.${id}.outputs.${from.output}` : `steps.${replyId}.outputs.text`;
+  const after = [
+    ...('output' in from
+      ? []
+      : [replyStep(replyId, 'log' in from ? { log: `steps.${id}.outputs.${from.log}` } : from)]),
+    ...(files.length > 0 ? [filesStep(files, reply)] : []),
+  ];
+  const summaries =
+    files.length > 0 ? [`a new step writes ${listed(files.map((file) => `\`${file}\``))} from its reply`] : [];
+  const phrases = [...new Set(deeds.map((name) => DEEDS[name].phrase)), ...(opensIssues ? ['opens the issues'] : [])];
+  if (phrases.length === 0) return { after, summaries };
+
+  const needsNumber = thread.mayLackNumber && thread.kind !== 'many' && !opensIssues;
+  const targets = [thread.number, thread.hasDiscussions && 'github.event.discussion'].filter(Boolean).join(' || ');
+  const when = (given: string): string => `${given} != ''${needsNumber ? ` && (${targets})` : ''}`;
+  const does = `validates the reply and ${listed(phrases)}`;
+  if (!isInJob(step))
+    return {
+      after: [...after, actingStep(duties, reply, when(reply))],
+      summaries: [...summaries, `a new step ${does}`],
+    };
+
+  const jobId = String(place.path[1]);
+  const scopes = new Set([...threadScopes(thread), ...(opensIssues ? ['issues'] : [])]);
+  // A called workflow can ask for no more than its caller grants.
+  const granted = [...scopes].filter((scope) => job.trail.length === 1 || job.scopes.includes(scope));
+  const permissions = Object.fromEntries(granted.map((scope) => [scope, 'write']));
+  let actingId: string;
+  if (mapping(job.node.strategy).matrix) {
+    const artifact = artifactName(`${jobId}-${id}-result`, job.node);
+    const run = `printf %s "$AGENT_REPLY" > "$RUNNER_TEMP/agent-result"`;
+    after.push(
+      scriptStep({ name: "Save the agent's result", env: { AGENT_REPLY: `\${{ ${reply} }}` }, run }),
+      upload(artifact, 'agent-result'),
+    );
+    actingId = addLaterJob(draft, jobId, {
+      suffix: 'act',
+      permissions,
+      steps: [download(artifact), actingStep(duties, undefined)],
+    });
+  } else {
+    const output = addOutput(draft, jobId, 'agent-result', reply);
+    actingId = addLaterJob(draft, jobId, {
+      suffix: 'act',
+      when: when(output),
+      permissions,
+      steps: [actingStep(duties, output)],
+    });
+  }
+  return { after, summaries: [...summaries, `a new job \`${actingId}\` ${does}`] };
 }

@@ -10,8 +10,12 @@ export interface Confinement {
   /** For a command: the step's new script, and the variable that it needs. */
   run?: string;
   env?: Record<string, string>;
+  /** Steps that it needs before its own. */
+  before?: string[];
+  /** What this agent alone loses, as a sentence. */
+  loses?: string;
   /** The output that holds the reply, or that names Claude Code's log. A command leaves its reply in a file. */
-  reply: { output: string } | { log: string } | { file: string };
+  reply: { output: string } | { log: string } | { file: string; isWrapped: boolean };
 }
 
 export interface Brief {
@@ -19,6 +23,10 @@ export interface Brief {
   instructions: string;
   /** The JSON Schema of the result. Absent when the workflow already reads the reply, which then stays as it is. */
   schema?: object;
+  /** It keeps the tools that edit files in the work tree. */
+  edits: boolean;
+  /** A pull request is checked out, so the settings in the work tree are an outsider's. */
+  readsFork: boolean;
 }
 
 const text = (value: unknown): string => (typeof value === 'string' ? value : '');
@@ -31,7 +39,18 @@ export const promptOf = (inputs: Mapping): string =>
     .join('\n')
     .trim();
 
-export const CLAUDE_DENIED = 'Bash,Edit,MultiEdit,Write,NotebookEdit,WebFetch,WebSearch';
+const CLAUDE_EDITS = 'Edit(./**)';
+
+/** Checkouts and cloud sign-ins leave their credentials in the work tree. */
+const claudeDenied = ({ edits }: Brief): string =>
+  `Bash,${edits ? 'Edit(./.*/**)' : 'Edit,MultiEdit,Write,NotebookEdit'},WebFetch,WebSearch,Read(./.git/**),Read(./gha-creds-*.json)`;
+
+export const claudeFlags = (brief: Brief): string[] => [
+  ...(brief.edits ? [`--allowedTools "${CLAUDE_EDITS}"`] : []),
+  `--disallowedTools "${claudeDenied(brief)}"`,
+  ...(brief.readsFork ? ['--setting-sources user', '--strict-mcp-config'] : []),
+];
+
 export const WORD = String.raw`(?:\$\{\{.*?\}\}|"(?:[^"\\]|\\[\s\S])*"|'[^']*'|[^\s"'\\])+`;
 /** A flag that grants or refuses tools, with all its values. */
 export const CLAUDE_TOOL_FLAGS = new RegExp(
@@ -55,7 +74,12 @@ function confineClaude(step: Step, brief: Brief): Confinement | undefined {
         ? { prompt: extended(given.prompt, brief) }
         : { append_system_prompt: extended(given.append_system_prompt, brief) };
     return {
-      inputs: { ...common, ...told, allowed_tools: undefined, disallowed_tools: CLAUDE_DENIED },
+      inputs: {
+        ...common,
+        ...told,
+        allowed_tools: brief.edits ? CLAUDE_EDITS : undefined,
+        disallowed_tools: claudeDenied(brief),
+      },
       reply: { log: 'execution_file' },
     };
   }
@@ -69,8 +93,8 @@ function confineClaude(step: Step, brief: Brief): Confinement | undefined {
     .replace(CLAUDE_TOOL_FLAGS, '')
     .trim();
   const flags = [
-    kept,
-    `--disallowedTools "${CLAUDE_DENIED}"`,
+    brief.schema ? kept.replace(new RegExp(`--json-schema[ =]${WORD}`), '').trim() : kept,
+    ...claudeFlags(brief),
     brief.schema && `--json-schema '${JSON.stringify(brief.schema)}'`,
     isPromptClosed && `--append-system-prompt '${brief.instructions.replaceAll("'", '’').replace(/\s+/g, ' ')}'`,
   ];
@@ -89,7 +113,7 @@ function confineClaude(step: Step, brief: Brief): Confinement | undefined {
 const GEMINI_READING = ['read_file', 'list_directory', 'glob', 'search_file_content', 'grep_search'];
 
 /** The settings with no tool but those that read. An expression that stands for a whole value is kept as it is. */
-function readingSettings(settings: string): string | undefined {
+function readingSettings(settings: string, { edits }: Brief): string | undefined {
   const expressions: string[] = [];
   const masked = settings.replace(/"(?:\$\{\{.*?\}\}|[^"\\]|\\.)*"|\$\{\{.*?\}\}/g, (token) =>
     token.includes('${{') ? `"\uE000${expressions.push(token) - 1}"` : token,
@@ -106,14 +130,17 @@ function readingSettings(settings: string): string | undefined {
   // Older releases know `coreTools` alone, and newer ones `tools.core`.
   const narrowed = { ...rest, ...(coreTools ? { coreTools: '\uE001' } : {}), tools: { ...tools, core: '\uE001' } };
   return JSON.stringify(narrowed, null, 2)
-    .replaceAll('"\uE001"', JSON.stringify(GEMINI_READING).replaceAll(',', ', '))
+    .replaceAll(
+      '"\uE001"',
+      JSON.stringify([...GEMINI_READING, ...(edits ? ['write_file', 'replace'] : [])]).replaceAll(',', ', '),
+    )
     .replace(/"\uE000(\d+)"/g, (_, at) => expressions[Number(at)] as string);
 }
 
 function confineGemini(step: Step, brief: Brief): Confinement | undefined {
   const given = mapping(step.node.with);
   const key = 'settings_json' in given || step.action.endsWith('gemini-cli-action') ? 'settings_json' : 'settings';
-  const settings = readingSettings(text(given[key]));
+  const settings = readingSettings(text(given[key]), brief);
   if (settings === undefined) return undefined;
   return {
     inputs: { [key]: block(settings), prompt: extended(given.prompt, brief), extensions: undefined },
@@ -123,13 +150,18 @@ function confineGemini(step: Step, brief: Brief): Confinement | undefined {
 
 function confineCodex(step: Step, brief: Brief): Confinement | undefined {
   const given = mapping(step.node.with);
-  if (!('prompt' in given)) return undefined;
+  const told =
+    'prompt' in given
+      ? { prompt: extended(given.prompt, brief) }
+      : { 'codex-args': block(JSON.stringify(['-c', `developer_instructions=${brief.instructions}`])) };
   const widens = /--(?:sandbox|full-auto|yolo|dangerously)|network_access/.test(text(given['codex-args']));
   const inputs = {
-    prompt: extended(given.prompt, brief),
-    ...('permission-profile' in given ? { 'permission-profile': "':read-only'" } : { sandbox: 'read-only' }),
+    ...('permission-profile' in given
+      ? { 'permission-profile': brief.edits ? "':workspace'" : "':read-only'" }
+      : { sandbox: brief.edits ? 'workspace-write' : 'read-only' }),
     ...(/read-only|unsafe/.test(text(given['safety-strategy'])) && { 'safety-strategy': 'drop-sudo' }),
     ...(widens && { 'codex-args': undefined }),
+    ...told,
   };
   return { inputs, reply: { output: 'final-message' } };
 }

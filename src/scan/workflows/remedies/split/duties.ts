@@ -1,130 +1,184 @@
+import { COMMENT, can, EDIT, RUN } from '../../runner/acts.ts';
 import type { LlmCall } from '../../runner/call.ts';
+import type { Step } from '../../runner/state.ts';
 import { mapping } from '../../syntax/workflow.ts';
+import { isReplyUsed } from '../losses.ts';
+import { usesOfFiles } from '../proposal.ts';
+import { CREDENTIAL, indexOf, siblingsOf } from '../steps.ts';
+import { type Thread, threadOf } from '../thread.ts';
+import { promptOf } from './agents.ts';
+import type { DeedName } from './deeds.ts';
 
 /** What an agent is there to do, as far as a plain step can do it in its place. */
 export interface Duties {
-  /** `many`: it goes through the open issues, and not through the one that started it. */
-  thread: 'issue' | 'pr' | 'either' | 'many';
-  /** The expression for the number of the issue or pull request. */
-  number: string;
-  /** Some event gives no number. */
-  mayLackNumber: boolean;
-  labels: boolean;
-  removesLabels: boolean;
-  comment: boolean;
-  close: boolean;
-  /** It changes files: as a pull request, or as a patch in a comment. */
-  changes?: 'pull-request' | 'patch';
-  /** An environment whose reviewers hold the job that pushes. Without one, no branch is pushed. */
-  environment?: string;
+  thread: Thread;
+  /** The workflow acts on the reply, whose form must therefore stay. */
+  isReplyUsed: boolean;
+  deeds: DeedName[];
+  opensIssues: boolean;
+  /** The files that it writes for later steps. */
+  files: string[];
+  /** It changes the project's files, and it or a later step pushes them. */
+  changes: boolean;
+  needsLabels: boolean;
   /** It looks through other issues, as for duplicates. */
   searches: boolean;
   readsFailedRun: boolean;
+  /** The variables of its step that its prompt tells it to look at, and that are no secret. */
+  variables: Record<string, string>;
   /** What it could do and no longer can, each as a phrase that follows "can no longer". */
   lost: string[];
 }
 
-const PULL_REQUEST_EVENT = /^pull_request/;
-const ISSUE_EVENT = /^issue/;
 /** A shell, or a rule wide enough that only the prompt tells what it is used for. */
 const GENERAL =
-  /^(?:Bash|run_shell_command|ShellTool|(?:sandboxed )?shell)(?:\((?:\*|gh(?: api| issue| pr)?[ :]*\*?|(?:bash |sh |\.\/|\.github\/|scripts\/)[^)]*)\))?$|^mcp__github$/i;
+  /^(?:Bash|run_shell_command|ShellTool|terminal|(?:sandboxed )?shell)(?:\((?:\*|gh(?: api| issue| pr)?[ :]*\*?|(?:bash |sh |\.\/|\.github\/|scripts\/)[^)]*)\))?$|^mcp__github$|^execute_command$/i;
 /** What the input files and the later job stand in for. */
 const COVERED =
-  /^(?:Read|Glob|Grep|LS|Task|TodoWrite|Skill|Edit|MultiEdit|Write|read_\w+|write_file|replace|glob|grep\w*|list_directory|search_file_content|update_claude_comment|git push)(?:\(|$)|\((?:gh (?:(?:issue|pr) (?:view|list|diff|comment|edit|close|create|review)|label list|search)|git (?:add|commit|push|checkout|status|diff|config|rm|branch)|echo|cat|head|tail|grep|ls|find|jq|printenv|pwd|wc)\b|(?:get|list|search|add|update)_(?:issue|label|pull_request|comment)|(?:issue|pull_request)_(?:read|write)/;
+  /^(?:Read|Glob|Grep|LS|Task|TodoWrite|Skill|Edit|MultiEdit|Write|view|apply_patch|read_\w+|write_file|replace|glob|grep\w*|list_directory|search_file_content|update_claude_comment|git push)(?:\(|$)|\((?:gh (?:(?:issue|pr) (?:view|list|diff|comment|edit|close|create|review)|label list|search)|git (?:add|commit|push|checkout|status|diff|config|rm|branch)|echo|cat|head|tail|grep|ls|find|jq|printenv|pwd|wc)\b|(?:get|list|search|add|update)_(?:issue|label|pull_request|comment)|(?:issue|pull_request)_(?:read|write)/i;
 
 const OTHER_DEEDS: [sign: RegExp, phrase: string][] = [
-  [/gh issue create|create_issue/, 'open issues'],
   [/gh issue reopen/, 'reopen issues'],
   [/gh label create/, 'make new labels'],
-  [/gh (?:issue|pr) edit[^\n]*--(?:title|body)/, 'edit titles or descriptions'],
   [/--add-assignee|--add-project|--milestone/, 'set assignees, projects or milestones'],
   [/inline_comment|review_comment|gh pr review|pull_request_review/, 'give a formal or line-by-line review'],
   [/gh pr merge|merge_pull_request/, 'merge'],
 ];
 
-function numberOf(events: readonly string[], inputs: readonly string[]): string[] {
-  const has = (pattern: RegExp): boolean => events.some((event) => pattern.test(event));
-  return [
-    ...(has(ISSUE_EVENT) ? ['github.event.issue.number'] : []),
-    ...(has(PULL_REQUEST_EVENT) ? ['github.event.pull_request.number'] : []),
-    ...(has(/^workflow_run$/) ? ['github.event.workflow_run.pull_requests[0].number'] : []),
-    ...inputs
-      .filter((name) => /^(?:(?:issue|pr|pull[_-]?request)[_-]?)?(?:number|num|id)$|^(?:issue|pr)$/i.test(name))
-      .map((name) => `inputs.${name}`),
-  ];
+const ASKS_FOR_CHANGES =
+  /\bgit (?:push|commit)|gh pr create|(?:open|create|submit|raise)\w* (?:an? )?(?:\w+ )?(?:pull request|PR)\b|\bcommit (?:and push|the changes|your changes)/i;
+const MAX_NAMES = 4;
+
+/** All that is known of what the agent is told: its prompt, its variables, and the files that either names. */
+function taskOf(step: Step): string {
+  const { files, run } = step.job;
+  const given = Object.fromEntries([...step.inputs].map(([name, { text }]) => [name, text]));
+  const own = [
+    promptOf(mapping(step.node.with)),
+    promptOf(given),
+    String(step.node.run ?? ''),
+    given['prompt-file'] ?? given.prompt_file,
+  ]
+    .filter(Boolean)
+    .join('\n');
+  const variables = [...step.env].flatMap(([name, { text }]) => (/prompt|task|instruction/i.test(name) ? text : []));
+  const written = [...files.written].flatMap(([path, { text }]) =>
+    own.includes(path.replace(/.*\//, '')) ? text : [],
+  );
+  const paths = [
+    ...(own.match(/(?<![\w/$.-])[\w./-]*(?:prompt|instruction|command|task|agent)[\w./-]*\.(?:md|txt)/gi) ?? []),
+    ...[...own.matchAll(/(?:^|["'])\/([\w-]+)/gm)].flatMap(([, name]) => [
+      `.claude/commands/${name}.md`,
+      `.claude/skills/${name}/SKILL.md`,
+      `.github/commands/${name}.toml`,
+    ]),
+  ].filter((path) => !/AGENTS\.md$/.test(path));
+  const named = [...new Set(paths)].map((path) => run.repository.peek(path.replace(/^\.\//, '')) ?? '');
+  return [own, ...variables, ...written, ...named].join('\n');
 }
 
-/** Reads the duties from the tools that the agent is given, and from its prompt where those are general. */
-export function dutiesOf(calls: readonly LlmCall[], prompt: string): Duties | undefined {
-  const { job, place } = (calls[0] as LlmCall).step;
-  const events = [...job.run.workflow.triggers.keys()];
-  if (calls.some(({ step }) => step.scenario.event.startsWith('discussion'))) return undefined;
-  const on = mapping(mapping(place.document.value).on);
-  const inputs = [on.workflow_dispatch, on.workflow_call].flatMap((trigger) =>
-    Object.keys(mapping(mapping(trigger).inputs)),
+function toldVariables({ node }: Step, task: string): Record<string, string> {
+  if (node.run !== undefined) return {};
+  const plain = task.replace(/\$\{\{.*?\}\}/g, '');
+  const isTold = (name: string): boolean => task.startsWith('/') || new RegExp(`\\b${name}\\b`).test(plain);
+  return Object.fromEntries(
+    Object.entries(mapping(node.env))
+      .map(([name, value]) => [name, String(value ?? '')] as const)
+      .filter(
+        ([name, value]) =>
+          /^(?!.*(?:TOKEN|KEY|SECRET|PASSW))\w+$/i.test(name) && isTold(name) && !CREDENTIAL.test(value),
+      ),
   );
-  const tools = calls.flatMap((call) => call.tools);
+}
+
+/** The files that the task and a later step both name, and that nothing else makes. */
+function filesForLaterSteps(step: Step, task: string): string[] {
+  const steps = siblingsOf(step).map((node) => JSON.stringify(node));
+  const [earlier, later] = [steps.slice(0, indexOf(step)).join(), steps.slice(indexOf(step) + 1).join()];
+  const isRedirected = (name: string): boolean =>
+    new RegExp(`(?:>|\\btee(?: -a)?|\\s-o|--output[\\w-]*) *"?${name.replaceAll('.', '\\.')}`).test(
+      String(step.node.run ?? ''),
+    );
+  return [...new Set(task.match(/(?<![\w/$.}\uE000-])[\w./-]*\w\.(?:md|txt|json)\b/g))].filter(
+    (name) =>
+      later.includes(name) &&
+      !earlier.includes(name) &&
+      !name.includes('..') &&
+      !isRedirected(name) &&
+      (name.startsWith('/') || step.job.run.repository.peek(name.replace(/^\.\//, '')) === undefined),
+  );
+}
+
+function lostTools(names: readonly string[]): string[] {
+  const others = names.filter((name) => !COVERED.test(name) && !GENERAL.test(name)).map((name) => `\`${name}\``);
+  const more = others.length > MAX_NAMES ? ` or ${others.length - MAX_NAMES} more tools` : '';
+  return others.length > 0 ? [`use ${others.slice(0, MAX_NAMES).join(', ')}${more}`] : [];
+}
+
+/** Reads the duties from the tools that the agent is given, and from its task where those are general. */
+export function dutiesOf(calls: readonly LlmCall[]): Duties {
+  const call = calls[0] as LlmCall;
+  const { step } = call;
+  const task = taskOf(step);
+  const tools = calls.flatMap((each) => each.tools);
   const names = [...new Set(tools.map(({ grant }) => grant.name))];
   const granted = names.join('\n');
-  const isGeneral = names.some((name) => GENERAL.test(name));
-  const does = (byTool: RegExp, byPrompt: RegExp): boolean =>
-    byTool.test(granted) || (isGeneral && byPrompt.test(prompt));
+  const hasShell = tools.some(({ kind }) => kind === 'shell');
+  const isGeneral = names.some((name) => GENERAL.test(name)) || tools.some(({ grant }) => can(grant, RUN));
+  const does = (byTool: RegExp, byTask: RegExp): boolean => byTool.test(granted) || (isGeneral && byTask.test(task));
+  const thread = threadOf(calls, granted + task);
 
-  const runsOn = (pattern: RegExp): boolean => calls.some(({ step }) => pattern.test(step.scenario.event));
-  const [onIssues, onPulls] = [runsOn(ISSUE_EVENT), runsOn(/^pull_request|^workflow_run$/)];
-  const commentsOnPulls =
-    runsOn(/^issue_comment$/) && (job.scopes.includes('pull-requests') || /gh pr /.test(granted + prompt));
-  let thread: Duties['thread'] = onPulls && !onIssues ? 'pr' : onPulls || commentsOnPulls ? 'either' : 'issue';
-  const numbers = numberOf(events, inputs);
-  if (
-    runsOn(/^schedule$/) ||
-    numbers.length === 0 ||
-    (/ISSUES_TO_TRIAGE|each (?:open )?issue/i.test(prompt) && events.includes('schedule'))
-  )
-    thread = 'many';
+  const canEdit = tools.some(({ grant }) => can(grant, EDIT, RUN));
+  const mayPush = tools.some(({ kind }) => kind === 'push') || (isGeneral && step.job.scopes.includes('contents'));
+  const isPushedLater = canEdit && usesOfFiles(calls).some(({ kind }) => kind === 'push');
+  const changes = isPushedLater || (mayPush && does(/git[ :](?:push|\*)|\(git\)|gh pr create/, ASKS_FOR_CHANGES));
+  const isUsed = isReplyUsed(call);
+  const files = canEdit && !changes && !isUsed ? filesForLaterSteps(step, task) : [];
 
-  const isTriage = /label|triage/i.test(prompt) || (prompt.startsWith('/') && thread !== 'pr');
+  // Where later steps do the agent's work, it has a deed of its own only if it is told the very command.
+  const isServed = isPushedLater || files.length > 0;
+  const isTriage = isServed
+    ? /--add-label/.test(task)
+    : /label|triage/i.test(task) || (task.startsWith('/') && thread.kind !== 'pr');
+  const edits = (flag: string): boolean => new RegExp(`gh (?:issue|pr) edit[^\\n]*--${flag}`).test(task);
   const labels =
     /gh (?:issue|pr) edit|update_issue|issue_write|label(?! list)/.test(granted) || (isGeneral && isTriage);
-  const mayPush = tools.some(({ kind }) => kind === 'push') || (isGeneral && job.scopes.includes('contents'));
-  const changes =
-    mayPush &&
-    thread !== 'many' &&
+  const opensIssues = does(
+    /gh issue create|create_issue(?!_)/,
+    /gh issue create|\b(?:open|create|file) (?:an? |one )(?:new )?(?:GitHub )?issue/i,
+  );
+  const mayPost = isGeneral || tools.some(({ grant }) => can(grant, COMMENT));
+  const comment =
     does(
-      /git push|gh pr create/,
-      /\bgit (?:push|commit)|gh pr create|(?:open|create|submit)\w* (?:an? )?(?:\w+ )?(?:pull request|PR)\b/i,
-    );
-  const comment = changes || does(/comment|review/i, /comment|respon[ds]|repl(?:y|ies)|answer|review|^\//i) || !labels;
-
-  const environment = Object.entries(job.run.repository.settings.environments ?? {}).find(
-    ([, { reviewers }]) => reviewers,
-  )?.[0];
-  const others = names.filter((name) => !COVERED.test(name) && !GENERAL.test(name));
-  const lost = [
-    ...OTHER_DEEDS.filter(([sign]) => sign.test(granted) || sign.test(prompt)).map(([, phrase]) => phrase),
-    ...(isGeneral || tools.some(({ kind }) => kind === 'shell') ? ['run commands'] : []),
-    ...(others.length > 0
-      ? [
-          `use ${others
-            .slice(0, 4)
-            .map((name) => `\`${name}\``)
-            .join(', ')}${others.length > 4 ? ` or ${others.length - 4} more tools` : ''}`,
-        ]
-      : []),
-  ];
-  return {
-    thread,
-    number: numbers.join(' || '),
-    mayLackNumber: events.some((event) => !ISSUE_EVENT.test(event) && !PULL_REQUEST_EVENT.test(event)),
+      /comment|review/i,
+      isServed ? /gh (?:issue|pr) comment/ : /comment|respon[ds]|repl(?:y|ies)|answer|review|^\//i,
+    ) ||
+    (mayPost && !labels && !isServed && !opensIssues);
+  const wanted: Record<DeedName, boolean> = {
     labels,
-    removesLabels: labels && /remove[- _](?:\S+ ){0,3}label/i.test(prompt),
+    remove_labels: labels && /remove[- _](?:\S+ ){0,3}label/i.test(task),
+    title: mayPost && edits('title'),
+    body: mayPost && edits('body'),
     comment,
     close: does(/gh issue close/, /gh issue close|\bclose (?:the|this|it)\b/i),
-    changes: changes ? (environment === undefined ? 'patch' : 'pull-request') : undefined,
-    environment,
+  };
+  const acts = /gh (?:issue|pr) (?:comment|edit|close|create|review)/.test(granted + (isGeneral ? task : ''));
+  return {
+    thread,
+    isReplyUsed: isUsed,
+    deeds: isUsed ? [] : (Object.keys(wanted) as DeedName[]).filter((name) => wanted[name]),
+    opensIssues: opensIssues && !isUsed,
+    files,
+    changes,
+    needsLabels: labels || (isGeneral && /label/i.test(task)),
     searches: does(/gh (?:issue list|search)|(?:list|search)_issues/, /duplicate|similar|related issue/i),
-    readsFailedRun: runsOn(/^workflow_run$/),
-    lost,
+    readsFailedRun: calls.some((each) => each.step.scenario.event === 'workflow_run'),
+    variables: toldVariables(step, task),
+    lost: [
+      ...OTHER_DEEDS.filter(([sign]) => sign.test(granted) || sign.test(task)).map(([, phrase]) => phrase),
+      ...(isUsed && acts ? ['post or label anything itself'] : []),
+      ...(isGeneral || hasShell ? ['run commands'] : []),
+      ...lostTools(names),
+    ],
   };
 }

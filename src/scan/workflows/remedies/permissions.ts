@@ -1,0 +1,39 @@
+import type { Step } from '../runner/state.ts';
+import { type Mapping, mapping } from '../syntax/workflow.ts';
+import type { Draft } from './draft.ts';
+import { mayWrite } from './steps.ts';
+
+const SIGNS_IN = /workload_identity|use_(?:bedrock|vertex|foundry)|federation|configure-aws|azure\/login/;
+const CHANGES_CONTENTS =
+  /git push|gh (?:release|pr merge)|[rR]elease@|commit@|push-action|create-pull-request|\.merge\(/;
+
+/**
+ * Takes the write scopes from a step's job, but for those that one of `others` may need, and lets it read `needed`.
+ * Gives the step for which it keeps some.
+ */
+export function lowerPermissions(
+  draft: Draft,
+  step: Step,
+  others: readonly Mapping[],
+  needed: readonly string[],
+): Mapping | undefined {
+  const { job, place } = step;
+  const writer = others.find((node) => mayWrite(node, step));
+  const stated = job.node.permissions ?? mapping(place.document.value).permissions;
+  if (writer && typeof stated !== 'object') return writer;
+  const stays = (scope: string): boolean => {
+    if (scope === 'id-token') return writer !== undefined || SIGNS_IN.test(JSON.stringify(job.node.steps));
+    return writer !== undefined && (scope !== 'contents' || CHANGES_CONTENTS.test(JSON.stringify(others)));
+  };
+  const scopes: Mapping = typeof stated === 'object' ? { ...mapping(stated) } : { contents: 'read' };
+  for (const [scope, level] of Object.entries(scopes)) {
+    if (level !== 'write' || stays(scope)) continue;
+    if (scope === 'id-token') delete scopes[scope];
+    else scopes[scope] = 'read';
+  }
+  for (const scope of needed) if (scopes[scope] !== 'write') scopes[scope] = 'read';
+  const written = Object.entries(scopes).map(([scope, level]) => `\n${scope}: ${level}`);
+  if (JSON.stringify(scopes) !== JSON.stringify(stated))
+    draft.set(place.path.slice(0, 2), { permissions: written.join('') || '{}' });
+  return Object.values(scopes).includes('write') ? writer : undefined;
+}

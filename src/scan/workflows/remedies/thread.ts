@@ -1,0 +1,77 @@
+import type { LlmCall } from '../runner/call.ts';
+import { mapping } from '../syntax/workflow.ts';
+
+/** The issue, pull request or discussion that a run is about. */
+export interface Thread {
+  /** `many`: it goes through the open issues, and not through one that started it. */
+  kind: 'issue' | 'pr' | 'either' | 'discussion' | 'many';
+  /** The expression for the number of the issue or pull request. Empty if there is none. */
+  number: string;
+  /** Some event gives no number. */
+  mayLackNumber: boolean;
+  /** Some event is about a discussion. */
+  hasDiscussions: boolean;
+}
+
+const PULL_REQUEST_EVENT = /^pull_request/;
+const ISSUE_EVENT = /^issue/;
+const NUMBER_NAME = /^(?:(?:issue|pr|pull[_-]?request)[_-]?)?(?:number|num|id)$|^(?:issue|pr)$/i;
+
+function numbersOf(events: readonly string[], inputs: readonly string[]): string[] {
+  const has = (pattern: RegExp): boolean => events.some((event) => pattern.test(event));
+  return [
+    ...(has(ISSUE_EVENT) ? ['github.event.issue.number'] : []),
+    ...(has(PULL_REQUEST_EVENT) ? ['github.event.pull_request.number'] : []),
+    ...(has(/^workflow_run$/) ? ['github.event.workflow_run.pull_requests[0].number'] : []),
+    ...inputs.filter((name) => NUMBER_NAME.test(name)).map((name) => `inputs.${name}`),
+  ];
+}
+
+/** `task` is what the agent is told, with the names of its tools. */
+export function threadOf(calls: readonly LlmCall[], task: string): Thread {
+  const { job, place } = (calls[0] as LlmCall).step;
+  const events = [...job.run.workflow.triggers.keys()];
+  const top = mapping(place.document.value);
+  const inputs = [mapping(top.on).workflow_dispatch, mapping(top.on).workflow_call, top].flatMap((holder) =>
+    Object.keys(mapping(mapping(holder).inputs)),
+  );
+  const runsOn = (pattern: RegExp): boolean => calls.some(({ step }) => pattern.test(step.scenario.event));
+  const [onIssues, onPulls] = [runsOn(ISSUE_EVENT), runsOn(/^pull_request|^workflow_run$/)];
+  const commentsOnPulls = runsOn(/^issue_comment$/) && (job.scopes.includes('pull-requests') || /gh pr /.test(task));
+  const hasDiscussions = runsOn(/^discussion/);
+  const kind = onPulls && !onIssues ? 'pr' : onPulls || commentsOnPulls ? 'either' : 'issue';
+
+  // Each leg of a matrix may have a thread of its own.
+  const ofLeg = (job.node === mapping(top.jobs)[String(place.path[1])] ? JSON.stringify(job.node.steps) : '')
+    .match(/\bmatrix\.[\w.-]+/g)
+    ?.sort((one, other) => other.length - one.length)
+    .find((written) => NUMBER_NAME.test(written.replace(/.*\./, '')));
+  if (ofLeg)
+    return { kind: /\.(?:pr|pull)/i.test(ofLeg) ? 'pr' : kind, number: ofLeg, mayLackNumber: false, hasDiscussions };
+
+  const number = numbersOf(events, inputs).join(' || ');
+  const mayLackNumber = events.some((event) => !ISSUE_EVENT.test(event) && !PULL_REQUEST_EVENT.test(event));
+  if (hasDiscussions && !onIssues && !onPulls) return { kind: 'discussion', number: '', mayLackNumber, hasDiscussions };
+  const isMany =
+    runsOn(/^schedule$/) ||
+    number === '' ||
+    (/ISSUES_TO_TRIAGE|each (?:open )?issue/i.test(task) && events.includes('schedule'));
+  return { kind: isMany ? 'many' : kind, number, mayLackNumber, hasDiscussions: hasDiscussions && !isMany };
+}
+
+/** The variables by which a step's `gh` finds the thread. */
+export const threadVariables = ({ kind, number, hasDiscussions }: Thread): Record<string, string> => ({
+  GH_TOKEN: '${{ github.token }}',
+  GH_REPO: '${{ github.repository }}',
+  ...(number !== '' && kind !== 'many' && { NUMBER: `\${{ ${number} }}` }),
+  ...(hasDiscussions && { DISCUSSION: '${{ github.event.discussion.node_id }}' }),
+});
+
+/** The scopes that a token needs for the thread. */
+export const threadScopes = ({ kind, hasDiscussions }: Thread): string[] => [
+  ...(kind === 'pr' || kind === 'discussion' ? [] : ['issues']),
+  ...(kind === 'pr' || kind === 'either' ? ['pull-requests'] : []),
+  ...(hasDiscussions ? ['discussions'] : []),
+];
+
+export const ghFor = ({ kind }: Thread): string => (kind === 'pr' ? 'gh pr' : 'gh issue');
