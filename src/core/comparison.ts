@@ -25,7 +25,7 @@ export interface ThirdLetter {
 
 /** An edit to the model file that can make findings go away with no change to the real system. */
 export interface Silencer {
-  kind: 'acceptance' | 'control' | 'correction' | 'exclusion' | 'setting' | 'pack' | 'declaration';
+  kind: 'acceptance' | 'control' | 'correction' | 'exclusion' | 'setting' | 'pack' | 'tool-list' | 'declaration';
   /** A finding id, an element id, a path pattern or a setting's name. */
   target: string;
   /** One sentence. It holds users' text. */

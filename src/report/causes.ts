@@ -81,14 +81,18 @@ export function summary(report: CheckReport): string {
   if (silenced > 0) return `This change silences ${plural(silenced, 'finding')} of its own`;
   if (sessions.length + causes.length === 0) return `No LLM or agent found in ${plural(files.length, 'file')}`;
   if (causes.length === 0) return `No findings in ${plural(sessions.length, 'LLM session')}`;
-  const { live, setApart, accepted } = sortedCauses(report);
+  const { live, old, setApart, accepted } = sortedCauses(report);
   const failing = comparison ? 0 : live.filter((cause) => fails(cause, failOn)).length;
   const [toFix, toReview] = [plural(failing, 'thing'), live.length - failing];
   let opening = `${plural(live.length, 'thing')} to look at`;
   if (comparison) opening = `${plural(live.length, 'thing')} new or worse`;
   else if (failing > 0) opening = `${toFix} to fix${toReview > 0 ? ` and ${grouped(toReview)} to look at` : ''}`;
+  let nothing = 'Nothing to fix';
+  if (comparison)
+    nothing = changedFindings(report).length > 0 ? 'Nothing that is new or worse is open' : 'Nothing is new or worse';
   return [
-    live.length > 0 ? `${opening}: ${causeTally(live)}` : comparison ? 'Nothing is new or worse' : 'Nothing to fix',
+    live.length > 0 ? `${opening}: ${causeTally(live)}` : nothing,
+    ...(old.length > 0 ? [`Already in the base: ${causeTally(old)}`] : []),
     ...(setApart.length > 0 ? [`${grouped(setApart.length)} set apart as not deployed`] : []),
     ...(accepted.length > 0 ? [`${grouped(accepted.length)} accepted`] : []),
   ].join('. ');

@@ -22,7 +22,7 @@ const REASONS: Record<Refusal['reason'], string> = {
   'possible-blocker': 'A new possible blocker fails the gate until it is settled or accepted.',
   'unknown-effect': 'A new tool of unknown effects fails the gate until they are stated.',
   secret: 'A further secret can leave through this leak.',
-  'third-letter': 'It did not have all three before. Take one away, or accept it.',
+  'third-letter': 'It now reads untrusted text, holds private data and can act. Take one of these away, or accept it.',
 };
 
 const about = (finding: Finding): string =>

@@ -30,15 +30,15 @@ export function renderTools(rows: readonly ToolRow[], colour: boolean): string {
   }
   const has = (...wanted: (typeof LABELS)[number][]): boolean =>
     rows.some(({ labels }) => wanted.some((label) => labels[label] === true));
-  const letters = [
-    has('untrusted') && 'A (untrusted)',
-    has('private') && 'B (private)',
-    has('egress', 'state') && 'C (egress or state)',
+  const abilities = [
+    has('untrusted') && 'read untrusted text',
+    has('private') && 'hold private data',
+    has('egress', 'state') && 'act',
   ].filter(Boolean);
   const flagged = rows.filter(({ flags }) => flags.length > 0).length;
   page.line();
   page.paragraph(
-    `Tools: ${rows.length}. With hidden instructions: ${flagged}. Letters that they give a session: ${letters.join(', ') || 'none for certain'}.`,
+    `Tools: ${rows.length}. With hidden instructions: ${flagged}. With them an LLM can: ${abilities.join(', ') || 'nothing for certain'}.`,
   );
   return page.toString();
 }

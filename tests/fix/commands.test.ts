@@ -49,7 +49,7 @@ describe('fix', () => {
     const after = read(cwd, 'models/real.yaml');
     expect(after.startsWith(before)).toBe(true);
     expect(after).not.toMatch(/(?<!\r)\n/);
-    expect(after).toContain('# To do: this model describes the system as it will be');
+    expect(after).toContain('# To do: this threat model describes the system as it will be');
     expect(statSync(join(cwd, 'models/real.yaml')).mode & 0o777).toBe(0o640);
     expect(lstatSync(join(cwd, 'edgecut.yaml')).isSymbolicLink()).toBe(true);
     expect(edgecut(['fix', '--write'], { cwd }).stdout).toBe('Nothing to fix: the verdict is review.\n');

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { fingerprint } from '../../src/knowledge/tools/snapshot.ts';
 import { checkProject, loadPaths } from '../../src/project/check/check.ts';
 import { gate } from '../../src/project/gate/gate.ts';
 import { edgecut } from '../support/cli.ts';
@@ -33,7 +34,32 @@ tools: { push: { effects: [write] }, pay: { effects: [pay] }, opaque: { effects:
 sessions: { bot: { context: [web], tools: [${tools}] } }
 ${rest}`);
 
+const relabelled = (text, from, to) => ({ 'edgecut.yaml': text['edgecut.yaml'].replace(from, to) });
+const PACK = 'pack: 1\nactions:\n  - { kind: setup, uses: [anthropics/claude-code-action] }\n';
+const LAUNCH = { command: 'npx', args: ['-y', 'some-server@1.0.0'] };
+const MCP = {
+  '.mcp.json': JSON.stringify({ mcpServers: { some: LAUNCH } }),
+  '.claude/settings.json': JSON.stringify({ permissions: { allow: ['mcp__some', 'WebSearch'] } }),
+};
+const toolList = (...names) => ({
+  'edgecut.tools.json': JSON.stringify({
+    edgecutTools: 1,
+    servers: [{ name: 'some', launch: fingerprint(LAUNCH), tools: names.map((name) => ({ name, inputSchema: {} })) }],
+  }),
+});
+
 test.each([
+  ['a source that it calls trusted', bot(''), relabelled(bot('pay'), 'untrusted', 'trusted')],
+  ['a tool that it calls harmless', bot(''), relabelled(bot('pay'), '[pay] }', '[] }')],
+  [
+    'one milder label beside a worse one',
+    relabelled(bot('pay'), '[pay] }', '[] }'),
+    relabelled(bot('pay'), 'untrusted', 'trusted'),
+  ],
+  ['a new pack', model(), { ...WORKFLOW, ...model('packs: [own.yaml]'), 'own.yaml': PACK }],
+  ['a changed pack', { ...model('packs: [own.yaml]'), 'own.yaml': 'pack: 1\n' }, { ...WORKFLOW, 'own.yaml': PACK }],
+  ['a new tool list', {}, { ...MCP, ...toolList() }],
+  ['a shorter tool list', toolList('run_shell_command'), { ...MCP, ...toolList() }],
   ['an acceptance', {}, { ...WORKFLOW, ...model(ACCEPT) }],
   ['an exclusion', model(), { ...WORKFLOW, ...model('exclude: [.github]') }],
   ['a correction', {}, { ...WORKFLOW, ...model(`tools: { ${SHELL}: { effects: [] } }`) }],
@@ -50,11 +76,15 @@ test.each([
   const { verdict, comparison } = await gated(folder);
   expect([verdict, comparison.refused]).toEqual(['fail', []]);
   expect(comparison.hidden).not.toEqual([]);
+  expect(comparison.silencers).not.toEqual([]);
   expect((await gated(folder, true)).verdict).toBe('review');
 });
 
 test.each([
   ['accepts an old finding', WORKFLOW, model(ACCEPT)],
+  ['relabels the source of an old finding', bot('pay'), relabelled(bot('pay'), 'untrusted', 'trusted')],
+  ['saves the tools of an old server', MCP, toolList()],
+  ['adds what the packs of the base call harmless', { ...model('packs: [own.yaml]'), 'own.yaml': PACK }, WORKFLOW],
   ['excludes an old finding', WORKFLOW, model('exclude: [.github]')],
   ['adds what the base has accepted', model(ACCEPT), WORKFLOW],
   [

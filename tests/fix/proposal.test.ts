@@ -79,7 +79,7 @@ describe('the proposing job', () => {
 
   test.each([
     ['an existing branch', (text) => text.replace(/git push origin .*/, 'git push origin HEAD:main')],
-    ['a personal token', (text) => text.replace(/(work-propose:[\s\S]*)github\.token/, '$1secrets.BOT_PAT')],
+    ['a personal token', (text) => text.replace(/(work-propose:[\s\S]*?)github\.token/, '$1secrets.BOT_PAT')],
     ['a merge', (text) => text.replace('gh pr create --draft', 'gh pr merge --auto; gh pr create')],
   ])('fails the check again with %s', async (_, change) => {
     const { text } = await firstPlan(BY_ITSELF);

@@ -112,7 +112,7 @@ test('a job whose other step needs to write keeps its scopes, and a reply that i
     workflow(command('gemini --yolo -p "Answer $BODY" > reply.md'), { after }),
   );
   expect([Object.keys(fixed.jobs), fixed.jobs.work.permissions]).toEqual([['work'], undefined]);
-  expect(changes[0].summary).toContain('keeps its write scopes');
+  expect(changes[0].summary).toContain('keeps write permissions');
 });
 
 test.each([

@@ -75,10 +75,10 @@ test.each([
   [yaml(cli('cline "$T"')), 'github.event.issue.author_association'],
   [yaml(cli('gh issue list | cline'), '[schedule, workflow_dispatch]'), "github.event_name != 'schedule'"],
   [yaml(`- uses: actions/checkout@v3\n${cli('claude -p "$T"')}`), 'with:\n          persist-credentials: false'],
-  [yaml(`${ask}- run: echo 'Said: ${REPLY}.'`.replace('run: ', 'run: |\n    ')), `echo 'Said: '"$MODEL_REPLY"'.'`],
+  [yaml(`${ask}- run: echo 'Said: ${REPLY}.'`.replace('run: ', 'run: |\n    ')), `echo 'Said: '"$LLM_REPLY"'.'`],
   [
     yaml(`${ask}- uses: actions/github-script@v8\n  with:\n    script: core.info("a ${REPLY}")`),
-    '"a " + process.env.MODEL_REPLY + ""',
+    '"a " + process.env.LLM_REPLY + ""',
   ],
 ])('the first single edit closes the blocker in %j', async (clean, result) => {
   for (const ending of ['\n', '\r\n']) {

@@ -73,6 +73,13 @@ function isPractical({ kind, target, in: holder = target }: Proposal, details: D
   return discoveredBy === 'source' || SETTINGS.includes(kind);
 }
 
+const HELD_JOB = {
+  summary: 'Run the job in an environment with required reviewers.',
+  advice:
+    "Create it in the repository's settings and name it under `repository.environments` in the threat model. `edgecut fix` then makes the edit.",
+  loses: 'Each run waits until a reviewer has read what started it.',
+};
+
 function describe(candidate: Candidate, closes: string[], adds: string[], details: Details): Change {
   const { kind, target, cost } = candidate;
   const change: Change = {
@@ -87,7 +94,11 @@ function describe(candidate: Candidate, closes: string[], adds: string[], detail
   };
   const { span, advice } = details.get(target) ?? {};
   if (isDiscovered(candidate, details)) Object.assign(change, { discovered: true, advice });
-  return { ...change, file: span?.file, line: span?.line };
+  if (kind !== 'approval' || details.get(target)?.discoveredBy !== 'workflows')
+    return { ...change, file: span?.file, line: span?.line };
+  // Nobody can approve one call in CI, but reviewers can hold the whole job.
+  const { file, line } = details.get(candidate.in ?? target)?.span ?? {};
+  return { ...change, ...HELD_JOB, file, line };
 }
 
 function mainKind(changes: readonly Change[], avoided: ReadonlySet<ChangeKind>): ChangeKind | undefined {

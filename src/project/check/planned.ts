@@ -5,7 +5,8 @@ import { SourceFile } from '../../files/source-file.ts';
 import { type Project, textOf } from './project.ts';
 
 /** Heads the list of changes that `fix --write` leaves at the end of a YAML file. */
-export const TO_DO_LIST = `${TO_DO} this model describes the system as it will be once these changes are made.`;
+export const TO_DO_LIST = `${TO_DO} this threat model describes the system as it will be once these changes are made.`;
+const HEADING = new RegExp(`# ${TO_DO} this (?:threat )?model describes the system`);
 
 /** What `fix --write` put in the threat model, and nobody has yet marked as built. */
 export function plannedWork(project: Project): Warning[] {
@@ -25,7 +26,7 @@ export function plannedWork(project: Project): Warning[] {
   for (const { file } of warnings) files.delete(file ?? '');
   for (const file of files) {
     const text = textOf(project, file) ?? '';
-    const at = text.indexOf(`# ${TO_DO_LIST}`);
+    const at = text.search(HEADING);
     if (at < 0) continue;
     const message = 'The changes listed here are only planned. Once they are made, delete the list.';
     warnings.push({ kind: 'planned', message, file, line: new SourceFile(file, text).span(at).line });

@@ -16,7 +16,9 @@ import { editedFolder, listingOnly, type Texts } from '../edit/folders.ts';
 import { applySplices } from '../edit/splices.ts';
 
 /** How many sets of remedies are tried for one session. */
-const MAX_RESCANS = 120;
+const MAX_RESCANS = 60;
+/** After this many, the search no longer goes through all subsets by cost, and builds on the best set so far. */
+const THOROUGH_RESCANS = 12;
 
 export interface Scan {
   project: Project;
@@ -38,6 +40,8 @@ interface Attempt {
   burden: number;
   /** The ids that failed before the last change. */
   before: string[];
+  /** How bad those were. */
+  weight: number;
 }
 
 /** More than any plan costs. A split loses no more than it must, and keeps the job. */
@@ -49,6 +53,10 @@ export const burdenOf = (changes: readonly Change[]): number =>
       sum + (endsJob ? BURDENS.end : loses && kind !== 'split-session' ? BURDENS.loss : 0),
     totalCost(changes),
   );
+
+/** An edit that mends a bug counts, even where a milder finding keeps its id. */
+const weightOf = (findings: readonly Finding[]): number =>
+  findings.reduce((sum, { severity, weakness }) => sum + 2 * severityRank(severity) + (weakness ? 1 : 0), 0);
 
 /** An edit to a generated file is lost when it is next generated. */
 const isGenerated = (path: string, text: string): boolean =>
@@ -151,7 +159,7 @@ export class Mender {
   ): Promise<Attempt & { proved: boolean }> {
     const [folder, first] = await this.#scope(session, files, earlier);
     const others = new Set(first.failing.filter((finding) => finding.session !== session).map(({ id }) => id));
-    const queue: Attempt[] = [{ texts: new Map(), changes: [], burden: 0, before: [] }];
+    const queue: Attempt[] = [{ texts: new Map(), changes: [], burden: 0, before: [], weight: 0 }];
     const seen = new Set<string>();
     let best = { attempt: queue[0] as Attempt, left: Number.POSITIVE_INFINITY };
     for (
@@ -168,16 +176,13 @@ export class Mender {
       creditLast(attempt, left);
       if (left.length === 0)
         return { ...attempt, proved: queue.every(({ changes }) => totalCost(changes) >= totalCost(attempt.changes)) };
-      // An edit that mends a bug counts, even where a milder finding keeps its id.
-      const weight = left.reduce(
-        (sum, { severity, weakness }) => sum + 2 * severityRank(severity) + (weakness ? 1 : 0),
-        0,
-      );
+      const weight = weightOf(left);
       if (weight < best.left) best = { attempt, left: weight };
       // The queue is taken from its end, and among equals the remedy that is offered first comes first.
       const next = this.#next(attempt, project, left).reverse();
       queue.push(...next.filter(({ changes }) => !avoided.has(changes.at(-1)?.kind as ChangeKind)));
-      queue.sort((one, other) => other.burden - one.burden);
+      const isGreedy = scans >= THOROUGH_RESCANS;
+      queue.sort((one, other) => (isGreedy && other.weight - one.weight) || other.burden - one.burden);
     }
     return { ...best.attempt, proved: false };
   }
@@ -211,6 +216,7 @@ export class Mender {
           changes: all,
           burden: burdenOf(all),
           before: left.map(({ id }) => id),
+          weight: weightOf(left),
         };
       });
     });

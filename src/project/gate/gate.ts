@@ -4,7 +4,7 @@ import { checkProject, distinctPaths, loadPaths, pathFromHere } from '../check/c
 import type { LoadOptions } from '../check/load.ts';
 import { hasFile, type Project } from '../check/project.ts';
 import { type DiskTarget, openTarget, rulesBelow } from '../check/target.ts';
-import { listingOnly } from '../edit/folders.ts';
+import { editedFolder, listingOnly } from '../edit/folders.ts';
 import { baseFolder } from './base-folder.ts';
 import { baseRules } from './base-rules.ts';
 import { exclusions } from './exclusions.ts';
@@ -13,6 +13,7 @@ import { followMoves } from './moves.ts';
 import { newDataOf } from './new-data.ts';
 import { withSafeguardsOf } from './safeguards.ts';
 import { silencers } from './silencers.ts';
+import { earlierToolLists, toolListEdit } from './tool-lists.ts';
 
 /** What `check` has once it has judged the work tree. */
 interface Checked {
@@ -77,15 +78,23 @@ export async function gate(
     files ??= [...prefixes].flatMap(([root, prefix]) => versionedFiles(root).map((file) => prefix + file));
     return files;
   };
-  const edits = [...silencers(baseProject, project, earlier, report), ...exclusions(baseProject, project, versioned)];
+  const toolLists = earlierToolLists(baseProject, project);
+  const edits = [
+    ...silencers(baseProject, project, earlier, report),
+    ...exclusions(baseProject, project, versioned),
+    ...[...toolLists.keys()].map(toolListEdit),
+  ];
 
   const hidden = refusedUnderBase(before, { project, report });
   const rules = baseRules(baseProject, project, versioned);
   let isUnreadable = false;
-  if (rules) {
+  if (rules || toolLists.size > 0) {
     const reopen = (path: string): DiskTarget => {
       const target = (options.open ?? openTarget)(path);
-      return { ...target, rules: rulesBelow(rules, prefixes.get(target.root) ?? '') };
+      const prefix = prefixes.get(target.root) ?? '';
+      const inside = [...toolLists].filter(([file]) => file.startsWith(prefix));
+      const folder = editedFolder(target.folder, new Map(inside.map(([file, text]) => [file.slice(prefix.length), text])));
+      return { ...target, folder, rules: rules && rulesBelow(rules, prefix) };
     };
     const again = await loadPaths(paths, { ...options, open: reopen });
     hidden.push(...refusedUnderBase(before, { project: again, report: checkProject(again, report.failOn) }));

@@ -6,6 +6,7 @@ import { SECTIONS, type Section } from '../../core/model/vocabulary.ts';
 import type { Report } from '../../core/report.ts';
 import { recordOf } from '../check/corrections.ts';
 import type { Project } from '../check/project.ts';
+import { withRiskierLabels } from './labels.ts';
 
 type Fields = Record<string, unknown>;
 
@@ -39,7 +40,7 @@ function earlierCorrection(section: Section, id: string, before: Project, after:
 }
 
 /**
- * A project with the base's acceptances, controls and corrections in place of its own. Undefined if they are the same.
+ * A project with the base's acceptances, controls, corrections and labels in place of its own. Undefined if they are the same.
  * `earlier` is the base's report with the ids that its findings have now.
  */
 export function withSafeguardsOf(before: Project, after: Project, earlier: Report): Project | undefined {
@@ -52,12 +53,13 @@ export function withSafeguardsOf(before: Project, after: Project, earlier: Repor
   let differs = !isDeepStrictEqual(model.accept, acceptancesOf(after.model));
   for (const [id, { discoveredBy, overridden }] of after.details) {
     const section = (overridden || !discoveredBy) && sectionOf(after.model, id);
-    if (!section || (!overridden && section !== 'controls')) continue;
+    if (!section) continue;
     const now = after.model[section][id];
-    if (!overridden && isDeepStrictEqual(before.model.controls[id], now)) continue;
-    const element = overridden
-      ? earlierCorrection(section, id, before, after)
-      : earlierControl(before.model.controls[id], now as Control, model);
+    if (!overridden && isDeepStrictEqual(before.model[section][id], now)) continue;
+    let element: unknown;
+    if (overridden) element = earlierCorrection(section, id, before, after);
+    else if (section === 'controls') element = earlierControl(before.model.controls[id], now as Control, model);
+    else element = withRiskierLabels(id, before, after) ?? now;
     differs ||= !isDeepStrictEqual(element, now);
     if (element) model[section][id] = element as never;
     else delete model[section][id];

@@ -6,6 +6,7 @@ import { sectionOf } from '../../core/model/references.ts';
 import type { Report } from '../../core/report.ts';
 import type { Project } from '../check/project.ts';
 import { inline } from '../edit/render.ts';
+import { withRiskierLabels } from './labels.ts';
 
 type Fields = Record<string, unknown>;
 type Repositories = Map<string, Fields | undefined>;
@@ -88,7 +89,7 @@ function* packs(before: Project, after: Project): Iterable<Silencer> {
   }
 }
 
-/** Hand-written elements that changed on the path of a finding that is now gone or milder. */
+/** Hand-written elements that changed on the path of a finding that is now gone or milder, or got a milder label. */
 function* declarations(before: Project, after: Project, was: Report, now: Report): Iterable<Silencer> {
   const current = new Map(now.findings.map((finding) => [finding.id, finding]));
   const seen = new Set<string>();
@@ -109,6 +110,12 @@ function* declarations(before: Project, after: Project, was: Report, now: Report
         `\`${id}\` ${edit}, and \`${finding.id}\` is ${successor ? 'milder' : 'gone'}.`,
       );
     }
+  }
+  for (const id of after.details.keys()) {
+    const riskier = seen.has(id) ? undefined : withRiskierLabels(id, before, after);
+    const fields = (riskier && fieldsOf(after, id)) ?? {};
+    const milder = riskier ? changedFields({ ...riskier, description: undefined }, fields) : [];
+    if (milder.length > 0) yield about(after, 'declaration', id, `\`${id}\` now has ${shown(fields, milder)}.`);
   }
 }
 

@@ -64,7 +64,7 @@ function printBrief(page: Page, view: View, { live, setApart, accepted }: Sorted
   if (assumption) note('Assumed', `${others.length > 0 ? `(1 of ${others.length + 1}) ` : ''}${assumption}`);
   const next = [
     ['edgecut fix', 'plans the changes', report.verdict === 'fail'],
-    ['edgecut explain ID', 'tells the whole of one', report.causes.length > 0],
+    ['edgecut explain ID', 'shows one in full', report.causes.length > 0],
     ['edgecut accept ID', 'records a decision to live with one', live.length > 0],
     ['edgecut check --verbose', 'lists everything', report.sessions.length + report.skipped.length > 0],
   ].filter(([, , applies]) => applies);

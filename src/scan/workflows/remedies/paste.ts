@@ -42,7 +42,7 @@ export function passThroughEnvironment({ step, place, pasted = [] }: Outlet): Re
   const edits: TextEdit[] = [];
   const variables: [string, string][] = [];
   for (const [index, expression] of [...new Set(pasted)].entries()) {
-    const name = index === 0 ? 'MODEL_REPLY' : `MODEL_REPLY_${index + 1}`;
+    const name = index === 0 ? 'LLM_REPLY' : `LLM_REPLY_${index + 1}`;
     variables.push([name, expression]);
     for (let at = script.indexOf(expression); at >= 0; at = script.indexOf(expression, at + 1)) {
       const before = script.slice(0, at).replace(/\$\{\{.*?\}\}/g, '_');

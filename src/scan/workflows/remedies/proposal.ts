@@ -1,6 +1,7 @@
 import { listed } from '../../../core/fix/candidate.ts';
 import type { Remedy } from '../../../core/model/details.ts';
 import { escapeRegExp } from '../../../guards/escape.ts';
+import { can, EDIT, RUN } from '../runner/acts.ts';
 import type { LlmCall, Outlet } from '../runner/call.ts';
 import type { Step } from '../runner/state.ts';
 import { type Mapping, mapping } from '../syntax/workflow.ts';
@@ -12,6 +13,8 @@ import { actionStep, addLaterJob, addOutput, artifactName, download, scriptStep,
 
 const PATCH = 'agent-changes.patch';
 const PUSHES = /\bgit push\b|\bgh pr (?:create|merge)\b|\bpulls\.(?:create|merge)\(/;
+const CHANGES_FILES = /\bgit apply\b|^ *(?:patch|cp|mv|sed -i|python3?|node) |(?<![2&=-])>>? *(?!\s|"?\$\{?GITHUB_|\/dev\/|&)/gm;
+const BUILDS = /\b(?:npm|npx|pnpm|yarn|bun|pytest|tox|pip|uv|make|cargo|go|mvnw?|gradlew?|dotnet|bundle|rake|composer|flutter)\b/;
 const STARTS_COMMIT = /\bgit (?:add|commit|push)\b|\bgh pr create\b/;
 
 // An index of its own leaves the workflow's alone, and sees what the LLM changed whether or not it made commits.
@@ -46,16 +49,26 @@ const commentScript = (thread: Thread): string => `${HAS_PATCH}
 truncate --size '<60000' "$RUNNER_TEMP/comment.md"
 ${ghFor(thread)} comment "$NUMBER" --body-file "$RUNNER_TEMP/comment.md"`;
 
-/** A script without the part that commits and pushes, which must follow `kept` and run to its end. */
-function withoutPush(script: string, kept: string): string | undefined {
-  const from = script.indexOf(kept) + kept.length;
-  const found = kept && script.includes(kept) ? script.slice(from).search(STARTS_COMMIT) : -1;
+/** A script without the part that commits and pushes, which starts after `from` and runs to its end. */
+function withoutPush(script: string, from: number): string | undefined {
+  const found = script.slice(from).search(STARTS_COMMIT);
   if (found < 0) return undefined;
   // The cut is at a command that is in no block: not indented, and neither the middle nor the end of one.
-  const starts = [...script.matchAll(/^(?<!\\\n)(?!else\b|elif\b|fi\b|then\b|do\b|done\b|esac\b|[A-Z]+$)[a-zA-Z[]/gm)];
+  const starts = [...script.matchAll(/^(?<!\\\n)(?!(?:else|elif|fi|then|do|done|esac)\b|[A-Z_]+$)[a-zA-Z[]/gm)];
   const cut = starts.findLast(({ index }) => index > from && index <= from + found)?.index;
   return cut === undefined ? undefined : script.slice(0, cut).replace(/(?:^#.*\n|\s)*(?![\s\S])/m, '');
 }
+
+/** Where a script last starts an LLM or changes files, before it commits them. Negative if it only commits. */
+function lastWork(script: string, sites: readonly string[]): number {
+  const commit = script.search(STARTS_COMMIT);
+  const changes = [...script.slice(0, Math.max(commit, 0)).matchAll(CHANGES_FILES)].at(-1)?.index ?? -1;
+  const starts = sites.map((site) => script.indexOf(site.split(/\s/)[0] || script));
+  return Math.max(changes, script.lastIndexOf('AGENT_BRIEF'), ...starts);
+}
+
+const canEdit = (calls: readonly LlmCall[]): boolean =>
+  calls.some(({ tools }) => tools.some(({ grant }) => can(grant, EDIT, RUN)));
 
 /** These steps, and the later ones that use their outputs or variables. */
 function withDependants(steps: readonly Mapping[], first: ReadonlySet<number>, spared: ReadonlySet<number>): number[] {
@@ -157,20 +170,25 @@ export function addProposal(draft: Draft, step: Step, calls: readonly LlmCall[],
   if (original.some(({ id }) => id === 'agent-changes')) return { summary: '', loses: '', others: original };
 
   const uses = usesOfFiles(calls).filter((outlet) => outlet.step.job.node === step.job.node);
-  const pushing = new Set(uses.filter(({ kind }) => kind === 'push').map((outlet) => indexOf(outermost(outlet.step))));
-  for (const at of [...pushing].filter((each) => llmSteps.has(each))) {
+  const positions = (kind: Outlet['kind']): number[] =>
+    uses.flatMap((outlet) => (outlet.kind === kind ? indexOf(outermost(outlet.step)) : []));
+  const pushing = new Set(positions('push'));
+  for (const [at, node] of original.entries())
+    if (at >= start && !llmSteps.has(at) && PUSHES.test(codeOf(node))) pushing.add(at);
+  // A step that also does the work is cut short. Where the LLM edits the files itself, no other step does.
+  const spared = new Set(llmSteps);
+  for (const at of [...pushing].filter((each) => llmSteps.has(each) || !canEdit(calls))) {
     const script = String(draft.steps(list)[at]?.run ?? '');
-    const program = llmCalls.findLast((call) => call.step.node === original[at])?.site.split(/\s/)[0] ?? '';
-    const kept = withoutPush(script, /^[\s\S]*AGENT_BRIEF/.exec(script)?.[0] ?? program);
+    const sites = llmCalls.flatMap((call) => (call.step.node === original[at] ? call.site : []));
+    const from = lastWork(script, sites);
+    if (from < 0 && !llmSteps.has(at) && (script === '' || STARTS_COMMIT.test(script))) continue;
+    const kept = withoutPush(script, Math.max(from, 0));
     if (kept === undefined) return undefined;
     draft.set([...list, at], { run: block(kept) });
+    spared.add(at);
   }
-  for (const [at, node] of original.entries()) if (at >= start && PUSHES.test(codeOf(node))) pushing.add(at);
-  const removed = withDependants(
-    original,
-    new Set([...pushing, ...uses.map((outlet) => indexOf(outermost(outlet.step)))]),
-    llmSteps,
-  );
+  const running = positions('code').filter((at) => canEdit(calls) || BUILDS.test(codeOf(original[at] as Mapping)));
+  const removed = withDependants(original, new Set([...pushing, ...running]), spared);
 
   const jobPath = list.slice(0, 2);
   const gone = removed.flatMap((at) => (original[at]?.id === undefined ? [] : `steps.${original[at]?.id}.`));
@@ -193,9 +211,8 @@ export function addProposal(draft: Draft, step: Step, calls: readonly LlmCall[],
       "steps.agent-changes.outputs.changed == 'true'",
     ),
   ];
-  const lastLlm = Math.max(start - 1, ...llmSteps);
-  const firstPush = removed.find((at) => pushing.has(at) && at > lastLlm);
-  const last = firstPush ?? (pushing.has(lastLlm) || removed.length === 0 ? lastLlm : original.length - 1);
+  const lastSpared = Math.max(start - 1, ...spared);
+  const last = [...pushing].sort((one, other) => one - other).find((at) => at >= lastSpared) ?? lastSpared;
   draft.addStep('after', [...list, last], handOver.join('\n'));
   for (const at of removed.toReversed()) draft.removeStep([...list, at > last ? at + handOver.length : at]);
   const note = scriptStep({
@@ -221,15 +238,17 @@ export function addProposal(draft: Draft, step: Step, calls: readonly LlmCall[],
   };
 }
 
-/** A release or a deployment has no pull request that could stand in for it. */
-export const isReplaceable = ({ kind, name, step }: Outlet): boolean =>
-  kind !== 'push' || /git push|GitHub's API/.test(name) || step.known?.kind === 'push';
+/** No patch stands in for a release, a deployment, or a reply that goes straight to GitHub's API. */
+export const isReplaceable = (calls: readonly LlmCall[]): boolean =>
+  usesOfFiles(calls).every(
+    ({ kind, name, step }) =>
+      kind !== 'push' || name.includes('git push') || step.known?.kind === 'push' || (name.includes('API') && canEdit(calls)),
+  );
 
 /** For an LLM whose answer becomes files, through a script or a tool that edits, and then a push. */
 export function proposeChanges(calls: readonly LlmCall[]): Remedy | undefined {
-  const uses = usesOfFiles(calls);
-  const push = uses.find(({ kind }) => kind === 'push');
-  if (!push || !uses.every(isReplaceable)) return undefined;
+  const push = usesOfFiles(calls).find(({ kind }) => kind === 'push');
+  if (!push || !isReplaceable(calls)) return undefined;
   const step = outermost(push.step);
   const draft = new Draft(step.place.document);
   const proposal = addProposal(draft, step, calls, threadOf(calls, ''));

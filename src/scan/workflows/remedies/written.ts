@@ -60,7 +60,8 @@ export function addLaterJob(draft: Draft, after: string, { suffix, when, permiss
   const { strategy, needs = [] } = draft.at(['jobs', after]);
   const { matrix } = mapping(strategy);
   const earlier = JSON.stringify(matrix ?? '').includes('needs.') ? [needs].flat() : [];
-  const condition = matrix ? `\${{ !cancelled() && needs.${after}.result != 'skipped' }}` : when;
+  // A step of the workflow's own may fail now that the agent has not acted itself.
+  const condition = `\${{ !cancelled() && ${when ?? `needs.${after}.result != 'skipped'`} }}`;
   const lines = [
     `${id}:`,
     `  needs: ${earlier.length > 0 ? `[${[after, ...earlier].join(', ')}]` : after}`,

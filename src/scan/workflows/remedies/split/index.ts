@@ -1,12 +1,11 @@
-import { listed } from '../../../../core/fix/candidate.ts';
 import type { Remedy } from '../../../../core/model/details.ts';
 import type { LlmCall } from '../../runner/call.ts';
 import { mapping } from '../../syntax/workflow.ts';
 import { commandText } from '../command-text.ts';
 import { Draft } from '../draft.ts';
 import { lowerPermissions } from '../permissions.ts';
-import { addProposal, isReplaceable, usesOfFiles } from '../proposal.ts';
-import { indexOf, isInJob, listOf, siblingsOf, titleOf } from '../steps.ts';
+import { addProposal, isReplaceable } from '../proposal.ts';
+import { isInJob, listOf, siblingsOf, titleOf } from '../steps.ts';
 import { threadScopes } from '../thread.ts';
 import { addActing } from './acting-job.ts';
 import { CONFINERS } from './agents.ts';
@@ -62,9 +61,8 @@ function split(calls: readonly LlmCall[], duties: Duties): Remedy | undefined {
   if (acting?.after.length) draft.addStep('after', path, acting.after.join('\n\n'));
   if (!isSecond) draft.addStep('before', path, [inputStep(duties, node), ...(confined.before ?? [])].join('\n\n'));
 
-  const others = (
-    proposal?.others ?? siblingsOf(step).map((each, at) => (at === indexOf(step) ? { [MARK]: true } : each))
-  ).flatMap((each) => (MARK in each ? (needsToken ? [{ ...node, run: restOfScript }] : []) : [each]));
+  const others = (proposal?.others ?? siblingsOf(step)).filter((each) => each !== node && !(MARK in each));
+  if (needsToken) others.push({ ...node, run: proposal ? restOfScript.replaceAll('git push', '') : restOfScript });
   const writer = isInJob(step) ? lowerPermissions(draft, step, others, scopesToRead(duties)) : step.callers[0]?.node;
 
   const outcomes = [
@@ -74,7 +72,7 @@ function split(calls: readonly LlmCall[], duties: Duties): Remedy | undefined {
   ];
   const confinement = `the agent in ${titleOf({ name: node.name ?? node.id ?? job.trail.at(-1) })} only reads ${duties.changes ? 'and edits ' : ''}files`;
   const summary = [
-    `Split the job: ${listed(['an earlier step fetches the input', confinement, ...outcomes])}.`,
+    `Split the job: ${['an earlier step fetches the input', confinement, ...outcomes].join('; ')}.`,
     writer && `The job keeps write permissions for ${titleOf(writer)}, out of the agent's reach.`,
   ];
   const loses = [
@@ -105,5 +103,5 @@ export function splitJob(calls: readonly LlmCall[]): Remedy | undefined {
     commandText(calls[0] as LlmCall)?.text.includes('AGENT_BRIEF');
   if (!hasPower || isSplit || step.place.path.at(-2) !== 'steps') return undefined;
   const duties = dutiesOf(calls);
-  return duties.changes && !usesOfFiles(calls).every(isReplaceable) ? undefined : split(calls, duties);
+  return duties.changes && !isReplaceable(calls) ? undefined : split(calls, duties);
 }
