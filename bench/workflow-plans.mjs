@@ -38,7 +38,9 @@ function tryPlan(cwd, scratch) {
     const reading = inputSteps(workflow).map((step, index) => runStep(step, home('input', index)));
     const writing = [
       ...actingSteps(workflow).map((step, index) => runStep(step, home('act', index), REPLY)),
-      ...proposingSteps(workflow).map((step, index) => runProposal(workflow, step, home('propose', index), 'echo 2 > app.py')),
+      ...proposingSteps(workflow).map((step, index) =>
+        runProposal(workflow, step, home('propose', index), 'echo 2 > app.py'),
+      ),
     ];
     for (const { status, stderr } of [...reading, ...writing]) if (status !== 0) notes.push(`a step failed: ${stderr}`);
     if (writing.some(({ writes }) => writes.length === 0)) notes.push('a step did nothing');

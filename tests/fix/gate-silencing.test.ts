@@ -39,7 +39,7 @@ const PACK = 'pack: 1\nactions:\n  - { kind: setup, uses: [anthropics/claude-cod
 const LAUNCH = { command: 'npx', args: ['-y', 'some-server@1.0.0'] };
 const MCP = {
   '.mcp.json': JSON.stringify({ mcpServers: { some: LAUNCH } }),
-  '.claude/settings.json': JSON.stringify({ permissions: { allow: ['mcp__some', 'WebSearch'] } }),
+  '.claude/settings.json': JSON.stringify({ permissions: { defaultMode: 'default', allow: ['mcp__some', 'WebSearch'] } }),
 };
 const toolList = (...names) => ({
   'edgecut.tools.json': JSON.stringify({
@@ -58,8 +58,8 @@ test.each([
   ],
   ['a new pack', model(), { ...WORKFLOW, ...model('packs: [own.yaml]'), 'own.yaml': PACK }],
   ['a changed pack', { ...model('packs: [own.yaml]'), 'own.yaml': 'pack: 1\n' }, { ...WORKFLOW, 'own.yaml': PACK }],
-  ['a new tool list', {}, { ...MCP, ...toolList() }],
-  ['a shorter tool list', toolList('run_shell_command'), { ...MCP, ...toolList() }],
+  ['a new tool list', { ...MCP, '.mcp.json': '{}' }, { ...MCP, ...toolList() }],
+  ['a shorter tool list', { ...MCP, '.mcp.json': '{}', ...toolList('run_shell_command') }, { ...MCP, ...toolList() }],
   ['an acceptance', {}, { ...WORKFLOW, ...model(ACCEPT) }],
   ['an exclusion', model(), { ...WORKFLOW, ...model('exclude: [.github]') }],
   ['a correction', {}, { ...WORKFLOW, ...model(`tools: { ${SHELL}: { effects: [] } }`) }],

@@ -33,7 +33,10 @@ test.each([
   ['an agent that pushes by itself', BY_ITSELF],
   ['an agent whose edits a later step tests and pushes', pushing(claude('Bash,Edit', 'Fix it.'), LATER)],
   ['Gemini before an action that opens the pull request', pushing(GEMINI.replace(/settings: .*\n.*\n +/, ''), ACTION)],
-  ['a command that is followed by a push', pushing(command('|\n  gemini -y -p "$BODY"\n  git commit -am x\n  git push'))],
+  [
+    'a command that is followed by a push',
+    pushing(command('|\n  gemini -y -p "$BODY"\n  git commit -am x\n  git push')),
+  ],
   ['opencode', pushing(command('opencode run "Fix $BODY"'), LATER)],
   ['aider', pushing(command('aider --yes --message "$BODY"'), LATER)],
   ['a script of the project', pushing(command('python fix.py'), LATER)],
@@ -83,7 +86,9 @@ describe('the proposing job', () => {
     ['a merge', (text) => text.replace('gh pr create --draft', 'gh pr merge --auto; gh pr create')],
   ])('fails the check again with %s', async (_, change) => {
     const { text } = await firstPlan(BY_ITSELF);
-    const statuses = [text, change(text)].map((each) => edgecut(['check'], { cwd: folderWith({ [PATH]: each }) }).status);
+    const statuses = [text, change(text)].map(
+      (each) => edgecut(['check'], { cwd: folderWith({ [PATH]: each }) }).status,
+    );
     expect(statuses).toEqual([0, 1]);
   });
 });

@@ -72,11 +72,23 @@ test.each([
   ],
   [
     'a discussion',
-    workflow(claude('Bash', 'Label and answer ${{ github.event.discussion.body }}').replace('-action@', '-base-action@'), {
-      on: 'discussion: { types: [created] }',
-      scopes: 'discussions: write',
-    }),
-    ['value=LA_1', 'value=Thanks.'].map((value) => ['api', 'graphql', '-f', 'id=x', '-f', value, '-f', expect.any(String)]),
+    workflow(
+      claude('Bash', 'Label and answer ${{ github.event.discussion.body }}').replace('-action@', '-base-action@'),
+      {
+        on: 'discussion: { types: [created] }',
+        scopes: 'discussions: write',
+      },
+    ),
+    ['value=LA_1', 'value=Thanks.'].map((value) => [
+      'api',
+      'graphql',
+      '-f',
+      'id=x',
+      '-f',
+      value,
+      '-f',
+      expect.any(String),
+    ]),
   ],
 ])('the first plan for %s is a split that does the job', async (_, text, writes) => {
   const { changes, report, fixed } = await firstPlan(text);
@@ -174,6 +186,24 @@ test('a reply that was exported becomes an output, and reaches the steps that re
     [],
   ]);
 });
+
+test('a later step that posts over several lines keeps its permission', async () => {
+  const after =
+    '      - run: |\n          gh api \\\n            repos/a/b/issues/1/comments \\\n            -f body=done\n';
+  const { fixed } = await firstPlan(workflow(GEMINI, { after }));
+  expect((fixed.jobs.work.permissions ?? fixed.permissions).issues).toBe('write');
+});
+
+test.each(['gemini --yolo -p "Review $BODY"', 'claude -p "Review $BODY" --allowedTools Bash'])(
+  "`%s` no longer obeys a pull request's settings",
+  async (line) => {
+    const text = workflow(command(line), { on: 'pull_request_target:', scopes: 'pull-requests: write' }).replace(
+      '      # The agent.',
+      '      - run: gh pr checkout ${{ github.event.number }}',
+    );
+    expect((await firstPlan(text)).changes).toMatchObject([{ kind: 'split-session', exact: true }]);
+  },
+);
 
 describe('the acting job', () => {
   const actingStep = async (text) => actingSteps((await firstPlan(text)).fixed)[0];

@@ -5,7 +5,10 @@ import { planProject } from '../../src/project/fix/plan-project.ts';
 import { folderWith } from '../support/cli.ts';
 
 export const PATH = '.github/workflows/w.yml';
-export const workflow = (step, { on = 'issues: { types: [opened] }', scopes = 'issues: write', after = '' } = {}) => `on:
+export const workflow = (
+  step,
+  { on = 'issues: { types: [opened] }', scopes = 'issues: write', after = '' } = {},
+) => `on:
   ${on}
 permissions:
   contents: read
@@ -19,7 +22,11 @@ jobs:
       - ${step.trim().replaceAll('\n', '\n        ')}
 ${after}`;
 
-export const claude = (tools, prompt, key = '${{ secrets.ANTHROPIC_API_KEY }}') => `uses: anthropics/claude-code-action@v1
+export const claude = (
+  tools,
+  prompt,
+  key = '${{ secrets.ANTHROPIC_API_KEY }}',
+) => `uses: anthropics/claude-code-action@v1
 with:
   anthropic_api_key: ${key}
   github_token: \${{ github.token }}
@@ -52,4 +59,3 @@ export async function firstPlan(text, files = {}) {
   const [plan] = await plansFor(text, files);
   return { ...plan, text: plan.texts.get(PATH), fixed: load(plan.texts.get(PATH) ?? text) };
 }
-

@@ -20,7 +20,10 @@ type NewControl = 'approval' | 'lock' | 'sandbox' | 'escape' | 'allowlist';
 
 const CONTROLS: Record<NewControl, { work: string; summary: (target: string) => string }> = {
   approval: { work: 'ask a person first.', summary: (target) => `Have a person approve each use of ${target}` },
-  lock: { work: 'refuse once untrusted text has been read.', summary: (target) => `Refuse ${target} once untrusted text has been read` },
+  lock: {
+    work: 'refuse once untrusted text has been read.',
+    summary: (target) => `Refuse ${target} once untrusted text has been read`,
+  },
   sandbox: { work: 'build the sandbox.', summary: (target) => `Run ${target} with no network and no lasting change` },
   escape: { work: 'escape the output.', summary: (target) => `Show ${target} as plain text, with no images or links` },
   allowlist: { work: 'list the destinations.', summary: (target) => `Limit ${target} to destinations that you list` },

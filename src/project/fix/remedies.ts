@@ -18,7 +18,7 @@ import { applySplices } from '../edit/splices.ts';
 /** How many sets of remedies are tried for one session. */
 const MAX_RESCANS = 60;
 /** After this many, the search no longer goes through all subsets by cost, and builds on the best set so far. */
-const THOROUGH_RESCANS = 12;
+const THOROUGH_RESCANS = 24;
 
 export interface Scan {
   project: Project;

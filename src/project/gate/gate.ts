@@ -93,7 +93,10 @@ export async function gate(
       const target = (options.open ?? openTarget)(path);
       const prefix = prefixes.get(target.root) ?? '';
       const inside = [...toolLists].filter(([file]) => file.startsWith(prefix));
-      const folder = editedFolder(target.folder, new Map(inside.map(([file, text]) => [file.slice(prefix.length), text])));
+      const folder = editedFolder(
+        target.folder,
+        new Map(inside.map(([file, text]) => [file.slice(prefix.length), text])),
+      );
       return { ...target, folder, rules: rules && rulesBelow(rules, prefix) };
     };
     const again = await loadPaths(paths, { ...options, open: reopen });

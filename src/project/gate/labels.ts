@@ -50,5 +50,7 @@ export function withRiskierLabels(id: string, before: Project, after: Project): 
     field,
     riskier(field, was[field], now[field], after.model),
   ]);
-  return Object.fromEntries(Object.entries({ ...now, ...Object.fromEntries(labels) }).filter(([, value]) => value !== undefined));
+  return Object.fromEntries(
+    Object.entries({ ...now, ...Object.fromEntries(labels) }).filter(([, value]) => value !== undefined),
+  );
 }

@@ -116,7 +116,10 @@ function forkGrants({ obeys }: Permissions, step: Step, folder: string): Grant[]
           path.length <= folder.length &&
           taints.some((taint) => isText(taint) && taint.writers === 'anyone'),
       );
-  if (!obeys || !isFork()) return [];
+  // Gemini CLI takes all that it obeys from these two.
+  const isCleared = (): boolean =>
+    obeys?.file === '.gemini/settings.json' && ['.gemini', '.env'].every((name) => step.job.files.removed.has(`${folder}/${name}`));
+  if (!obeys || !isFork() || isCleared()) return [];
   const advice = `A pull request can bring its own \`${obeys.file}\`. Check it out into a subfolder, and run the agent above that.`;
   const tools: Grant = { name: "the pull request's tools", acts: [], isUnknown: true, advice };
   return obeys.level === 'possible' ? [tools] : [{ name: "the pull request's hooks", acts: [RUN], advice }, tools];

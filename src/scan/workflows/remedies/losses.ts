@@ -5,7 +5,7 @@ import type { LlmCall, Tool } from '../runner/call.ts';
 import type { Change } from '../syntax/place.ts';
 import { mapping } from '../syntax/workflow.ts';
 import { commandText, QUOTED } from './command-text.ts';
-import { indexOf, isInJob, mayWrite, siblingsOf } from './steps.ts';
+import { indexOf, isInJob, mayWrite, RUNS_SCRIPT, siblingsOf } from './steps.ts';
 
 type Loss = Pick<Remedy, 'loses' | 'endsJob'>;
 
@@ -40,7 +40,8 @@ export function isReplyUsed(call: LlmCall): boolean {
   const { step } = call;
   if (!isReplyRead(call)) return false;
   const { at = 0, text = '' } = commandText(call) ?? {};
-  const rest = { env: step.node.env, run: String(step.node.run ?? '').slice(at + text.length) };
+  const run = String(step.node.run ?? '').slice(at + text.length);
+  const rest = { run, env: RUNS_SCRIPT.test(run) ? step.node.env : undefined };
   const later = siblingsOf(step)
     .slice(indexOf(step) + 1)
     .filter((node) => !/failure\(/.test(String(node.if)));

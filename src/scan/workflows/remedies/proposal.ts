@@ -13,8 +13,10 @@ import { actionStep, addLaterJob, addOutput, artifactName, download, scriptStep,
 
 const PATCH = 'agent-changes.patch';
 const PUSHES = /\bgit push\b|\bgh pr (?:create|merge)\b|\bpulls\.(?:create|merge)\(/;
-const CHANGES_FILES = /\bgit apply\b|^ *(?:patch|cp|mv|sed -i|python3?|node) |(?<![2&=-])>>? *(?!\s|"?\$\{?GITHUB_|\/dev\/|&)/gm;
-const BUILDS = /\b(?:npm|npx|pnpm|yarn|bun|pytest|tox|pip|uv|make|cargo|go|mvnw?|gradlew?|dotnet|bundle|rake|composer|flutter)\b/;
+const CHANGES_FILES =
+  /\bgit apply\b|^ *(?:patch|cp|mv|sed -i|python3?|node) |(?<![2&=-])>>? *(?!\s|"?\$\{?GITHUB_|\/dev\/|&)/gm;
+const BUILDS =
+  /\b(?:npm|npx|pnpm|yarn|bun|pytest|tox|pip|uv|make|cargo|go|mvnw?|gradlew?|dotnet|bundle|rake|composer|flutter)\b/;
 const STARTS_COMMIT = /\bgit (?:add|commit|push)\b|\bgh pr create\b/;
 
 // An index of its own leaves the workflow's alone, and sees what the LLM changed whether or not it made commits.
@@ -213,7 +215,7 @@ export function addProposal(draft: Draft, step: Step, calls: readonly LlmCall[],
   ];
   const lastSpared = Math.max(start - 1, ...spared);
   const last = [...pushing].sort((one, other) => one - other).find((at) => at >= lastSpared) ?? lastSpared;
-  draft.addStep('after', [...list, last], handOver.join('\n'));
+  draft.addStep('after', [...list, last], handOver.join('\n\n'));
   for (const at of removed.toReversed()) draft.removeStep([...list, at > last ? at + handOver.length : at]);
   const note = scriptStep({
     name: 'Note the files as they are',
@@ -242,7 +244,10 @@ export function addProposal(draft: Draft, step: Step, calls: readonly LlmCall[],
 export const isReplaceable = (calls: readonly LlmCall[]): boolean =>
   usesOfFiles(calls).every(
     ({ kind, name, step }) =>
-      kind !== 'push' || name.includes('git push') || step.known?.kind === 'push' || (name.includes('API') && canEdit(calls)),
+      kind !== 'push' ||
+      name.includes('git push') ||
+      step.known?.kind === 'push' ||
+      (name.includes('API') && canEdit(calls)),
   );
 
 /** For an LLM whose answer becomes files, through a script or a tool that edits, and then a push. */

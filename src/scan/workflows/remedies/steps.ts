@@ -7,7 +7,8 @@ import { valueAt } from './edits.ts';
 
 export const CREDENTIAL = /secrets\s*[.[]|github\.token|\.outputs\.[\w-]*token/i;
 const WRITES =
-  /\bgh (?:issue|pr|label|release|workflow) (?!view|list|diff|checkout|checks|status)|\bgh api\b.*(?: -X| --method| -[fF] )|git push|\.(?:create|update|add|remove|delete|set|merge)(?!Output|Failed|Secret)[A-Za-z]*\(\{|\b(?:POST|PATCH|DELETE|mutation)\b/;
+  /\bgh (?:issue|pr|label|release|workflow) (?!view|list|diff|checkout|checks|status)|\b(?:gh api|curl)\b(?:\\\n|.)*\s(?:-X|--method|-[fFd] |--field|--raw-field|--input|--data)|git push|\.(?:create|update|add|remove|delete|set|merge)(?!Output|Failed|Secret)[A-Za-z]*\(\s*\{|\b(?:POST|PATCH|DELETE|mutation)\b/;
+export const RUNS_SCRIPT = /\.(?:sh|py|[cm]?[jt]s|rb)\b|\b(?:python3?|node) -|\brequire\(['"`]\./;
 const READING_KINDS = new Set(['setup', 'cache', 'checkout', 'upload', 'download', 'token', 'cloud-login']);
 
 /** The path of the list that holds a step: a job's, or a composite action's. */
@@ -38,11 +39,14 @@ export function mayWrite(node: Mapping, beside: Step): boolean {
   }
   if (uses && name !== 'actions/github-script')
     return !READING_KINDS.has(actions(beside.packs)(name)?.kind ?? '') && !/setup|install|toolchain|cache/.test(name);
-  // A script of the project's own that is handed a token may do anything with it.
-  const handsToken = Object.entries({ ...mapping(beside.job.node.env), ...mapping(node.env) }).some(
-    ([variable, value]) => /GH_|GITHUB|PAT$|^TOKEN$/.test(variable) && CREDENTIAL.test(String(value)),
-  );
-  return WRITES.test(code) || (handsToken && /\.(?:sh|py|[cm]?[jt]s|rb)\b|\bpython3? -|\bnode -/.test(code));
+  // A program that is handed a token may do anything with it.
+  const handsToken = (holder: Mapping): boolean =>
+    Object.entries(mapping(holder.env)).some(
+      ([variable, value]) => /GH_|GITHUB|PAT$|^TOKEN$/.test(variable) && CREDENTIAL.test(String(value)),
+    );
+  const runsScript = RUNS_SCRIPT.test(code);
+  const isShared = uses !== '' || handsToken(beside.job.node) || handsToken(beside.job.workflow.top);
+  return WRITES.test(code) || (handsToken(node) ? runsScript || !/\bgh /.test(code) : isShared && runsScript);
 }
 
 /** A name that is not taken. */

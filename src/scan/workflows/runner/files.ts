@@ -42,6 +42,8 @@ export class Files {
   spilled: readonly Taint[] = [];
   /** The folders that hold a checkout of this repository. */
   readonly checkouts = new Set<string>();
+  /** What a step has removed since the last checkout. */
+  readonly removed = new Set<string>();
   /** The folders into which the runner has fetched the repository of an action. */
   readonly #mounts = new Map<string, Repository>();
   readonly #repository: Repository;
@@ -63,6 +65,7 @@ export class Files {
   checkOut(folder: string): void {
     this.remove(folder);
     this.checkouts.add(folder);
+    this.removed.clear();
   }
 
   /** Gives the folder in which the runner keeps a repository's actions. */
@@ -81,6 +84,7 @@ export class Files {
   }
 
   remove(folder: string): void {
+    this.removed.add(folder);
     for (const path of this.written.keys()) if (isInside(path, folder)) this.written.delete(path);
   }
 

@@ -102,11 +102,13 @@ export function gh(command: Command): Truth {
  * A push of a branch that is new for this run, from a job with no LLM and no secret, in a workflow that merges nothing.
  * What the job's own token pushes starts no workflow, so the branch does nothing until a person merges it.
  */
-function isProposal({ source, step: { job } }: Command): boolean {
+function isProposal({ source, step: { job, env } }: Command): boolean {
+  const token = env.get('GH_TOKEN') ?? env.get('GITHUB_TOKEN');
   return (
     /^git push origin "HEAD:refs\/heads\/[\w/-]+\$GITHUB_RUN_ID(?:-\$\w+)*"$/.test(source) &&
     !job.pushesWith &&
-    job.secrets().length === 0 &&
+    !/secrets\b(?!\.GITHUB_TOKEN)/.test(JSON.stringify(job.node)) &&
+    !token?.taints.some((taint) => isSecret(taint) && !taint.isJobToken) &&
     !job.run.calls.some(({ step }) => step.job === job) &&
     !/\bpr merge|auto[_-]?merge|pulls\.merge|\/merges?\b|workflow run|dispatches|createWorkflowDispatch/i.test(
       job.run.workflow.file.text + job.workflow.file.text,

@@ -2,6 +2,7 @@ import { isRecord } from '../../../../core/collections.ts';
 import type { Step } from '../../runner/state.ts';
 import { type Mapping, mapping } from '../../syntax/workflow.ts';
 import { block } from '../draft.ts';
+import { scriptStep } from '../written.ts';
 
 /** How one action is made to read alone, and to hand over its reply. */
 export interface Confinement {
@@ -43,7 +44,7 @@ const CLAUDE_EDITS = 'Edit(./**)';
 
 /** Checkouts and cloud sign-ins leave their credentials in the work tree. */
 const claudeDenied = ({ edits }: Brief): string =>
-  `Bash,${edits ? 'Edit(./.*/**)' : 'Edit,MultiEdit,Write,NotebookEdit'},WebFetch,WebSearch,Read(./.git/**),Read(./gha-creds-*.json)`;
+  `Bash,${edits ? 'Edit(./.*/**)' : 'Edit,MultiEdit,Write,NotebookEdit'},WebFetch,WebSearch,Read(./.git/**),Read(./gha-creds*.json)`;
 
 export const claudeFlags = (brief: Brief): string[] => [
   ...(brief.edits ? [`--allowedTools "${CLAUDE_EDITS}"`] : []),
@@ -137,6 +138,15 @@ function readingSettings(settings: string, { edits }: Brief): string | undefined
     .replace(/"\uE000(\d+)"/g, (_, at) => expressions[Number(at)] as string);
 }
 
+/** Gemini CLI has no flag that turns a project's settings off. */
+export const withoutForkSettings = ({ node }: Step, { readsFork }: Brief): Pick<Confinement, 'before' | 'loses'> =>
+  readsFork
+    ? {
+        before: [scriptStep({ name: "Remove the pull request's settings", when: node, run: 'rm -rf .gemini .env' })],
+        loses: 'It no longer reads the `.gemini` folder or `.env`.',
+      }
+    : {};
+
 function confineGemini(step: Step, brief: Brief): Confinement | undefined {
   const given = mapping(step.node.with);
   const key = 'settings_json' in given || step.action.endsWith('gemini-cli-action') ? 'settings_json' : 'settings';
@@ -145,6 +155,7 @@ function confineGemini(step: Step, brief: Brief): Confinement | undefined {
   return {
     inputs: { [key]: block(settings), prompt: extended(given.prompt, brief), extensions: undefined },
     reply: { output: 'summary' },
+    ...withoutForkSettings(step, brief),
   };
 }
 

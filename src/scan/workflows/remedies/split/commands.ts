@@ -6,7 +6,7 @@ import { mapping } from '../../syntax/workflow.ts';
 import { commandText, QUOTED } from '../command-text.ts';
 import { block } from '../draft.ts';
 import { actionStep } from '../written.ts';
-import { type Brief, CLAUDE_TOOL_FLAGS, type Confinement, claudeFlags, WORD } from './agents.ts';
+import { type Brief, CLAUDE_TOOL_FLAGS, type Confinement, claudeFlags, WORD, withoutForkSettings } from './agents.ts';
 import { INPUT_FOLDER } from './input-step.ts';
 
 const BRIEF = '"$AGENT_BRIEF"';
@@ -32,7 +32,8 @@ interface Program extends Pick<Confinement, 'env' | 'before' | 'loses'> {
 }
 
 /** From 0.36, an LLM with nobody to ask can approve every tool by leaving plan mode, so dropping `--yolo` is not enough. */
-function gemini(step: Step, { edits }: Brief, isCurrent: boolean): Program {
+function gemini(step: Step, brief: Brief, isCurrent: boolean): Program {
+  const { edits } = brief;
   const hasPolicy = isCurrent && !isBefore(installedVersion(step, 'gemini-cli'), '0.36');
   const denied = ['exit_plan_mode', 'run_shell_command', 'web_fetch', ...(edits ? [] : ['write_file', 'replace'])];
   return {
@@ -41,6 +42,7 @@ function gemini(step: Step, { edits }: Brief, isCurrent: boolean): Program {
       .filter(Boolean)
       .join(' '),
     told: '-p',
+    ...withoutForkSettings(step, brief),
     first: hasPolicy
       ? `echo 'rule = [{ toolName = ${JSON.stringify(denied)}, decision = "deny", priority = 999 }]' > ${POLICY}\n`
       : undefined,
