@@ -39,7 +39,9 @@ const PACK = 'pack: 1\nactions:\n  - { kind: setup, uses: [anthropics/claude-cod
 const LAUNCH = { command: 'npx', args: ['-y', 'some-server@1.0.0'] };
 const MCP = {
   '.mcp.json': JSON.stringify({ mcpServers: { some: LAUNCH } }),
-  '.claude/settings.json': JSON.stringify({ permissions: { defaultMode: 'default', allow: ['mcp__some', 'WebSearch'] } }),
+  '.claude/settings.json': JSON.stringify({
+    permissions: { defaultMode: 'default', allow: ['mcp__some', 'WebSearch'] },
+  }),
 };
 const toolList = (...names) => ({
   'edgecut.tools.json': JSON.stringify({

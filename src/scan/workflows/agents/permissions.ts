@@ -118,7 +118,8 @@ function forkGrants({ obeys }: Permissions, step: Step, folder: string): Grant[]
       );
   // Gemini CLI takes all that it obeys from these two.
   const isCleared = (): boolean =>
-    obeys?.file === '.gemini/settings.json' && ['.gemini', '.env'].every((name) => step.job.files.removed.has(`${folder}/${name}`));
+    obeys?.file === '.gemini/settings.json' &&
+    ['.gemini', '.env'].every((name) => step.job.files.removed.has(`${folder}/${name}`));
   if (!obeys || !isFork() || isCleared()) return [];
   const advice = `A pull request can bring its own \`${obeys.file}\`. Check it out into a subfolder, and run the agent above that.`;
   const tools: Grant = { name: "the pull request's tools", acts: [], isUnknown: true, advice };

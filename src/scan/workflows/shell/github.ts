@@ -110,7 +110,7 @@ function isProposal({ source, step: { job, env } }: Command): boolean {
     !/secrets\b(?!\.GITHUB_TOKEN)/.test(JSON.stringify(job.node)) &&
     !token?.taints.some((taint) => isSecret(taint) && !taint.isJobToken) &&
     !job.run.calls.some(({ step }) => step.job === job) &&
-    !/\bpr merge|auto[_-]?merge|pulls\.merge|\/merges?\b|workflow run|dispatches|createWorkflowDispatch/i.test(
+    !/\bpr merge|auto[_-]?merge|pulls\.merge|\/merges?\b|gh workflow run|dispatches|createWorkflowDispatch/i.test(
       job.run.workflow.file.text + job.workflow.file.text,
     )
   );
