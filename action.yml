@@ -101,18 +101,13 @@ runs:
         trust=
         if [ "$EVENT_ACTION" = labeled ] && [ "$ADDED_LABEL" = "$TRUST_LABEL" ]; then trust=--trust-edits; fi
         if [ "$EVENT" = merge_group ]; then trust=--trust-edits; fi
-        check() {
-          node "$FOLDER/cli.cjs" check "--fail-on=$FAIL_ON" ${BASE:+"--base=$BASE" $trust} "$@" -- "$TARGET"
-        }
+        summary=$(mktemp)
+        reports=("--also=markdown=$summary" ${SARIF:+"--also=sarif=$SARIF"} ${HTML:+"--also=html=$HTML"})
         # Text from the checked files must not be read as workflow commands.
         pause=$(node -p 'crypto.randomUUID()')
         echo "::stop-commands::$pause"
         status=0
-        check || status=$?
+        node "$FOLDER/cli.cjs" check "--fail-on=$FAIL_ON" ${BASE:+"--base=$BASE" $trust} "${reports[@]}" -- "$TARGET" || status=$?
         echo "::$pause::"
-        if [ "$status" -gt 1 ]; then exit "$status"; fi
-        report() { check "$@" 2> /dev/null || [ $? -eq 1 ]; }
-        report --format=markdown >> "$GITHUB_STEP_SUMMARY"
-        if [ -n "$SARIF" ]; then report --format=sarif "--output=$SARIF"; fi
-        if [ -n "$HTML" ]; then report --format=html "--output=$HTML"; fi
+        cat "$summary" >> "$GITHUB_STEP_SUMMARY"
         exit "$status"

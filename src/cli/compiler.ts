@@ -1,19 +1,28 @@
+type Flag = [name: string, usual: number, sparing: number];
+
 /** By V8's major version, since it complains of a flag that it does not know. */
-const FLAGS: Record<string, string[] | undefined> = {
-  11: ['--interrupt-budget=1500000'],
-  12: ['--invocation-count-for-turbofan=50000'],
-  13: ['--invocation-count-for-turbofan=100000', '--invocation-count-for-maglev=10000'],
+const FLAGS: Record<string, Flag[] | undefined> = {
+  11: [
+    ['interrupt-budget', 67_584, 1_500_000],
+    ['wasm-tiering-budget', 1_800_000, 200_000_000],
+  ],
+  12: [['invocation-count-for-turbofan', 3000, 50_000]],
+  13: [
+    ['invocation-count-for-turbofan', 3000, 100_000],
+    ['invocation-count-for-maglev', 400, 10_000],
+  ],
 };
 
-let isDone = false;
+let isSparing = false;
 
 /**
- * Has V8 optimise only code that is very hot. A scan runs many functions a few thousand times each, and optimising them
- * all takes a third of its CPU time, on a core that a worker thread could use.
+ * Has V8 optimise only code that is very hot, or go back to its usual ways. Reading workflows runs many functions a few
+ * thousand times each, and optimising them all takes a third of the CPU time, on a core that a worker could use.
  */
-export function optimiseLess(): void {
-  if (isDone) return;
-  isDone = true;
+export function optimiseSparingly(wanted: boolean): void {
+  if (wanted === isSparing) return;
+  isSparing = wanted;
   const { setFlagsFromString } = process.getBuiltinModule('node:v8');
-  for (const flag of FLAGS[Number.parseInt(process.versions.v8, 10)] ?? []) setFlagsFromString(flag);
+  for (const [name, usual, sparing] of FLAGS[Number.parseInt(process.versions.v8, 10)] ?? [])
+    setFlagsFromString(`--${name}=${wanted ? sparing : usual}`);
 }

@@ -7,12 +7,15 @@ import { checkProject, loadPaths, refuseOverwriting } from '../../project/check/
 import { FORMATS } from '../../project/check/render.ts';
 import { openClones } from '../../project/check/target.ts';
 import { EXIT } from '../command.ts';
-import { optimiseLess } from '../compiler.ts';
+import { optimiseSparingly } from '../compiler.ts';
 import { printProblems, progressLine, wantsColour, writeResult } from '../output.ts';
 
+type Format = keyof typeof FORMATS;
+
 interface Options {
-  format: keyof typeof FORMATS;
+  format: Format;
   output?: string;
+  also?: string[];
   failOn: Severity;
   base?: string;
   trustEdits?: boolean;
@@ -25,23 +28,31 @@ interface Options {
 const DEFAULTS: Options = { format: 'text', failOn: 'high' };
 const MANY_WORKFLOWS = 30;
 
-async function check(
+function furtherReport(written: string): [Format, string] {
+  const [, format = '', file = ''] = /^(\w+)=(.+)$/s.exec(written) ?? [];
+  if (Object.hasOwn(FORMATS, format)) return [format as Format, file];
+  const formats = Object.keys(FORMATS).join(', ');
+  throw usageError(`--also takes FORMAT=FILE, such as sarif=edgecut.sarif. The formats are ${formats}.`);
+}
+
+async function checkShowing(
+  progress: ReturnType<typeof progressLine>,
   paths: string[],
-  { format, output, failOn, base, trustEdits, staged, user, actions, verbose }: Options,
+  { format, output, also = [], failOn, base, trustEdits, staged, user, actions, verbose }: Options,
 ): Promise<void> {
   if (trustEdits && base === undefined) throw usageError('--trust-edits goes with --base.');
-  const progress = progressLine();
+  const further = also.map(furtherReport);
   const options = {
     home: user ? new DiskFolder(homedir()) : undefined,
     actions: actions === undefined ? undefined : openClones(actions),
     open: staged ? (await import('../../project/gate/base-folder.ts')).openStaged : undefined,
     progress(scanner: string, done: number, total: number): void {
-      if (scanner === 'workflows' && total >= MANY_WORKFLOWS) optimiseLess();
+      optimiseSparingly(scanner === 'workflows' && total >= MANY_WORKFLOWS);
       progress.update(scanner, done, total);
     },
   };
   const project = await loadPaths(paths, options);
-  refuseOverwriting(output, paths, project);
+  for (const file of [output, ...further.map(([, each]) => each)]) refuseOverwriting(file, paths, project);
   progress.stage('Judging the paths');
   let report = checkProject(project, failOn);
   if (base !== undefined)
@@ -52,17 +63,23 @@ async function check(
       report,
       trustEdits,
     });
-  progress.clear();
+  progress.stage('Writing the report');
   const isBad = report.problems.length > 0;
+  const render = (kind: Format, colour = false) => FORMATS[kind]({ paths, project, report, colour, verbose });
+  // A report on part of a project, once uploaded, would close the alerts of the rest.
+  for (const [kind, file] of isBad ? [] : further) await writeResult(await render(kind), file);
   // With nothing read, a report on the terminal would merely bury the error.
-  if (format !== 'text' || !isBad || report.sessions.length + report.causes.length > 0) {
-    await writeResult(
-      await FORMATS[format]({ paths, project, report, colour: !output && wantsColour(), verbose }),
-      output,
-    );
-  }
+  const isShown = format !== 'text' || !isBad || report.sessions.length + report.causes.length > 0;
+  const text = isShown && (await render(format, !output && wantsColour()));
+  progress.clear();
+  if (text !== false) await writeResult(text, output);
   printProblems(report.problems);
   process.exitCode = isBad ? EXIT.badInput : report.verdict === 'fail' ? EXIT.fail : EXIT.ok;
+}
+
+function check(paths: string[], options: Options): Promise<void> {
+  const progress = progressLine();
+  return checkShowing(progress, paths, options).finally(progress.clear);
 }
 
 export const runPlain = (paths: string[]): Promise<void> => check(paths.length > 0 ? paths : ['.'], DEFAULTS);
@@ -77,6 +94,11 @@ export function define(command: Command): void {
         .default(DEFAULTS.format),
     )
     .option('--output <file>', 'write the report to a file')
+    .option(
+      '--also <format=file>',
+      'write a further report from the same run, unless a file could not be read; may be repeated',
+      (value: string, earlier: string[] = []) => [...earlier, value],
+    )
     .addOption(
       command
         .createOption('--fail-on <severity>', 'fail on an open finding this bad')

@@ -75,3 +75,10 @@ export interface System {
   model: Model;
   details: Details;
 }
+
+/** A copy with the given remedies. Those of the original are not read, since a getter may take long to make them. */
+export function withRemedies(detail: Detail, get?: () => Remedy[] | undefined): Detail {
+  const keys = Object.keys(detail) as (keyof Detail)[];
+  const copy = Object.fromEntries(keys.map((key) => [key, key === 'remedies' ? undefined : detail[key]]));
+  return get ? Object.defineProperty(copy, 'remedies', { get, enumerable: true }) : copy;
+}

@@ -70,7 +70,7 @@ export function refuseOverwriting(output: string | undefined, paths: readonly st
   if ([...inputs].map((file) => resolve(root, file)).some((file) => existsSync(file) && realpathSync(file) === real))
     throw new InputError({
       code: 'ERR_USAGE',
-      message: `--output would replace ${output}, which is checked. Name another file.`,
+      message: `The report would replace ${output}, which is checked. Name another file.`,
     });
 }
 

@@ -1,7 +1,7 @@
 import { acceptancesOf } from '../../core/analysis/acceptances.ts';
 import type { Span } from '../../core/errors.ts';
 import { joinFixSettings } from '../../core/fix/costs.ts';
-import type { Detail } from '../../core/model/details.ts';
+import { type Detail, withRemedies } from '../../core/model/details.ts';
 import { emptyModel, sectionOf } from '../../core/model/references.ts';
 import { renameIds } from '../../core/model/rename.ts';
 import { SECTIONS } from '../../core/model/vocabulary.ts';
@@ -15,19 +15,19 @@ export interface Part {
 }
 
 function scopedDetail(id: string, detail: Detail, { scope, folder }: Part): Detail {
-  return {
-    ...detail,
+  const remedies = (): Detail['remedies'] =>
+    detail.remedies?.map((remedy) => ({
+      ...remedy,
+      edits: remedy.edits.map((edit) => ({ ...edit, file: folder + edit.file })),
+    }));
+  return Object.assign('remedies' in detail ? withRemedies(detail, remedies) : { ...detail }, {
     name: detail.name ?? id,
     scope: scope + (detail.scope ?? ''),
     span: detail.span && { ...detail.span, file: folder + detail.span.file },
     trace: detail.trace?.map((step) => ({ ...step, file: folder + step.file })),
     cause: detail.cause && scope + detail.cause,
     undeclaredTools: detail.undeclaredTools?.map((tool) => scope + tool),
-    remedies: detail.remedies?.map((remedy) => ({
-      ...remedy,
-      edits: remedy.edits.map((edit) => ({ ...edit, file: folder + edit.file })),
-    })),
-  };
+  });
 }
 
 type Fields = Record<string, unknown>;

@@ -1,4 +1,5 @@
 import { InputError } from '../../core/errors.ts';
+import { withRemedies } from '../../core/model/details.ts';
 import { DiskFolder } from '../../files/disk-folder.ts';
 import type { Work } from '../../files/threads.ts';
 import { Facts, type FactsData } from '../facts.ts';
@@ -121,12 +122,8 @@ export class Reader {
 
 /** A remedy is worked out when it is asked for, from the documents. Without remedies a reading is plain data. */
 export function withoutRemedies(reading: Reading): Reading {
-  for (const [, element] of reading.facts.elements) {
-    const { detail } = element;
-    if (!('remedies' in detail)) continue;
-    const keys = Object.keys(detail) as (keyof typeof detail)[];
-    element.detail = Object.fromEntries(keys.map((key) => [key, key === 'remedies' ? undefined : detail[key]]));
-  }
+  for (const [, element] of reading.facts.elements)
+    if ('remedies' in element.detail) element.detail = withRemedies(element.detail);
   return reading;
 }
 

@@ -1,5 +1,7 @@
 import { appendTo } from '../../core/collections.ts';
+import { withRemedies } from '../../core/model/details.ts';
 import { shareWork } from '../../files/threads.ts';
+import type { DiscoveredElement } from '../facts.ts';
 import type { ScanContext } from '../scanner.ts';
 import type { Reader, Reading, WorkerSetup } from './reader.ts';
 
@@ -28,15 +30,13 @@ function linked(readings: ReadonlyMap<string, Reading>): string[] {
 
 /** Gives back the remedies that a reading was stripped of: whoever asks for one has the workflow read again. */
 function restoreRemedies({ facts }: Reading, reader: Reader, path: string): void {
-  let again: Map<string, Reading['facts']['elements'][number][1]> | undefined;
-  for (const [id, { detail }] of facts.elements) {
-    if (!('remedies' in detail)) continue;
-    const get = (): unknown => {
-      again ??= new Map(reader.read([path]).facts.elements);
-      return again.get(id)?.detail.remedies;
-    };
-    Object.defineProperty(detail, 'remedies', { get, enumerable: true });
-  }
+  let again: Map<string, DiscoveredElement> | undefined;
+  for (const [id, element] of facts.elements)
+    if ('remedies' in element.detail)
+      element.detail = withRemedies(element.detail, () => {
+        again ??= new Map(reader.read([path]).facts.elements);
+        return again.get(id)?.detail.remedies;
+      });
 }
 
 export async function scan(context: ScanContext): Promise<void> {
