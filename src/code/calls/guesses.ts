@@ -34,10 +34,22 @@ function methodsByName({ modules }: CallGraph): Map<string, Fn[]> {
 function isUntold(graph: CallGraph, call: Value, name: string): boolean {
   const object = receiverOf(call) as Value;
   const pointees = graph.pointsTo.of(object);
-  if (pointees.some((each) => each instanceof Library && each !== FOREIGN)) return false;
+  const libraries = pointees.filter((each) => each instanceof Library && each !== FOREIGN) as Library[];
+  // An LLM's library has its types in the options of half a program, so those say little about a field of the options.
+  const isField =
+    object.op === 'load' &&
+    libraries.every(({ name, library }) => name === object.text && graph.knowledge.isLlmLibrary(library));
+  if (libraries.length > 0) return isField && pointees.includes(FOREIGN);
   // A name of several words is unlikely to be a library's as well.
   const isDistinctive = /[a-z][_A-Z]/.test(name);
   return pointees.length === 0 || isSelf(object) || isDistinctive;
+}
+
+/** An object named `sandbox` is likelier to be a `LocalSandbox` than anything else that has the method. */
+function likeliest(candidates: Fn[], object: Value): Fn[] {
+  const word = /[a-z]{4,}$/.exec((object.text ?? '').replace(/^.*(?=[A-Z][a-z])/, '').toLowerCase())?.[0];
+  const alike = word ? candidates.filter(({ owner }) => owner?.name.toLowerCase().includes(word)) : [];
+  return alike.length > 0 && candidates.length > FEW ? alike : candidates;
 }
 
 /** Joins each method call on an object of unknown class to the program's methods of that name. */
@@ -53,7 +65,7 @@ export function guessByName(graph: CallGraph, sources: Sources): void {
       if (!named || BUILT_IN.has(name) || name.startsWith('__') || graph.callees(call).length > 0) continue;
       if (named.length > MAX_CANDIDATES * 10 || !isUntold(graph, call, name)) continue;
       const candidates = named.filter((fn) => sources.areConnected(module, fn.module) && accepts(fn, call));
-      guesses.push([call, candidates]);
+      guesses.push([call, likeliest(candidates, receiverOf(call) as Value)]);
     }
   }
   for (const [call, candidates] of guesses) {

@@ -1,5 +1,5 @@
 import { HOLE } from '../calls/constants.ts';
-import { type Fn, type Module, nameOf, type Value } from '../flow/graph.ts';
+import { type Fn, nameOf, type Value } from '../flow/graph.ts';
 import type { Program } from '../program.ts';
 import type { ToolEntry } from './tools.ts';
 
@@ -27,7 +27,7 @@ function hasPart(value: Value, depth: number): boolean {
 }
 
 /** Every field that a file's code reads from a parameter or a call's result. */
-function* fieldsIn({ functions }: Module): Generator<Value> {
+function* fieldsIn(functions: readonly Fn[]): Generator<Value> {
   for (const { parameters, calls } of functions) {
     const seen = new Set([...parameters.map(({ value }) => value), ...calls]);
     for (const value of seen) {
@@ -45,7 +45,7 @@ export function repliesByShape({ graph }: Program): Value[] {
       : keyOf(field) === 'arguments' && field.op === 'load' && /^function(?:_call)?$/.test(keyOf(field.first) ?? '');
   return graph.modules
     .filter(({ file }) => /choices|candidates|function\W{1,5}arguments|function_call/.test(file.text))
-    .flatMap((module) => [...fieldsIn(module)].filter(isReply));
+    .flatMap((module) => [...fieldsIn(module.functions)].filter(isReply));
 }
 
 /** Parameters whose name says that they hold an LLM's reply. */
@@ -68,10 +68,15 @@ export interface Suspect extends ToolEntry {
 export function suspectedTools({ graph, constants, sources, handlers, llmCalls, tools }: Program): Suspect[] {
   const known = new Set<Fn>([...handlers, ...tools].map(({ fn }) => fn));
   const users = [...new Set([...[...llmCalls].map(({ module }) => module), ...tools.map(({ fn }) => fn.module)])];
+  const routes = new Set(handlers.map(({ fn }) => fn));
   const found: Suspect[] = [];
   for (const module of graph.modules) {
     const isNear = users.some((user) => sources.areConnected(user, module));
     for (const fn of module.functions) {
+      // A page may hand the LLM's code on to a route that runs it.
+      const posted =
+        routes.has(fn) && users.length > 0 ? [...fieldsIn([fn])].filter((field) => CODE.test(keyOf(field) ?? '')) : [];
+      if (posted.length > 0) found.push({ fn, name: fn.name ?? 'route', given: posted, isGuess: true, mustRun: true });
       if (known.has(fn) || fn.name === undefined || fn.isConstructor) continue;
       const isTool = /tool(?!tip|bar)/i.test(
         `${module.file.path.replace(/^tools\//, '')} ${fn.owner?.name} ${fn.name}`,

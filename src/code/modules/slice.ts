@@ -9,6 +9,7 @@ import { resolveImport } from './resolve.ts';
 // Tools that the program's own loop runs need not import anything that shows it.
 const DEFINES_TOOL =
   /@[\w.]*(?:tool|_function|\.action)\b|[\w(]Tool(?:Base|Message|Handler|kit|Spec)?\b *[{<)[,]|\binput_?[sS]chema\b|\btool_?(?:[iI]nput|[aA]rgs)\b|\bparameters: *\{/;
+const RUNS_CODE = /(?:run_?[cC]ode|exec_?[cC]ell|execute_?[cC]ode)\(|\b(?:exec|eval)\(\s*[\w.]*[cC]ode\b/;
 const CHAT_REQUEST = /\bmodel["']?[:,][^{}]{0,200}\bmessages["']?[:,]/;
 const READS_REPLY = /\bchoices\W{0,6}\[0\]\W{0,6}(?:get\(.)?(?:message|delta|text)\b/;
 const WRITES_PROMPT = /\brole["']? *[:=] *["']system["']|\bllm\.a?(?:invoke|generate|chat|complete|predict)\(/;
@@ -77,7 +78,7 @@ export class Slice {
   }
 
   #sort({ path, text }: SourceFile, language: LanguageName): void {
-    if (DEFINES_TOOL.test(text) || IN_TOOLS_FOLDER.test(path)) this.#tools.push(path);
+    if (DEFINES_TOOL.test(text) || RUNS_CODE.test(text) || IN_TOOLS_FOLDER.test(path)) this.#tools.push(path);
     if (language === 'python') return;
     if (RENDERS.test(text)) this.#pages.push(path);
     else if (/\.(?:js|html?)$/.test(path) && IN_BROWSER.test(text) && TALKS_TO_SERVER.test(text))

@@ -3,7 +3,7 @@ import { Library } from '../calls/pointees.ts';
 import { keyOf, select } from '../calls/summaries.ts';
 import { argumentOf, FIELDS, Fn, ITEMS, KEY, nameOf, receiverOf, type Value } from '../flow/graph.ts';
 import type { Program } from '../program.ts';
-import { GUESSED, SAFE, SPLIT, safeFor } from './marks.ts';
+import { GUESSED, SAFE, SAFE_FOR, SPLIT, safeFor } from './marks.ts';
 import { marksAfter, textsBefore } from './pasting.ts';
 import { ANY, CONTENT, type Path, SERIALISED } from './paths.ts';
 import { safeAfterReplace } from './patterns.ts';
@@ -39,12 +39,9 @@ export class CallTransfer {
       const { graph, sinks } = this.#program;
       const cleared = graph
         .rows(graph.knowledge.sanitisers, call)
-        .filter(({ unless }) => !unless || !this.#isTurnedOn(unless))
+        .filter(({ unless, library = [] }) => !unless || !this.#isTurnedOn(unless, library, call))
         .map(({ clears = [] }) => (clears === 'all' ? SAFE : safeFor(clears)));
-      const marks = cleared.reduce(
-        (all, each) => all | each,
-        nameOf(call.first) === 'split' ? SPLIT : this.#replaced(call),
-      );
+      const marks = cleared.reduce((all, each) => all | each, this.#replaced(call));
       const reads = graph
         .rows(graph.knowledge.sources, call)
         .some(({ kind, gives }) => kind !== 'llm' && kind !== 'agent' && !gives);
@@ -62,13 +59,24 @@ export class CallTransfer {
     return behaviour;
   }
 
-  #isTurnedOn(option: string): boolean {
+  /** Whether a file turns an option on. One that does not import the library may have its object from any other. */
+  #isTurnedOn(option: string, library: string[], call: Value): boolean {
+    const { graph } = this.#program;
     const setsIt = ({ keys, inputs }: Value): boolean => inputs[keys?.indexOf(option) ?? -1]?.payload === true;
-    return this.#program.graph.modules.some(({ records }) => records.some(setsIt));
+    const isMadeHere = call.module.externals.some(({ payload }) => library.includes(payload as string));
+    return (isMadeHere ? [call.module] : graph.modules).some(({ records }) => records.some(setsIt));
   }
 
   #replaced(call: Value): number {
     const name = nameOf(call.first);
+    // Pasted into a program, JSON is a literal.
+    if (/^(?:dumps|stringify)$/.test(name))
+      return call.uses.length > 0 &&
+        call.uses.every(({ op }) => op === 'join') &&
+        /\w[(=]/.test(call.uses[0]?.inputs.map(({ text }) => text).join('') ?? '')
+        ? SAFE_FOR.code
+        : 0;
+    if (name === 'split') return SPLIT | (argumentOf(call, 0)?.text === "'" ? SAFE_FOR.sql : 0);
     if (!/^(?:replace|replaceAll|sub)$/.test(name)) return 0;
     const { constants } = this.#program;
     const isCompiled = name === 'sub' && call.inputs.length === 3;
@@ -76,7 +84,14 @@ export class CallTransfer {
     const [replacement = ''] = constants.of(argumentOf(call, isCompiled ? 0 : 1));
     const replacesAll =
       call.module.language === 'python' || name === 'replaceAll' || /^\/.*\/[a-z]*g[a-z]*$/s.test(pattern);
-    return replacesAll ? safeAfterReplace(pattern, replacement) : 0;
+    const earlier: string[] = [];
+    for (
+      let link = receiverOf(call);
+      link?.op === 'call' && /^replace/.test(nameOf(link.first));
+      link = receiverOf(link)
+    )
+      earlier.push(constants.of(argumentOf(link, 0))[0] as string);
+    return replacesAll ? safeAfterReplace(pattern, replacement, earlier) : 0;
   }
 
   /** Follows text into the program's own functions. True when the call is known to reach nothing else. */

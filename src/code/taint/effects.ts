@@ -84,7 +84,8 @@ export function effectOf(program: Program, { root, steps, sink, marks }: Witness
     kind: KINDS[use],
     sink,
     root,
-    steps: lines,
+    // In a call or a text of many lines, this is the one that holds the LLM's part.
+    steps: sink.operand.fn === sink.site.fn && sink.operand.at > sink.site.at ? [...lines, sink.operand] : lines,
     paste,
     access: use === 'file' ? accessOf(program, sink) : undefined,
     weakness: paste || use === 'html' || use === 'query' ? WEAKNESSES[use] : undefined,

@@ -18,6 +18,12 @@ interface Subject {
 const MAX_CONDITIONS = 100;
 const MAX_CALL_DEPTH = 4;
 const SAME_TEXT = /^(?:lower|upper|strip|trim|toLowerCase|toUpperCase|toString|str|String|casefold)$/;
+/** What text is safe for once it is known not to hold a character. */
+const WITHOUT = new Map([
+  ['/', SAFE_FOR.file],
+  ["'", SAFE_FOR.sql],
+  ['"', SAFE_FOR.sql],
+]);
 const HOST = /^(?:hostname|host|netloc|origin)$/;
 
 function isSame(value: Value | undefined, subject: Value): boolean {
@@ -148,7 +154,8 @@ export class Guards {
   }
 
   #membership(item: Value, collection: Value, holds: boolean, subject: Subject): number {
-    if (!holds) return item.text === '/' && isSame(collection, subject.value) ? SAFE_FOR.file : 0;
+    if (!holds)
+      return (isSame(collection, subject.value) && item.op === 'constant' && WITHOUT.get(item.text ?? '')) || 0;
     if (collection.op === 'load' && collection.text === 'parents')
       return this.#isResolvedFrom(collection, subject) ? SAFE_FOR.file : 0;
     if (this.#holds(collection, subject)) return 0;

@@ -60,13 +60,24 @@ export function safeWithout(pattern: string): number {
   return /^\[\^(?:\\.|[^\]\\])+\]$/.test(source) ? safeWith(admittedBy(`[${source.slice(2)}`)) : 0;
 }
 
-/** What replacing every `pattern` makes text safe for: an allowlist, or the escaping of one language. */
-export function safeAfterReplace(pattern: string, replacement: string): number {
+/**
+ * What replacing every `pattern` makes text safe for: an allowlist, or the escaping of one language.
+ * `earlier` are the patterns that the same chain has replaced before.
+ */
+export function safeAfterReplace(pattern: string, replacement: string, earlier: readonly string[] = []): number {
   const source = sourceOf(pattern);
   const names = (character: string): boolean =>
     source.replace(/^\\(?=.$)/, '') === character ||
     (/^\(?\[[^^][^\]]*\]\)?\+?$/.test(source) && source.includes(character));
   if (names('<')) return SAFE_FOR.html;
+  // A backslash before a quote holds once the backslashes themselves have been doubled.
+  const escapesBackslash = [pattern, ...earlier].some((each) =>
+    /^\\+$|\[[^\]]*\\(?![nrtswd'"$`])/.test(sourceOf(each)),
+  );
+  const isEscaped = /^\\+(?:["'$`]|\$[1&]|\\?1)$/.test(replacement) && escapesBackslash;
+  if (isEscaped && ['"', '$', '`'].every((each) => [pattern, ...earlier].some((one) => one.includes(each))))
+    return SAFE_FOR.shell;
+  if (isEscaped && /["']/.test(source)) return safeFor(['sql', 'code']);
   if (source === "'" && replacement === "''") return SAFE_FOR.sql;
   if (/^["`]$/.test(source) && replacement === source + source) return SAFE_FOR.sql;
   if (source === "'" && /^'(?:\\+'|\\?"'\\?")'$/.test(replacement)) return SAFE_FOR.shell;

@@ -110,8 +110,7 @@ export class Sinks {
     const isOwn = graph.isOwn(site);
     const found = graph.rows(graph.knowledge.sinks, site);
     const named = isOwn ? graph.rows(graph.knowledge.sinks, site, true).filter(({ wrapper }) => wrapper) : [];
-    const rows = found.some(({ wrapper }) => !wrapper) ? found.filter(({ wrapper }) => !wrapper) : [...found, ...named];
-    return rows.flatMap((row) => {
+    const sinks = [...found, ...named].flatMap((row): Sink[] => {
       if ((row.with && !this.#has(site, row.with)) || (row.without && this.#has(site, row.without))) return [];
       if (row.kind === 'process') return this.#ofProcess(site, row);
       if (row.beside && !fits(row.beside, site.module.file.text)) return [];
@@ -126,6 +125,7 @@ export class Sinks {
           .map((operand): Sink => ({ site, operand, fields, use, row, marks: row.assumed || isOwn ? GUESSED : 0 }));
       });
     });
+    return sinks.some(({ row }) => !row.wrapper) ? sinks.filter(({ row }) => !row.wrapper) : sinks;
   }
 
   #ofProcess(site: Value, row: SinkRow): Sink[] {

@@ -671,7 +671,7 @@ sinks:
     source: The names that agent frameworks give such calls
     named: '(?:[iI]nterpreter|[cC]ode_?[eE]xecutor|[sS]andbox|[sS]hell|[tT]erminal|\brepl|Repl|[wW]eb[cC]ontainer\w*)(?:\(\))?$'
     calls: [execute, aexecute, exec, run, arun, eval, evaluate, executeCommand, spawn]
-    arguments: [0, 1, code, command]
+    arguments: [0, 1, code, command, 0.code, 0.command]
     assumed: true
     wrapper: true
   - kind: sql

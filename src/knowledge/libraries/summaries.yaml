@@ -524,6 +524,45 @@ sanitisers:
       calls: [render_template, render, render_to_string, TemplateResponse],
     }
   - { clears: [html], language: script, named: ., calls: [createTextNode] }
+  # A library's function of one of these names does what it says. The program's own is judged by its code.
+  - clears: [sql]
+    source: The reference of each database driver
+    named: ^
+    calls:
+      [
+        quote_identifier,
+        quoteIdentifier,
+        quoteIdent,
+        quote_ident,
+        escape_identifier,
+        escapeIdentifier,
+        escapeId,
+        quote_name,
+        quote_literal,
+        quoteLiteral,
+        escapeLiteral,
+        escape_string,
+        escape_str,
+        format_query_value,
+        format_soql,
+        identifier_preparer.quote,
+        sql.identifier,
+        SqlString.escape,
+        SqlString.format,
+        mysql.format,
+      ]
+  - {
+      clears: [shell, program],
+      source: The README of each library,
+      named: ^,
+      calls: [shellEscape, shellescape, shellQuote, shell_quote, escapeShellArg, list2cmdline],
+    }
+  - {
+      clears: [html],
+      source: The README of each library,
+      named: ^,
+      calls: [escapeHtml, escapeHTML, escape_html, sanitize_html, sanitizeHTML, strip_tags, striptags],
+    }
 
   - {
       does: resolves-path,

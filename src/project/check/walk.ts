@@ -14,7 +14,7 @@ const DEPENDENCY_FOLDER =
   /^(node_modules|bower_components|vendor|third[_-]party|\.?venv|site-packages|\.yarn|\.pnpm-store|\.tox)$/;
 const TEST_FOLDER =
   /^(tests?|__tests__|e2e|__mocks__|(__)?fixtures(__)?|test[_-]?(data|fixtures)|(unit|integration)[_-]tests|__snapshots__)$/;
-const TEST_FILE = /\.(test|spec|test-d)\.[cm]?[jt]sx?$|^test_.*\.py$|_test\.py$|^conftest\.py$/;
+const TEST_FILE = /\.(test|spec)(-d)?\.[cm]?[jt]sx?$|^test_.*\.py$|_test\.py$|^conftest\.py$/;
 const MAY_BE_SERVED = /(?:^|\/)(?:app|api|routes|functions)\//;
 const UNREAD_CODE = /^\.(?:go|rs|java|kt|scala|cs|rb|php|swift|ex|dart|astro)$/;
 const SHEBANG = /^#!.*\b(?:python[\d.]*|uv|node|tsx|bun|deno)\b/;

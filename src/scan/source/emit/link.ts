@@ -112,10 +112,10 @@ export class Link {
         trace?.calls.has(sites.at(-1) as string) ? sites.filter((site) => trace.calls.has(site)).length : 0,
       );
       const most = Math.max(0, ...counts);
-      for (const [index, tool] of traced.entries())
-        if (most > 0 && counts[index] === most && this.#bodiesOf(tool).length === 0)
-          appendTo(this.#dispatched, tool.trace, effect);
-      return most === 0 && !traced.some((tool) => this.#bodiesOf(tool).some((fn) => enters(effect, fn)));
+      const entered = traced.filter((tool) => this.#bodiesOf(tool).some((fn) => enters(effect, fn)));
+      const holders = most > 0 ? traced.filter((_, index) => counts[index] === most) : entered;
+      for (const { trace } of holders) appendTo(this.#dispatched, trace, effect);
+      return holders.length === 0;
     });
   }
 
@@ -139,7 +139,11 @@ export class Link {
 
   of(tool: HeldTool): ToolTaint {
     const uses = this.#bodiesOf(tool).flatMap((fn) => this.#byBody.get(fn) ?? []);
-    const effects = [...uses.flatMap((use) => use.effects), ...(this.#dispatched.get(tool.trace) ?? [])];
+    const own = uses.flatMap((use) => use.effects);
+    const isNew = (effect: Effect): boolean =>
+      !own.some(({ sink }) => sink.site === effect.sink.site) &&
+      (uses.length === 0 || uses.some(({ entry }) => enters(effect, entry.fn)));
+    const effects = [...own, ...(this.#dispatched.get(tool.trace) ?? []).filter(isNew)];
     const callAt = (at: Place): Value | undefined => this.#at(siteAt(at)).call;
     const isCleared = (at: Place): boolean => {
       const call = callAt(at);
