@@ -348,7 +348,7 @@ export class CallGraph {
     return {
       language: module.language,
       name: nameOf(callee),
-      receiver: object ? dottedName(object) : '',
+      receiver: object ? dottedName(object) || object.op : '',
       variable,
       known,
     };

@@ -1,4 +1,5 @@
 import { fits, type SourceRow } from '../../knowledge/libraries/rows.ts';
+import { Instance } from '../calls/pointees.ts';
 import { argumentOf, type Class, Fn, nameOf, type Value } from '../flow/graph.ts';
 import type { Program } from '../program.ts';
 
@@ -24,7 +25,14 @@ export function functionsBehind(program: Program, value: Value, depth = 3): Fn[]
 export const functionFields = (record: Value): Value[] =>
   record.inputs.filter((_, index) => HOLDS_FUNCTION.test(record.keys?.[index] ?? ''));
 
-function functionsGiven(program: Program, call: Value): Fn[] {
+export const RUNS_TOOL = /^_?a?(?:execute|run|call|invoke|handle|handler|exec|func)$/;
+
+export const runMethodsOf = ({ fields }: Class): Fn[] =>
+  [...fields].flatMap(([name, { value }]) =>
+    RUNS_TOOL.test(name) && value?.payload instanceof Fn ? [value.payload] : [],
+  );
+
+function functionsGiven(program: Program, call: Value, isTool: boolean): Fn[] {
   // `@tool`, `@tool("name")` and `server.tool("name")(fn)`
   const applied = call.form === 'decorator' ? call : call.uses.find((use) => use.op === 'call' && use.first === call);
   if (applied?.inputs[1]) return program.graph.functionsIn(applied.inputs[1]);
@@ -34,7 +42,12 @@ function functionsGiven(program: Program, call: Value): Fn[] {
   named.push(...routes.flatMap((route) => (route.op === 'record' ? route.inputs : [route])));
   const positional = call.inputs.slice(1).filter((_, index) => call.keys?.[index + 1] === undefined);
   const last = positional.map((input) => functionsBehind(program, input)).findLast((found) => found.length > 0) ?? [];
-  return [...named.flatMap((value) => functionsBehind(program, value)), ...last];
+  const found = [...named.flatMap((value) => functionsBehind(program, value)), ...last];
+  if (found.length > 0 || !isTool) return found;
+  const objects = positional
+    .flatMap((input) => program.graph.pointsTo.of(input))
+    .filter((each) => each instanceof Instance);
+  return objects.flatMap(({ of }) => runMethodsOf(of));
 }
 
 /** The functions that a call registers, by the rows of the packs. */
@@ -49,7 +62,7 @@ export function registeredBy(program: Program, call: Value): Registered[] {
     );
   };
   const row = graph.rows(graph.knowledge.sources, call, true).find(holds);
-  return row ? functionsGiven(program, call).map((fn) => ({ fn, row, by: call })) : [];
+  return row ? functionsGiven(program, call, row.kind === 'tool').map((fn) => ({ fn, row, by: call })) : [];
 }
 
 export function rowsOfClass({ graph }: Program, of: Class): SourceRow[] {

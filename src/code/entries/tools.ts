@@ -1,9 +1,16 @@
 import { Instance } from '../calls/pointees.ts';
-import { argumentOf, type Class, dottedName, Fn, nameOf, type Parameter, type Value } from '../flow/graph.ts';
+import { argumentOf, type Class, dottedName, type Fn, nameOf, type Parameter, type Value } from '../flow/graph.ts';
 import { IN_TOOLS_FOLDER } from '../languages.ts';
 import type { Program } from '../program.ts';
 import type { Path } from '../taint/paths.ts';
-import { functionFields, functionsBehind, type Registered, rowsOfClass } from './registered.ts';
+import {
+  functionFields,
+  functionsBehind,
+  type Registered,
+  RUNS_TOOL,
+  rowsOfClass,
+  runMethodsOf,
+} from './registered.ts';
 
 /** A function whose arguments an LLM writes. */
 export interface ToolEntry {
@@ -21,7 +28,6 @@ const CONTEXT_NAME =
   /^_?(?:ctx|context|wrapper|run_context|tool_context|runtime|config|run_manager|store|state|context_variables|agent|callbacks)$/;
 const CONTEXT_TYPE =
   /(?:Context|Runtime|Config|Session|State|Manager|Client|Agent|FileSystem|ChatModel|Store)(?:Wrapper)?$/;
-const RUNS_TOOL = /^_?a?(?:execute|run|call|invoke|handle|handler|exec|func)$/;
 const SCHEMA_KEYS = ['inputSchema', 'parameters', 'schema', 'input_schema', 'args_schema', 'args'];
 
 /** Python frameworks pass their context as one of the parameters. In TypeScript the LLM's input comes first. */
@@ -88,11 +94,7 @@ function toolMethodsOf({ graph }: Program, of: Class): Fn[] {
   )
     return [];
   const isServed = graph.classes.baseNames(of).some((name) => /Command$|Node$|Component$|INodeType/.test(name));
-  return isServed
-    ? []
-    : [...of.fields].flatMap(([name, { value }]) =>
-        RUNS_TOOL.test(name) && value?.payload instanceof Fn ? [value.payload] : [],
-      );
+  return isServed ? [] : runMethodsOf(of);
 }
 
 /** `@command(description=…)` and `register({ description, parameters }, handler)`, whatever they are called. */
@@ -123,6 +125,10 @@ export function findTools(program: Program, registered: readonly Registered[]): 
       .filter((each) => rowsOfClass(program, each).some(({ instances }) => instances)),
   );
   const routes = new Set(program.handlers.map(({ fn }) => fn));
+  const offersRoutes = program.calls.some((call) =>
+    /^(?:FastApiMCP|add_mcp_server|from_fastapi)$/.test(nameOf(call.first)),
+  );
+  for (const { fn, kind } of offersRoutes ? program.handlers : []) if (kind === 'request') add(fn);
   for (const call of program.calls) for (const fn of describedBy(program, call)) if (!routes.has(fn)) add(fn, call);
   for (const module of graph.modules) {
     for (const fn of module.classes.flatMap((each) => toolMethodsOf(program, each))) add(fn);
@@ -142,11 +148,16 @@ export function findTools(program: Program, registered: readonly Registered[]): 
         );
     }
   }
-  for (const { functions, top } of graph.modules.filter(({ file }) => IN_TOOLS_FOLDER.test(file.path))) {
+  for (const { functions, top, file } of graph.modules) {
+    const isInFolder = IN_TOOLS_FOLDER.test(file.path);
     for (const fn of functions) {
       // A call at the top level of its own file is a demonstration.
       const isOffered =
-        (fn.owner ? /Tools$/.test(fn.owner.name ?? '') : fn.parent === top) &&
+        (isInFolder
+          ? fn.owner
+            ? /Tools$/.test(fn.owner.name ?? '')
+            : fn.parent === top
+          : fn.owner?.name === 'Tools') &&
         /^(?!main|register|constructor)[a-z]/.test(fn.name ?? '') &&
         graph.callers(fn).every(({ call }) => call.fn === top);
       if (isOffered && !found.has(fn)) found.set(fn, { fn, name: fn.name as string, isGuess: true });

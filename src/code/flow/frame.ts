@@ -1,10 +1,12 @@
-import { type Condition, type Fn, NO_VALUES, type Op, Value } from './graph.ts';
+import { type Condition, Fn, NO_VALUES, type Op, Value } from './graph.ts';
 import { Variable } from './variables.ts';
 
 const MAX_TEST_DEPTH = 10;
 
 function markTested(value: Value, depth: number): void {
   value.isTested = true;
+  if (value.payload instanceof Fn && depth > 0)
+    markTested(value.payload.returned.inputs[0] ?? value.payload.returned, depth - 1);
   const isOpaque = value.op === 'merge' && value.text !== 'and' && value.text !== 'or' && value.inputs.length > 1;
   if (depth === 0 || isOpaque) return;
   for (const input of value.inputs) if (!input.isTested || depth > MAX_TEST_DEPTH - 2) markTested(input, depth - 1);
@@ -137,6 +139,21 @@ export class Frame {
     }
     this.isDead = wasDead || ends.length === 0;
     if (ends.length > 0) this.conditions = ends.map(({ conditions }) => conditions).reduce(commonTo);
+    const depth = this.conditions?.depth ?? 0;
+    // An arm that turned some values away, as `if name: check(name)` does, still tells of them afterwards.
+    const ways = ends.map(({ conditions }) => conditions);
+    if (
+      ends.length === 2 &&
+      ways.some((way) => way && way.depth > depth + 1) &&
+      ways.every((way) => way && way.depth > depth)
+    )
+      this.conditions = {
+        test: this.make('derived', at, NO_VALUES, 'joins'),
+        outcome: true,
+        ways,
+        outer: this.conditions,
+        depth: depth + 1,
+      };
     const leaving = (value: Value | undefined, { conditions }: End): Value[] =>
       value ? [ends.length > 1 ? this.#leaving(value, conditions) : value] : [];
     for (const variable of new Set(ends.flatMap(({ changes }) => [...changes.keys()]))) {

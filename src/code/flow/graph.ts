@@ -43,6 +43,8 @@ export type Form = 'index' | 'tuple' | 'tagged' | 'markup' | 'decorator';
 export interface Condition {
   test: Value;
   outcome: boolean | 'returned';
+  /** In place of a test: the code got here by one of these ways, each of which leads back to `outer`. */
+  ways?: (Condition | undefined)[];
   outer: Condition | undefined;
   depth: number;
 }

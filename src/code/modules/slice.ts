@@ -8,11 +8,13 @@ import { resolveImport } from './resolve.ts';
 
 // Tools that the program's own loop runs need not import anything that shows it.
 const DEFINES_TOOL =
-  /@[\w.]*(?:tool|_function|\.action)\b|[\w(]Tool(?:Base|Message|Handler|kit|Spec)?\b *[{<)[,]|\binput_?[sS]chema\b|\btool_?(?:[iI]nput|[aA]rgs)\b|\bparameters: *\{/;
+  /@[\w.]*(?:tool|_function|\.action)\b|[\w(]Tool(?:Base|Message|Handler|kit|Spec)?\b *[{<)[,]|\binput_?[sS]chema\b|\btool_?(?:[iI]nput|[aA]rgs)\b|\bparameters *[:=] *\{|\bargs_schema\b/;
 const RUNS_CODE = /(?:run_?[cC]ode|exec_?[cC]ell|execute_?[cC]ode)\(|\b(?:exec|eval)\(\s*[\w.]*[cC]ode\b/;
 const CHAT_REQUEST = /\bmodel["']?[:,][^{}]{0,200}\bmessages["']?[:,]/;
 const READS_REPLY = /\bchoices\W{0,6}\[0\]\W{0,6}(?:get\(.)?(?:message|delta|text)\b/;
 const WRITES_PROMPT = /\brole["']? *[:=] *["']system["']|\bllm\.a?(?:invoke|generate|chat|complete|predict)\(/;
+const OFFERS_TOOLS = /["']tools\/call["']|\blm\.registerTool\(|^class Tools\b/m;
+const TOOL_LIBRARY = /^(?!\.)(?:@[^/]*\/)?[^/.]*(?:mcp|dify_plugin)|^@[^/]*mcp/;
 const RENDERS =
   /(?:inner|outer|Adjacent)HTML|InnerHTML|\$html=|\bsrc[dD]oc\b|document\.write|\.html\(\w|-markdown['"]|streamdown|markdown-to-jsx|TrustHtml|unsafeHTML/;
 const ACTS =
@@ -65,7 +67,8 @@ export class Slice {
   }
 
   #callsLlm(text: string): boolean {
-    if (READS_REPLY.test(text) || WRITES_PROMPT.test(text) || ASSISTANT_ROLE.test(text)) return true;
+    if (READS_REPLY.test(text) || OFFERS_TOOLS.test(text) || WRITES_PROMPT.test(text) || ASSISTANT_ROLE.test(text))
+      return true;
     if (CHAT_REQUEST.test(text) && /\bfetch\(|\.post\(/.test(text)) return true;
     return (
       this.#distinctive.test(text) || (/http|\/v1|\/api\//.test(text) && namesLlmEndpoint(text, this.#knowledge.packs))
@@ -74,7 +77,13 @@ export class Slice {
 
   add(file: SourceFile, language: LanguageName, imports: string[], isSeed: boolean): void {
     this.#sort(file, language);
-    if (isSeed || this.importsLlm(file, language, imports) || this.#callsLlm(file.text)) this.seeds.push(file.path);
+    if (
+      isSeed ||
+      imports.some((name) => TOOL_LIBRARY.test(name)) ||
+      this.importsLlm(file, language, imports) ||
+      this.#callsLlm(file.text)
+    )
+      this.seeds.push(file.path);
   }
 
   #sort({ path, text }: SourceFile, language: LanguageName): void {

@@ -241,7 +241,7 @@ export class CallTransfer {
         if (
           this.#policy.judges &&
           /^fi(?:lter|nd)$/.test(nameOf(call.first)) &&
-          this.#program.guards.ofItems(argumentOf(call, 0), true) === SAFE
+          (this.#program.guards.ofItems(argumentOf(call, 0), true) & SAFE) === SAFE
         )
           return true;
         if (isObject) give([copied(nameOf(call.first), path)]);

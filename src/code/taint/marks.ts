@@ -31,6 +31,9 @@ export const SPREAD = 32_768;
 
 /** The text was tested not to start with a dash. */
 export const NO_OPTION = 262_144;
+/** The text was tested to hold no `..`, and not to be an absolute path. Together they keep it inside a folder. */
+export const NO_PARENT = 524_288;
+export const RELATIVE = 1_048_576;
 /** The call picks among several functions. */
 export const DISPATCHED = 65_536;
 /** The way is too long, or has too many turns that the program may never take, for it to be certain. */

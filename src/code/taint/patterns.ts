@@ -57,6 +57,7 @@ export function safeAfterMatch(pattern: string, anchors: 'none' | 'start' | 'bot
 export function safeWithout(pattern: string): number {
   const source = sourceOf(pattern).replace(/[+*]$/, '');
   if (source === '\\W' || source === '\\D') return safeWith('');
+  if (/^\[(?!\^)[^\]]*\/[^\]]*\]$/.test(source)) return SAFE_FOR.file;
   return /^\[\^(?:\\.|[^\]\\])+\]$/.test(source) ? safeWith(admittedBy(`[${source.slice(2)}`)) : 0;
 }
 
@@ -69,11 +70,9 @@ export function safeAfterReplace(pattern: string, replacement: string, earlier: 
   const names = (character: string): boolean =>
     source.replace(/^\\(?=.$)/, '') === character ||
     (/^\(?\[[^^][^\]]*\]\)?\+?$/.test(source) && source.includes(character));
-  if (names('<')) return SAFE_FOR.html;
+  if (names('<')) return SAFE_FOR.html | safeWithout(pattern);
   // A backslash before a quote holds once the backslashes themselves have been doubled.
-  const escapesBackslash = [pattern, ...earlier].some((each) =>
-    /^\\+$|\[[^\]]*\\(?![nrtswd'"$`])/.test(sourceOf(each)),
-  );
+  const escapesBackslash = [pattern, ...earlier].some((each) => each.includes('\\\\'));
   const isEscaped = /^\\+(?:["'$`]|\$[1&]|\\?1)$/.test(replacement) && escapesBackslash;
   if (isEscaped && ['"', '$', '`'].every((each) => [pattern, ...earlier].some((one) => one.includes(each))))
     return SAFE_FOR.shell;

@@ -452,6 +452,7 @@ sources:
         sk_function,
         ai_function,
         ai_callable,
+        register_function,
         register_for_llm,
         register_for_execution,
         dynamicTool,
@@ -467,6 +468,11 @@ sources:
         FunctionTool,
         FunctionTool.from_defaults,
         Tool,
+        McpTool,
+        Tool.define,
+        define_tool,
+        make_tool,
+        mcp_tool,
       ]
   - {
       kind: tool,

@@ -142,7 +142,7 @@ export class Link {
     const own = uses.flatMap((use) => use.effects);
     const isNew = (effect: Effect): boolean =>
       !own.some(({ sink }) => sink.site === effect.sink.site) &&
-      (uses.length === 0 || uses.some(({ entry }) => enters(effect, entry.fn)));
+      (uses.length === 0 || effect.root.op === 'parameter' || uses.some(({ entry }) => enters(effect, entry.fn)));
     const effects = [...own, ...(this.#dispatched.get(tool.trace) ?? []).filter(isNew)];
     const callAt = (at: Place): Value | undefined => this.#at(siteAt(at)).call;
     const isCleared = (at: Place): boolean => {
