@@ -214,3 +214,27 @@ test.each([
 ])('is quiet about %s', async (_, code) => {
   expect(await effectsOf({ 'a.py': code })).toBe('');
 });
+
+const CLEAN =
+  "import DOMPurify from 'dompurify';\nexport const clean = (text) => DOMPurify.sanitize(text);\nexport const same = (text) => text;";
+
+test.each([
+  ['$lib/clean', { 'src/lib/clean.ts': CLEAN }],
+  [
+    '@shared/clean',
+    {
+      'shared/clean.ts': CLEAN,
+      'tsconfig.app.json': '{ "compilerOptions": { "paths": { "@shared/*": ["./shared/*"] } } }',
+    },
+  ],
+  [
+    '@acme/text',
+    { 'packages/strings/src/index.ts': CLEAN, 'packages/strings/package.json': '{ "name": "@acme/text" }' },
+  ],
+])('follows an import of %s', async (from, files) => {
+  const page = (name) => ({
+    ...files,
+    'src/page.ts': `import { ${name} } from '${from}';\nimport { generateText } from 'ai';\nbox.innerHTML = ${name}((await generateText({})).text);`,
+  });
+  expect([await effectsOf(page('same')), await effectsOf(page('clean'))]).toEqual(['html?', '']);
+});

@@ -7,9 +7,10 @@ import { Classes } from './classes.ts';
 import { guessByName } from './guesses.ts';
 import { Imports } from './imports.ts';
 import { isSelf, Members } from './members.ts';
-import { FOREIGN, Instance, Library, type Pointee, Setter } from './pointees.ts';
+import { FOREIGN, Instance, Library, type Pointee } from './pointees.ts';
 import { PointsTo } from './points-to.ts';
 import { applySummary, joinChannel } from './summaries.ts';
+import { UseRules } from './use-rules.ts';
 import { wrappedBy } from './wrapping.ts';
 
 export interface Edge extends Target {
@@ -20,15 +21,12 @@ const MAX_CALLEES = 150;
 /** Steps of the points-to analysis for each call. Large applications take a tenth of this, and bundled code far more. */
 const STEPS_PER_CALL = 300;
 const NO_EDGES: readonly Edge[] = [];
-// Given a class, these give its instances: an ORM's query, or a container of services.
-const GIVES_INSTANCES = /^(?:query|select|get|resolve|inject|getRepository|get_object_or_404|execute|exec|scalars?)$/;
-
 /** Which functions each call may reach, worked out together with what each value may be. */
 export class CallGraph {
   readonly modules: readonly Module[];
   readonly knowledge: CodeKnowledge;
   readonly pointsTo: PointsTo = new PointsTo(
-    (use, used, pointee) => this.#onUse(use, used, pointee),
+    (use, used, pointee) => this.#rules.apply(use, used, pointee),
     (instance) => this.classes.widen(instance),
   );
   readonly classes: Classes = new Classes(this.pointsTo);
@@ -50,7 +48,7 @@ export class CallGraph {
   readonly #summaries = new Map<Value, SummaryRow[]>();
   /** Parameters and results whose annotation says all that they may be. */
   readonly #declared = new Map<Value, Value>();
-  readonly #overloaded = new Set<Value>();
+  readonly #rules: UseRules = new UseRules(this);
   readonly #channels = new Map<string, Value>();
 
   constructor(sources: Sources, knowledge: CodeKnowledge) {
@@ -67,14 +65,11 @@ export class CallGraph {
     this.#resolveBases();
     for (const module of this.modules) this.#seedDefinitions(module);
     for (const module of this.modules) this.#seed(module);
-    for (const waiting of this.#waiting.splice(0)) this.#onUse(...waiting);
+    this.#rules.applyWaiting();
     this.pointsTo.solve();
     guessByName(this, sources);
     this.pointsTo.solve();
   }
-
-  #isSettled = false;
-  readonly #waiting: [Value, Value, Pointee][] = [];
 
   /** The hierarchy must be known before any field of an instance is read. */
   #resolveBases(): void {
@@ -84,7 +79,7 @@ export class CallGraph {
       for (const each of module.classes) this.pointsTo.add(each.value, this.classes.instance(each, 'exact', true));
     }
     this.pointsTo.solve();
-    this.#isSettled = true;
+    this.#rules.isSettled = true;
     if (this.imports.props) this.guessed.add(this.imports.props);
     this.classes.settle(this.modules);
   }
@@ -133,7 +128,7 @@ export class CallGraph {
       while (fn && !fn.owner) fn = fn.parent;
       if (fn?.owner && (object || call.module.language === 'script'))
         this.members.inherited(fn.owner, object ? nameOf(callee) : 'constructor', callee);
-    } else if (this.knowledge.summaries.has(nameOf(callee))) this.#summarise(call, []);
+    } else if (this.knowledge.summaries.has(nameOf(callee))) this.summarise(call, []);
   }
 
   addCall(call: Value): void {
@@ -141,128 +136,15 @@ export class CallGraph {
     this.pointsTo.visit(call);
   }
 
-  #summarise(call: Value, known: Library[]): void {
+  summarise(call: Value, known: Library[]): void {
     const applied = this.#summaries.get(call) ?? [];
-    for (const row of this.knowledge.summaries.match(this.#asWritten(call, known))) {
+    for (const row of this.knowledge.summaries.match(this.asWritten(call, known))) {
       if (applied.includes(row)) continue;
       applied.push(row);
       this.#summaries.set(call, applied);
       if (row.does === 'emits' || row.does === 'listens') joinChannel(this, call, row, this.#channels);
       else applySummary(this, call, row);
     }
-  }
-
-  #onUse(use: Value, used: Value, pointee: Pointee): void {
-    const { pointsTo } = this;
-    const { op, text } = use;
-    if (op === 'merge' || op === 'return' || op === 'list') pointsTo.add(use, pointee);
-    else if (!this.#isSettled && (op !== 'load' || pointee instanceof Instance))
-      this.#waiting.push([use, used, pointee]);
-    else if (op === 'load' || op === 'method') {
-      if (used !== use.first) return;
-      if (text !== undefined && use.form !== 'index') this.members.read(pointee, text, use);
-      else this.#index(use, pointee);
-    } else if (op === 'call') {
-      if (used === use.first) this.#call(use, pointee);
-      else if (
-        pointee instanceof Instance &&
-        (pointee.isClass || pointee.reach === 'rows') &&
-        GIVES_INSTANCES.test(nameOf(use.first))
-      )
-        pointsTo.add(use, this.classes.instance(pointee.of, 'rows'));
-    } else if (op === 'store') {
-      if (used === use.first && !this.#overloads(use, pointee, '__setitem__')) this.members.write(pointee, use);
-    } else if (op === 'record') {
-      if (pointee !== FOREIGN) pointsTo.add(use, use);
-      if (used.payload instanceof Fn && used.payload.self && !used.payload.owner) pointsTo.add(used.payload.self, use);
-    } else if (op === 'typed') {
-      if (pointee instanceof Library) pointsTo.add(use, pointee.result);
-      else if (pointee instanceof Instance) pointsTo.add(use, this.classes.instance(pointee.of, 'cone'));
-    } else if (op === 'element' || (op === 'join' && !(pointee instanceof Library))) pointsTo.add(use, pointee);
-  }
-
-  /** A Python class may define what `object[key]` does. */
-  #overloads(access: Value, object: Pointee, name: string): boolean {
-    if (access.form !== 'index' || !(object instanceof Instance) || this.classes.methods(object, name).length === 0)
-      return false;
-    if (this.#overloaded.has(access)) return true;
-    this.#overloaded.add(access);
-    const { at, fn, conditions, inputs, text } = access;
-    const key = text === undefined ? (inputs.at(-1) as Value) : new Value('constant', at, fn, [], text);
-    const method = new Value('method', at, fn, [access.first], name, conditions);
-    const call = new Value(
-      'call',
-      at,
-      fn,
-      [method, key, ...(access.op === 'store' ? inputs.slice(1, 2) : [])],
-      undefined,
-      conditions,
-    );
-    this.pointsTo.visit(method);
-    this.addCall(call);
-    this.pointsTo.link(call, access);
-    return true;
-  }
-
-  /** `object[key]` is a field of a record, and anything else is an item of the container that it stands for. */
-  #index(load: Value, pointee: Pointee): void {
-    const name = load.text !== undefined && !/^-?\d+$/.test(load.text) ? load.text : undefined;
-    if (this.#overloads(load, pointee, '__getitem__')) return;
-    if (pointee instanceof Value || pointee instanceof Module || (pointee instanceof Instance && isSelf(load.first))) {
-      if (name !== undefined) this.members.read(pointee, name, load);
-      else if (load.text === undefined) this.members.readAny(pointee, load);
-      if (!(pointee instanceof Value) || name !== undefined) return;
-    }
-    this.pointsTo.add(load, pointee);
-  }
-
-  #call(call: Value, callee: Pointee): void {
-    const { pointsTo, classes } = this;
-    if (callee instanceof Fn) {
-      if (!this.members.pickedByName.has(call.first))
-        this.connect({ call, fn: callee, isGuess: false, constructs: false });
-    } else if (callee instanceof Library) {
-      if (this.knowledge.summaries.has(callee.name)) this.#summarise(call, [callee]);
-      pointsTo.add(call, this.#givesData(call, callee) ? FOREIGN : callee.result);
-      // A library's wrapper still runs the function that it is given.
-      const wrapped = call.first.op !== 'method' && call.form !== 'decorator' ? argumentOf(call, 0) : undefined;
-      if (wrapped && callee.library !== 'global')
-        pointsTo.watch(wrapped, (each) => each instanceof Fn && pointsTo.add(call, each));
-    } else if (callee instanceof Setter) {
-      const given = argumentOf(call, 0);
-      const updater = given?.payload instanceof Fn ? given.payload : undefined;
-      if (given) pointsTo.link(updater?.returned ?? given, callee.sets);
-      if (updater?.parameters[0]) pointsTo.link(callee.sets, updater.parameters[0].value);
-    } else if (callee instanceof Module) this.imports.export(callee, 'default', call.first);
-    else if (callee instanceof Value) pointsTo.add(call, callee);
-    else if (callee instanceof Instance && callee.isClass) this.#construct(call, callee);
-    else if (callee instanceof Instance && callee.reach === 'rows') pointsTo.add(call, callee);
-    else if (callee instanceof Instance) {
-      const methods = classes.methods(callee, '__call__');
-      for (const fn of methods) this.connect({ call, fn, isGuess: false, constructs: false });
-      // An annotation such as `Type[Tool]` does not tell a class from its instances.
-      if (methods.length === 0 && callee.reach === 'cone' && !isSelf(call.first)) this.#construct(call, callee);
-    }
-  }
-
-  /** What a request or a query returns is data, and no longer an object of that library. */
-  #givesData(call: Value, callee: Library): boolean {
-    const { sinks, sources } = this.knowledge;
-    if (/^[A-Z]|^create$|^$/.test(callee.name) || !(sinks.has(callee.name) || sources.has(callee.name))) return false;
-    const written = this.#asWritten(call, [callee]);
-    return sinks.match(written).length > 0 || sources.match(written).some(({ kind }) => kind === 'llm');
-  }
-
-  #construct(call: Value, made: Instance): void {
-    const { pointsTo, classes } = this;
-    if (this.constructed.get(call)?.includes(made.of)) return;
-    appendTo(this.constructed, call, made.of);
-    pointsTo.add(call, classes.instance(made.of, made.reach));
-    const constructors = classes.methods(made, call.module.language === 'python' ? '__init__' : 'constructor');
-    for (const fn of constructors) this.connect({ call, fn, isGuess: false, constructs: true });
-    for (const [index, name] of call.keys?.entries() ?? [])
-      if (name && classes.declares(made.of, name))
-        pointsTo.include(call.inputs[index] as Value, classes.written(made.of, name));
   }
 
   connect(target: Target, passesPointees = true): void {
@@ -341,7 +223,7 @@ export class CallGraph {
     return this.pointsTo.of(value).filter((pointee) => pointee instanceof Fn);
   }
 
-  #asWritten(call: Value, known: readonly Library[]): Callee {
+  asWritten(call: Value, known: readonly Library[]): Callee {
     const { first: callee, module } = call;
     const object = callee.op === 'method' || callee.op === 'load' ? callee.first : undefined;
     const variable = object?.op === 'call' ? object.text : undefined;
@@ -365,6 +247,6 @@ export class CallGraph {
       .filter((each): each is Library => each instanceof Library && each.library !== '');
     const name = !evenIfOwn && this.isOwn(call) ? '' : nameOf(call.first);
     if (!(name && index.has(name)) && !known.some((each) => index.has(each.name))) return [];
-    return index.match({ ...this.#asWritten(call, known), name: name || '\0' });
+    return index.match({ ...this.asWritten(call, known), name: name || '\0' });
   }
 }

@@ -76,7 +76,7 @@ export function suspectedTools({ graph, constants, sources, handlers, llmCalls, 
     for (const fn of module.functions) {
       // A server that reads the protocol's messages itself.
       const sent = speaksMcp ? [...fieldsIn([fn])].filter((field) => keyOf(field) === 'arguments') : [];
-      if (sent.length > 0) found.push({ fn, name: fn.name ?? 'tools/call', given: sent, mustRun: false });
+      if (sent.length > 0) found.push({ fn, name: 'any tool', given: sent, mustRun: false });
       // A page may hand the LLM's code on to a route that runs it.
       const posted =
         routes.has(fn) && users.length > 0 ? [...fieldsIn([fn])].filter((field) => CODE.test(keyOf(field) ?? '')) : [];

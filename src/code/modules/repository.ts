@@ -13,6 +13,8 @@ const MAX_NOTEBOOK_BYTES = 32 * 1024 * 1024;
 
 export const sizeLimitOf = (path: string): number => (path.endsWith('.ipynb') ? MAX_NOTEBOOK_BYTES : MAX_SOURCE_BYTES);
 
+const WORKSPACE = /^(?:[^/]+\/)?(?:packages|libs)\/[^/]+(?=\/)/;
+
 export const parentOf = (path: string): string => path.slice(0, Math.max(path.lastIndexOf('/'), 0));
 const IRREGULAR = /(?:^|\/)\.{0,2}(?:\/|$)/;
 
@@ -45,6 +47,7 @@ export class Repository {
   readonly #listings = new Map<string, Map<string, string>>();
   readonly #files = new Map<string, SourceFile | undefined>();
   readonly #json = new Map<string, unknown>();
+  #workspaces: string[] | undefined;
   #foldersByName: Map<string, string[]> | undefined;
 
   constructor(folder: Folder, paths: readonly string[], isFramework: (library: string) => boolean) {
@@ -102,6 +105,12 @@ export class Repository {
   mayExport(path: string, name: string): boolean {
     const text = this.read(path)?.text ?? '';
     return text.includes(name) || /(?:export|import) \*/.test(text);
+  }
+
+  /** The folders in which a monorepo usually keeps its packages. */
+  workspaces(): string[] {
+    this.#workspaces ??= [...new Set(this.#paths.flatMap((path) => WORKSPACE.exec(path)?.[0] ?? []))];
+    return this.#workspaces;
   }
 
   /** The folders of this name that hold source files. */

@@ -3,6 +3,9 @@ import { isSourcePath } from '../languages.ts';
 import { ancestorsOf, joinPath, parentOf, type Repository } from './repository.ts';
 
 const EXTENSIONS = ['.ts', '.tsx', '.mts', '.cts', '.js', '.jsx', '.mjs', '.cjs', '.vue'];
+const CONFIGS = ['tsconfig', 'jsconfig', 'tsconfig.app', 'tsconfig.web', 'tsconfig.node', 'tsconfig.base'].map(
+  (name) => `${name}.json`,
+);
 const MAX_EXTENDS = 8;
 
 function fileAt(repository: Repository, path: string): string | undefined {
@@ -44,6 +47,7 @@ function mapped(patterns: unknown, base: string, specifier: string): string[] {
 
 function configured(repository: Repository, path: string, specifier: string, depth = 0): string[] {
   const config = repository.json(path);
+  if (config === undefined) return [];
   const [options, folder] = [at(config, 'compilerOptions'), parentOf(path)];
   const baseUrl = at(options, 'baseUrl');
   const base = typeof baseUrl === 'string' ? joinPath(folder, baseUrl) : folder;
@@ -57,10 +61,10 @@ function configured(repository: Repository, path: string, specifier: string, dep
   ];
 }
 
-/** A package of the same repository, in a folder named like it. Its built files stand for their sources. */
+/** A package of the same repository, in a folder named like it or in a usual place for packages. Its built files stand for their sources. */
 function inWorkspace(repository: Repository, specifier: string): string[] {
   const [, name = '', last = '', inner = ''] = /^((?:@[^/]+\/)?([^/]+))(.*)$/.exec(specifier) ?? [];
-  return repository.foldersNamed(last).flatMap((folder) => {
+  return [...new Set([...repository.foldersNamed(last), ...repository.workspaces()])].flatMap((folder) => {
     const manifest = repository.json(`${folder}/package.json`);
     if (at(manifest, 'name') !== name) return [];
     const main = inner ? [] : targetsIn(at(manifest, 'main')).map((target) => joinPath(folder, target));
@@ -74,12 +78,10 @@ function inWorkspace(repository: Repository, specifier: string): string[] {
 export function resolveScript(repository: Repository, importer: string, specifier: string): string | undefined {
   if (specifier.startsWith('.')) return fileAt(repository, joinPath(parentOf(importer), specifier));
   if (specifier.startsWith('node:') || repository.isFramework(specifier)) return undefined;
-  const alias = /^[@~$#]\/(.*)/.exec(specifier)?.[1];
+  const alias = /^(?:[@~$#]\/|\$(?=lib\b)|(?=src\/))(.*)/.exec(specifier)?.[1];
   for (const folder of ancestorsOf(importer)) {
     const found = firstFile(repository, [
-      ...['tsconfig.json', 'jsconfig.json'].flatMap((name) =>
-        configured(repository, joinPath(folder, name), specifier),
-      ),
+      ...CONFIGS.flatMap((name) => configured(repository, joinPath(folder, name), specifier)),
       ...(specifier.startsWith('#')
         ? mapped(at(repository.json(joinPath(folder, 'package.json')), 'imports'), folder, specifier)
         : []),

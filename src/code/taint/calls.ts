@@ -3,10 +3,10 @@ import { Library } from '../calls/pointees.ts';
 import { keyOf, select } from '../calls/summaries.ts';
 import { argumentOf, FIELDS, Fn, ITEMS, KEY, nameOf, receiverOf, type Value } from '../flow/graph.ts';
 import type { Program } from '../program.ts';
-import { GUESSED, SAFE, SAFE_FOR, SPLIT, safeFor } from './marks.ts';
+import { GUESSED, SAFE } from './marks.ts';
 import { marksAfter, textsBefore } from './pasting.ts';
 import { ANY, CONTENT, type Path, SERIALISED } from './paths.ts';
-import { safeAfterReplace } from './patterns.ts';
+import { marksOfCall } from './sanitisers.ts';
 import type { Fact, Solver } from './solver.ts';
 import type { Policy } from './transfer.ts';
 
@@ -37,11 +37,7 @@ export class CallTransfer {
     let behaviour = this.#behaviours.get(call);
     if (!behaviour) {
       const { graph, sinks } = this.#program;
-      const cleared = graph
-        .rows(graph.knowledge.sanitisers, call)
-        .filter(({ unless, library = [] }) => !unless || !this.#isTurnedOn(unless, library, call))
-        .map(({ clears = [] }) => (clears === 'all' ? SAFE : safeFor(clears)));
-      const marks = cleared.reduce((all, each) => all | each, this.#replaced(call));
+      const marks = marksOfCall(this.#program, call);
       const reads = graph
         .rows(graph.knowledge.sources, call)
         .some(({ kind, gives }) => kind !== 'llm' && kind !== 'agent' && !gives);
@@ -57,41 +53,6 @@ export class CallTransfer {
       this.#behaviours.set(call, behaviour);
     }
     return behaviour;
-  }
-
-  /** Whether a file turns an option on. One that does not import the library may have its object from any other. */
-  #isTurnedOn(option: string, library: string[], call: Value): boolean {
-    const { graph } = this.#program;
-    const setsIt = ({ keys, inputs }: Value): boolean => inputs[keys?.indexOf(option) ?? -1]?.payload === true;
-    const isMadeHere = call.module.externals.some(({ payload }) => library.includes(payload as string));
-    return (isMadeHere ? [call.module] : graph.modules).some(({ records }) => records.some(setsIt));
-  }
-
-  #replaced(call: Value): number {
-    const name = nameOf(call.first);
-    // Pasted into a program, JSON is a literal.
-    if (/^(?:dumps|stringify)$/.test(name))
-      return call.uses.length > 0 &&
-        call.uses.every(({ op }) => op === 'join') &&
-        /\w[(=]/.test(call.uses[0]?.inputs.map(({ text }) => text).join('') ?? '')
-        ? SAFE_FOR.code
-        : 0;
-    if (name === 'split') return SPLIT | (argumentOf(call, 0)?.text === "'" ? SAFE_FOR.sql : 0);
-    if (!/^(?:replace|replaceAll|sub)$/.test(name)) return 0;
-    const { constants } = this.#program;
-    const isCompiled = name === 'sub' && call.inputs.length === 3;
-    const [pattern = ''] = constants.of(isCompiled ? receiverOf(call) : argumentOf(call, 0));
-    const [replacement = ''] = constants.of(argumentOf(call, isCompiled ? 0 : 1));
-    const replacesAll =
-      call.module.language === 'python' || name === 'replaceAll' || /^\/.*\/[a-z]*g[a-z]*$/s.test(pattern);
-    const earlier: string[] = [];
-    for (
-      let link = receiverOf(call);
-      link?.op === 'call' && /^replace/.test(nameOf(link.first));
-      link = receiverOf(link)
-    )
-      earlier.push(constants.of(argumentOf(link, 0))[0] as string);
-    return replacesAll ? safeAfterReplace(pattern, replacement, earlier) : 0;
   }
 
   /** Follows text into the program's own functions. True when the call is known to reach nothing else. */
@@ -176,7 +137,8 @@ export class CallTransfer {
     const object = receiverOf(call);
     if (!object || !/^(?:(?:safeP|p)arse(?:Async|_obj|_raw)?|model_validate\w*|validate)$/.test(nameOf(call.first)))
       return whole;
-    if (path.isWhole) return schemas.pathOf(object);
+    if (path.isWhole || (path.key === ANY && path.isDirect)) return schemas.pathOf(object);
+    if (schemas.pathOf(object)?.closed?.has(path.key as string)) return undefined;
     return nameOf(call.first).startsWith('safe') ? path.under('data') : path;
   }
 

@@ -49,6 +49,8 @@ const WEAKNESSES: Partial<Record<Sink['use'], Weakness>> = {
   html: { name: 'cross-site scripting', cwe: 'CWE-79' },
 };
 
+/** Each function on a way may lose track of which field holds the text, so a way through more than these is not certain. */
+const MAX_SURE_FUNCTIONS = 14;
 const IN_STATEMENT =
   /\b(?:select|insert|update|delete|from|where|set|values|table|index|pragma|describe|show|match|create|drop|alter|order|limit|and|or|like|use|call)\b/i;
 const BEFORE_STATEMENT = /(?:explain(?: \w+| \([^)]*\))*|;|\b(?:from|as) \(|\bas)\s*$/i;
@@ -90,7 +92,10 @@ export function effectOf(program: Program, { root, steps, sink, marks }: Witness
     access: use === 'file' ? accessOf(program, sink) : undefined,
     weakness: paste || use === 'html' || use === 'query' ? WEAKNESSES[use] : undefined,
     isConnected: (marks & GUESSED) === 0,
-    isGuess: (marks & (GUESSED | UNSURE)) !== 0 || (use === 'program' && (marks & (OPTIONS | INTERPRETED)) === OPTIONS),
+    isGuess:
+      (marks & (GUESSED | UNSURE)) !== 0 ||
+      new Set(lines.map(({ fn }) => fn)).size > MAX_SURE_FUNCTIONS ||
+      (use === 'program' && (marks & (OPTIONS | INTERPRETED)) === OPTIONS),
     isConfirmed: (marks & CONFIRMED) !== 0,
   };
 }

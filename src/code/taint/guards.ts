@@ -250,7 +250,9 @@ export class Guards {
     }
     if (prefixes.every((each) => /^https?:\/\/[^/]+\//.test(each)))
       return isSame(text, subject.value) ? SAFE_FOR.fetch : 0;
-    return !leadsOut && !prefixes.includes('/') && this.#isResolvedFrom(text, subject) ? SAFE_FOR.file : 0;
+    return !leadsOut && prefixes.some((each) => each !== '/') && this.#isResolvedFrom(text, subject)
+      ? SAFE_FOR.file
+      : 0;
   }
 
   #afterMatch(call: Value, name: string, matched: boolean, subject: Subject): number {

@@ -2,6 +2,7 @@ import type { CallGraph } from '../calls/call-graph.ts';
 import type { Constants } from '../calls/constants.ts';
 import { select } from '../calls/summaries.ts';
 import { argumentOf, compose, nameOf, receiverOf, Value } from '../flow/graph.ts';
+import { UNSURE } from './marks.ts';
 import type { Sinks } from './sinks.ts';
 
 const NAME = '["`\\[]?(?:\\w+\\.)?(\\w+)["`\\]]?';
@@ -23,6 +24,8 @@ export class Stores {
   readonly #sinks: Sinks;
   readonly #cells = new Map<string, Value>();
   readonly #queries = new Set<Value>();
+  /** For the hops of the statement that is being read. */
+  #marks = 0;
 
   constructor(graph: CallGraph, constants: Constants, sinks: Sinks) {
     this.#graph = graph;
@@ -43,7 +46,7 @@ export class Stores {
   /** Each end of a store is a line of the trace. */
   #hop(from: Value, to: Value, call: Value): void {
     const hop = new Value('merge', call.at, call.fn, []);
-    this.#graph.hops.set(hop, 0);
+    this.#graph.hops.set(hop, this.#marks);
     this.#graph.pointsTo.link(from, hop);
     this.#graph.pointsTo.link(hop, to);
   }
@@ -112,10 +115,14 @@ export class Stores {
           ? statement.inputs.filter(({ op }) => op !== 'constant')
           : run.inputs.slice(run === call ? 2 : 1);
       this.#noteQuery(run, given);
-      for (const text of this.#constants.of(statement)) {
+      const texts = this.#constants.of(statement);
+      // A helper that runs its callers' statements does not give one caller's rows to the next.
+      this.#marks = texts.length > 1 ? UNSURE : 0;
+      for (const text of texts) {
         this.#save(run, text, given.length === 1 && given[0]?.op === 'list' ? given[0].inputs : given);
         for (const result of [run, ...fetches.flatMap(({ uses }) => uses)]) this.#load(result, text);
       }
+      this.#marks = 0;
     }
   }
 

@@ -1,10 +1,9 @@
 import { posix } from 'node:path';
+import { EXAMPLE_FOLDER } from '../../files/example-folders.ts';
 import type { Folder } from '../../files/folder.ts';
 import { escapeRegExp } from '../../guards/escape.ts';
 import { type Project, textOf } from './project.ts';
 
-const EXAMPLE_FOLDER =
-  /^(?:.*?\/)??(?:_?(?:code[_-]?)?(?:examples?|samples?)|demos?|cookbooks?|tutorials?|docs?|docs_src|snippets|notebooks|benchmarks?)\//i;
 const NESTED_WORKFLOW = /^(.+)\/\.github\/workflows\/[^/]+$/;
 /** A framework serves these by their place, whatever the folders on the way are called. */
 export const SERVED_FILE =

@@ -107,7 +107,9 @@ export function findBody(machine: Machine, tool: Tool, user: Module): Value | un
     [...machine.modules.loaded.values()].filter(
       ({ file, dispatch }) =>
         (dispatch.has(tool.name) || file.text.includes(` ${tool.name}(`)) &&
-        (folders.includes(parentOf(file.path)) || (dispatch.has(tool.name) && mentions(user, file.path))) &&
+        (folders.includes(parentOf(file.path)) ||
+          (dispatch.has(tool.name) &&
+            (mentions(user, file.path) || /CallToolRequest|call_tool\(\)/.test(file.text)))) &&
         !file.text.includes('.create('),
     );
   return bodyIn(near, tool) ?? (tool.declaredOnly ? undefined : bodyIn(beside(), tool));

@@ -1,6 +1,7 @@
 import type { Origin } from '../../../code/taint/origins.ts';
 import type { Span } from '../../../core/errors.ts';
 import type { Source } from '../../../core/model/schema.ts';
+import { EXAMPLE_FOLDER } from '../../../files/example-folders.ts';
 import { idPart } from '../../elements/tools.ts';
 import type { Facts } from '../../facts.ts';
 import type { Data } from '../parts.ts';
@@ -45,8 +46,8 @@ export const isOpenCaller = ({ kind, isSignedIn, isGuess }: Inflow): boolean =>
 
 /** Where a trace starts: the surest text from the widest circle. */
 export function originOf(inflows: readonly Inflow[]): Span | undefined {
-  const weightOf = ({ isGuess, isSignedIn }: Inflow): number =>
-    Number(isGuess === true) * 2 + Number(isSignedIn === true);
+  const weightOf = ({ isGuess, isSignedIn, span }: Inflow): number =>
+    Number(isGuess === true) * 4 + Number(EXAMPLE_FOLDER.test(span.file)) * 2 + Number(isSignedIn === true);
   const outside = inflows.filter((inflow) => steers(inflow) && inflow.kind !== 'caller' && inflow.kind !== 'client');
   return outside.toSorted((one, other) => weightOf(one) - weightOf(other))[0]?.span;
 }

@@ -3,6 +3,7 @@ import type { Effect } from '../../../code/taint/effects.ts';
 import type { Sink } from '../../../code/taint/sinks.ts';
 import type { Span } from '../../../core/errors.ts';
 import type { Detail, TraceStep } from '../../../core/model/details.ts';
+import { EXAMPLE_FOLDER } from '../../../files/example-folders.ts';
 import { remediesFor } from './remedies.ts';
 
 /** Past this many, further dangerous calls are listed without the steps that lead to them. */
@@ -13,9 +14,10 @@ export const stepAt = (role: TraceStep['role'], { file, line }: Span): TraceStep
 
 const RANKS = ['exec', 'sql', 'html', 'file', 'fetch', 'send', 'image', 'state'];
 
-/** The one that a reader should see first: a sure one, then a bug, the worst kind, and the shortest way. */
+/** The one that a reader should see first: a sure one, then one in product code, a bug, the worst kind, and the shortest way. */
 const weightOf = ({ isGuess, weakness, kind, sink, steps }: Effect): number =>
-  Number(isGuess) * 1e6 +
+  Number(isGuess) * 1e7 +
+  Number(EXAMPLE_FOLDER.test(sink.site.module.file.path)) * 1e6 +
   Number(!weakness) * 1e5 +
   Number(sink.row.contained === true) * 1e4 +
   RANKS.indexOf(kind) * 1e3 +

@@ -10,7 +10,7 @@ import { frameworksIn } from '../select.ts';
 import type { Link } from './link.ts';
 import { spanAt } from './traces.ts';
 
-const MAY_ASK = /^a?(?:chat|complet|invoke|ask|predict|run$|generate$|stream$)/i;
+const MAY_ASK = /^a?(?:chat|complet|invoke|ask|predict|run$|generate$|stream$)/;
 const NO_CHAT = /image|audio|embed|moderat|speech|transcri/i;
 const MAX_LISTED = 8;
 

@@ -44,3 +44,28 @@ export class DullFunctions {
     return origins.size > 0 || originsOf(result).size > 0 ? either([result, data(call.at, origins)]) : result;
   }
 }
+
+// Past these, calls are no longer followed from one starting point. The functions are then read on their own.
+const FOLLOW_STEPS = { plain: 4000, inTool: 30_000, withFramework: 100_000 };
+/** With each such number of steps in all, those limits shrink, so that the whole stays near linear. */
+const STEPS_PER_SHRINKING = 500_000;
+/** Outside tools they shrink far sooner by the steps from starting points that led to no new agent, tool or run. */
+const IDLE_STEPS_PER_SHRINKING = 40_000;
+const FEW_STEPS = 1000;
+
+/** How many steps may be taken from one starting point. */
+export class Budget {
+  #steps = 0;
+  #idleSteps = 0;
+
+  spend(steps: number, isIdle: boolean): void {
+    this.#steps += steps;
+    if (isIdle && steps > FEW_STEPS) this.#idleSteps += steps;
+  }
+
+  /** `hasTools` says that the call is given a tool or an agent. */
+  allowed(kind: keyof typeof FOLLOW_STEPS, hasTools: boolean): number {
+    const idle = kind === 'inTool' || hasTools ? 0 : this.#idleSteps / IDLE_STEPS_PER_SHRINKING;
+    return FOLLOW_STEPS[kind] / (1 + this.#steps / STEPS_PER_SHRINKING + idle) ** 2;
+  }
+}

@@ -2,7 +2,7 @@ import type { Handler } from '../../../code/entries/handlers.ts';
 import type { FunctionNode, Node } from '../../../code/syntax/ir.ts';
 import { remembered } from '../../../core/collections.ts';
 import { type Act, type Agent, agentsIn, type Channel, type Runnable } from '../parts.ts';
-import { carriesFrameworkPart, DullFunctions } from './economy.ts';
+import { Budget, carriesFrameworkPart, DullFunctions } from './economy.ts';
 import { withoutSecrets } from './environment.ts';
 import { evaluate } from './expressions.ts';
 import type { Frame, Running } from './frame.ts';
@@ -31,18 +31,11 @@ import {
 } from './values.ts';
 
 const MAX_STEPS = 5_000_000;
-// Past these, calls are no longer followed from one starting point. The functions are then read on their own.
-const FOLLOW_STEPS = { plain: 4000, inTool: 30_000, withFramework: 100_000 };
-/** With each such number of steps in all, those limits shrink, so that the whole stays near linear. */
-const STEPS_PER_SHRINKING = 500_000;
-/** Outside tools they shrink far sooner by the steps from starting points that led to no new agent, tool or run. */
-const IDLE_STEPS_PER_SHRINKING = 40_000;
 const MAX_CALL_DEPTH = 24;
 const MAX_NESTING = 900;
 // A helper that is called over and over from deep inside is read this often from each starting point.
 const MAX_REPEATS = 12;
 const SHALLOW = 2;
-const FEW_STEPS = 1000;
 /** What a tool logs or measures is housekeeping. */
 const REPORTS =
   /(?:^|\/)_?(?:log|logger|logging|telemetry|tracing|metrics|sentry|posthog)(?:\/index|\/__init__)?\.\w+$/;
@@ -79,8 +72,7 @@ export class Machine {
   readonly #handlersBySite: Map<string, Handler>;
   readonly #notable: Set<string>;
   #nesting = 0;
-  #totalSteps = 0;
-  #idleSteps = 0;
+  readonly #budget = new Budget();
   /** The calls at which a framework was seen to make or run something. */
   readonly #frameworkSites = new Set<string>();
 
@@ -113,9 +105,7 @@ export class Machine {
     try {
       return work();
     } finally {
-      this.#totalSteps += this.frame.steps;
-      if (!frame.inTool && this.frame.steps > FEW_STEPS && this.#frameworkSites.size === known)
-        this.#idleSteps += this.frame.steps;
+      this.#budget.spend(this.frame.steps, !frame.inTool && this.#frameworkSites.size === known);
       this.frame = outer;
     }
   }
@@ -229,10 +219,8 @@ export class Machine {
       this.#makers.has(node) ||
       (closure.scope.module.usesFramework && !this.called.has(node)) ||
       this.isNotable(closure);
-    const allowed = FOLLOW_STEPS[inTool ? 'inTool' : isPromising ? 'withFramework' : 'plain'];
-    const idle = inTool || carries ? 0 : this.#idleSteps / IDLE_STEPS_PER_SHRINKING;
-    const isSpent =
-      steps > allowed / (1 + this.#totalSteps / STEPS_PER_SHRINKING + idle) ** 2 && stack.length >= SHALLOW;
+    const allowed = this.#budget.allowed(inTool ? 'inTool' : isPromising ? 'withFramework' : 'plain', carries);
+    const isSpent = steps > allowed && stack.length >= SHALLOW;
     if (isSpent || stack.length >= MAX_CALL_DEPTH) {
       this.events++;
       return inTool ? this.#cut(call.at) : opaque(call.at, '', 'result', originsOfCall(call));

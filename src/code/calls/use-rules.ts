@@ -1,0 +1,142 @@
+import { appendTo } from '../../core/collections.ts';
+import { argumentOf, Fn, Module, nameOf, Value } from '../flow/graph.ts';
+import type { CallGraph } from './call-graph.ts';
+import { isSelf } from './members.ts';
+import { FOREIGN, Instance, Library, type Pointee, Setter } from './pointees.ts';
+
+// Given a class, these give its instances: an ORM's query, or a container of services.
+const GIVES_INSTANCES = /^(?:query|select|get|resolve|inject|getRepository|get_object_or_404|execute|exec|scalars?)$/;
+
+/** What it means for each use of a value that the value may be a certain thing. */
+export class UseRules {
+  /** The class hierarchy is known. Until then no field of an instance can be read. */
+  isSettled = false;
+  readonly #graph: CallGraph;
+  readonly #waiting: [Value, Value, Pointee][] = [];
+  readonly #overloaded = new Set<Value>();
+
+  constructor(graph: CallGraph) {
+    this.#graph = graph;
+  }
+
+  applyWaiting(): void {
+    for (const waiting of this.#waiting.splice(0)) this.apply(...waiting);
+  }
+
+  apply(use: Value, used: Value, pointee: Pointee): void {
+    const { pointsTo } = this.#graph;
+    const { op, text } = use;
+    if (op === 'merge' || op === 'return' || op === 'list') pointsTo.add(use, pointee);
+    else if (!this.isSettled && (op !== 'load' || pointee instanceof Instance))
+      this.#waiting.push([use, used, pointee]);
+    else if (op === 'load' || op === 'method') {
+      if (used !== use.first) return;
+      if (text !== undefined && use.form !== 'index') this.#graph.members.read(pointee, text, use);
+      else this.#index(use, pointee);
+    } else if (op === 'call') {
+      if (used === use.first) this.#call(use, pointee);
+      else if (
+        pointee instanceof Instance &&
+        (pointee.isClass || pointee.reach === 'rows') &&
+        GIVES_INSTANCES.test(nameOf(use.first))
+      )
+        pointsTo.add(use, this.#graph.classes.instance(pointee.of, 'rows'));
+    } else if (op === 'store') {
+      if (used === use.first && !this.#overloads(use, pointee, '__setitem__')) this.#graph.members.write(pointee, use);
+    } else if (op === 'record') {
+      if (pointee !== FOREIGN) pointsTo.add(use, use);
+      if (used.payload instanceof Fn && used.payload.self && !used.payload.owner) pointsTo.add(used.payload.self, use);
+    } else if (op === 'typed') {
+      if (pointee instanceof Library) pointsTo.add(use, pointee.result);
+      else if (pointee instanceof Instance) pointsTo.add(use, this.#graph.classes.instance(pointee.of, 'cone'));
+    } else if (op === 'element' || (op === 'join' && !(pointee instanceof Library))) pointsTo.add(use, pointee);
+  }
+
+  /** A Python class may define what `object[key]` does. */
+  #overloads(access: Value, object: Pointee, name: string): boolean {
+    if (
+      access.form !== 'index' ||
+      !(object instanceof Instance) ||
+      this.#graph.classes.methods(object, name).length === 0
+    )
+      return false;
+    if (this.#overloaded.has(access)) return true;
+    this.#overloaded.add(access);
+    const { at, fn, conditions, inputs, text } = access;
+    const key = text === undefined ? (inputs.at(-1) as Value) : new Value('constant', at, fn, [], text);
+    const method = new Value('method', at, fn, [access.first], name, conditions);
+    const call = new Value(
+      'call',
+      at,
+      fn,
+      [method, key, ...(access.op === 'store' ? inputs.slice(1, 2) : [])],
+      undefined,
+      conditions,
+    );
+    this.#graph.pointsTo.visit(method);
+    this.#graph.addCall(call);
+    this.#graph.pointsTo.link(call, access);
+    return true;
+  }
+
+  /** `object[key]` is a field of a record, and anything else is an item of the container that it stands for. */
+  #index(load: Value, pointee: Pointee): void {
+    const name = load.text !== undefined && !/^-?\d+$/.test(load.text) ? load.text : undefined;
+    if (this.#overloads(load, pointee, '__getitem__')) return;
+    if (pointee instanceof Value || pointee instanceof Module || (pointee instanceof Instance && isSelf(load.first))) {
+      if (name !== undefined) this.#graph.members.read(pointee, name, load);
+      else if (load.text === undefined) this.#graph.members.readAny(pointee, load);
+      if (!(pointee instanceof Value) || name !== undefined) return;
+    }
+    this.#graph.pointsTo.add(load, pointee);
+  }
+
+  #call(call: Value, callee: Pointee): void {
+    const { pointsTo, classes } = this.#graph;
+    if (callee instanceof Fn) {
+      if (!this.#graph.members.pickedByName.has(call.first))
+        this.#graph.connect({ call, fn: callee, isGuess: false, constructs: false });
+    } else if (callee instanceof Library) {
+      if (this.#graph.knowledge.summaries.has(callee.name)) this.#graph.summarise(call, [callee]);
+      pointsTo.add(call, this.#givesData(call, callee) ? FOREIGN : callee.result);
+      // A library's wrapper still runs the function that it is given.
+      const wrapped = call.first.op !== 'method' && call.form !== 'decorator' ? argumentOf(call, 0) : undefined;
+      if (wrapped && callee.library !== 'global')
+        pointsTo.watch(wrapped, (each) => each instanceof Fn && pointsTo.add(call, each));
+    } else if (callee instanceof Setter) {
+      const given = argumentOf(call, 0);
+      const updater = given?.payload instanceof Fn ? given.payload : undefined;
+      if (given) pointsTo.link(updater?.returned ?? given, callee.sets);
+      if (updater?.parameters[0]) pointsTo.link(callee.sets, updater.parameters[0].value);
+    } else if (callee instanceof Module) this.#graph.imports.export(callee, 'default', call.first);
+    else if (callee instanceof Value) pointsTo.add(call, callee);
+    else if (callee instanceof Instance && callee.isClass) this.#construct(call, callee);
+    else if (callee instanceof Instance && callee.reach === 'rows') pointsTo.add(call, callee);
+    else if (callee instanceof Instance) {
+      const methods = classes.methods(callee, '__call__');
+      for (const fn of methods) this.#graph.connect({ call, fn, isGuess: false, constructs: false });
+      // An annotation such as `Type[Tool]` does not tell a class from its instances.
+      if (methods.length === 0 && callee.reach === 'cone' && !isSelf(call.first)) this.#construct(call, callee);
+    }
+  }
+
+  /** What a request or a query returns is data, and no longer an object of that library. */
+  #givesData(call: Value, callee: Library): boolean {
+    const { sinks, sources } = this.#graph.knowledge;
+    if (/^[A-Z]|^create$|^$/.test(callee.name) || !(sinks.has(callee.name) || sources.has(callee.name))) return false;
+    const written = this.#graph.asWritten(call, [callee]);
+    return sinks.match(written).length > 0 || sources.match(written).some(({ kind }) => kind === 'llm');
+  }
+
+  #construct(call: Value, made: Instance): void {
+    const { pointsTo, classes } = this.#graph;
+    if (this.#graph.constructed.get(call)?.includes(made.of)) return;
+    appendTo(this.#graph.constructed, call, made.of);
+    pointsTo.add(call, classes.instance(made.of, made.reach));
+    const constructors = classes.methods(made, call.module.language === 'python' ? '__init__' : 'constructor');
+    for (const fn of constructors) this.#graph.connect({ call, fn, isGuess: false, constructs: true });
+    for (const [index, name] of call.keys?.entries() ?? [])
+      if (name && classes.declares(made.of, name))
+        pointsTo.include(call.inputs[index] as Value, classes.written(made.of, name));
+  }
+}
