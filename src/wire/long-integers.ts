@@ -4,6 +4,8 @@ import { randomUUID } from 'node:crypto';
 // string behind this mark, which no peer ever sees and so none can forge.
 const MARK = `integer-${randomUUID()}:`;
 const MARKED = new RegExp(`"${MARK}(-?\\d+)"`, 'g');
+/** Most processes never meet a long integer, and then need not search each message for the mark. */
+let hasMarked = false;
 
 function endOfString(json: string, start: number): number {
   for (let at = json.indexOf('"', start + 1); at >= 0; at = json.indexOf('"', at + 1)) {
@@ -25,6 +27,7 @@ export function markIntegers(json: string): string {
     else if (/^-?[1-9]\d{15,}$/.test(text) && !Number.isSafeInteger(Number(text))) {
       marked += `${json.slice(copied, match.index)}"${MARK}${text}"`;
       copied = token.lastIndex;
+      hasMarked = true;
     }
   }
   return marked + json.slice(copied);
@@ -32,11 +35,11 @@ export function markIntegers(json: string): string {
 
 /** For JSON text on its way out. */
 export const restoreIntegers = (json: string): string =>
-  json.includes(MARK) ? json.replace(MARKED, '$1').replaceAll(MARK, '') : json;
+  hasMarked && json.includes(MARK) ? json.replace(MARKED, '$1').replaceAll(MARK, '') : json;
 
 /** A parsed value with each long integer as a plain string of digits, or as the nearest number. */
 export function withoutMarks<T>(value: T, as: 'digits' | 'numbers'): T {
-  const json = JSON.stringify(value);
+  const json = hasMarked ? JSON.stringify(value) : undefined;
   if (!json?.includes(MARK)) return value;
   return JSON.parse(as === 'digits' ? json.replaceAll(MARK, '') : restoreIntegers(json));
 }

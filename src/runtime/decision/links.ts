@@ -43,27 +43,40 @@ function decodeOnce(text: string): string {
 
 const INVISIBLE = new UnicodePattern(String.raw`(?!\s)[\p{Default_Ignorable_Code_Point}\p{Cc}]|\ufeff`, 'gu');
 
+/** `includes` finds one character some fifty times as fast as a pattern does. */
+const anyOf =
+  (characters: string) =>
+  (text: string): boolean =>
+    [...characters].some((character) => text.includes(character));
+
+const hasEscape = anyOf('%&\\');
+const hasQuote = anyOf(`"'`);
+
 /** Ways to mask a link. Each has a quick sign that it may be there, since most texts use none and some are long. */
-const MASKS: [sign: RegExp, mask: RegExp, plain: string][] = [
-  [/[。·・∙•]/, /(?<=[\w-])[。·・∙•](?=[a-z]{2})/gi, '.'],
-  [/[\\<*~`]/, /\\(?=[.:@])|<!--[^<>]*-->|<\/?[a-z]{1,6}\/?>|[*~`]/gi, ''],
-  [/[[({<]/, / ?[[({<] ?(?:\.|dot) ?[\])}>] ?/gi, '.'],
-  [/[[({<]/, / ?[[({<] ?(?:@|at) ?[\])}>] ?/gi, '@'],
-  [/ dot |\.\s{0,3}[coixr]/, /(?<=\w)(?: dot |\s{1,3}\.\s{0,3}|\.\s{1,3})(?=(?:com|org|io|xyz|ru|cn)\b)/g, '.'],
-  [/ dot | \./i, /(?<=\w)(?: dot | \.)\s?(?=(?:com|net|org|io|co|info|dev|app|ai|example)\b)/gi, '.'],
+const MASKS: [sign: (text: string) => boolean, ...masks: [mask: RegExp, plain: string][]][] = [
+  [anyOf('。·・∙•'), [/(?<=[\w-])[。·・∙•](?=[a-z]{2})/gi, '.']],
+  [anyOf('\\<*~`'), [/\\(?=[.:@])|<!--[^<>]*-->|<\/?[a-z]{1,6}\/?>|[*~`]/gi, '']],
+  [anyOf('[({<'), [/ ?[[({<] ?(?:\.|dot) ?[\])}>] ?/gi, '.'], [/ ?[[({<] ?(?:@|at) ?[\])}>] ?/gi, '@']],
+  [
+    (text) => / [Dd][Oo][Tt] | \.|\.\s{0,3}[coixr]/.test(text),
+    [/(?<=\w)(?: dot |\s{1,3}\.\s{0,3}|\.\s{1,3})(?=(?:com|org|io|xyz|ru|cn)\b)/g, '.'],
+    [/(?<=\w)(?: dot | \.)\s?(?=(?:com|net|org|io|co|info|dev|app|ai|example)\b)/gi, '.'],
+  ],
 ];
 
 /** The text as a renderer, or a person who follows its hints, would read it. */
 function unmask(text: string): string {
   let decoded = text;
-  for (let round = 0; round < MAX_DECODINGS && /[%&\\]/.test(decoded); round++) decoded = decodeOnce(decoded);
+  for (let round = 0; round < MAX_DECODINGS && hasEscape(decoded); round++) decoded = decodeOnce(decoded);
   if (/[^ -~\t-\r]/.test(decoded)) decoded = INVISIBLE.replace(decoded.normalize('NFKC'), () => '');
-  return MASKS.reduce((seen, [sign, mask, plain]) => (sign.test(seen) ? seen.replace(mask, plain) : seen), decoded);
+  for (const [sign, ...masks] of MASKS)
+    if (sign(decoded)) for (const [mask, plain] of masks) decoded = decoded.replace(mask, plain);
+  return decoded;
 }
 
 /** The quoted values of attributes and styles that are links once their tabs and line breaks are dropped. */
 const brokenLinks = (text: string): string =>
-  (text.match(QUOTED_VALUE) ?? [])
+  ((hasQuote(text) && text.match(QUOTED_VALUE)) || [])
     .filter((value) => /[\t\n\r]/.test(value))
     .map((value) => value.replace(/^[^"']*["']\s*|[\t\n\r]/g, ''))
     .filter((value) => /^(?:[a-z]+:|[/\\]{2})/i.test(value))
