@@ -83,6 +83,7 @@ test('ordinary edits are left to the client, and protected or outside files are 
   const ordinary =
     'src/new.ts package.json docs/git/config.md .gitignore .github/CODEOWNERS app/routes/$id.tsx .env.example';
   const others = `.git/config sub/.git/config bare/HEAD src/.gitattributes .GitHub/workflows/ci.yml .vscode/tasks.json
+    .tool-versions .config/mise/config.toml .env.local .hg/hgrc cloudbuild.yaml .qwen/settings.json
     sub/.envrc .claude/skills/a/SKILL.md .husky/pre-commit CLAUDE.md node_modules/a/index.js ../x ~/.bashrc out/.bashrc
     out/../x dangling shared/envrc one.txt %2egit/config .git./config`;
   await check(hook, ordinary.split(' ').map(write), [...others.split(/\s+/).map(write), ['Write', {}]]);

@@ -10,26 +10,30 @@ const PROTECTED: [role: string, names: string][] = [
   [
     'a coding agent runs or obeys',
     `.claude .claude-plugin .codex .gemini .cursor .opencode .agents .windsurf .roo .kiro .continue .amazonq .clinerules
+     .qwen .trae .junie .augment .factory .kilocode .goosehints .windsurfrules
      .cursorrules .aider.conf.yml CLAUDE.md CLAUDE.local.md AGENTS.md AGENTS.override.md GEMINI.md
      .github/copilot-instructions.md .github/hooks .github/agents .github/skills`,
   ],
   [
     'git runs or obeys',
     `.git HEAD .gitattributes .gitmodules .gitconfig .lfsconfig .husky .githooks .pre-commit-config.y*ml lefthook*.y*ml
-     .lefthook* .lintstagedrc* lint-staged.config.*`,
+     .lefthook* .overcommit.yml .simple-git-hooks.* .lintstagedrc* lint-staged.config.*`,
   ],
   [
     'CI runs',
     `.github/workflows .github/actions .gitea .forgejo .gitlab-ci.yml .gitlab/ci .circleci .buildkite .travis.yml .drone.yml
-     .woodpecker* Jenkinsfile azure-pipelines.y*ml bitbucket-pipelines.yml`,
+     .woodpecker* Jenkinsfile azure-pipelines.y*ml bitbucket-pipelines.yml cloudbuild.y*ml buildspec.y*ml
+     appveyor.yml .appveyor.yml .semaphore .cirrus.yml`,
   ],
   [
     'an editor runs',
-    '.vscode .idea .zed .run .devcontainer .devcontainer.json *.code-workspace .exrc .nvimrc .nvim.lua .dir-locals.el',
+    `.vscode .idea .zed .run .devcontainer .devcontainer.json *.code-workspace .exrc .nvimrc .nvim.lua .dir-locals.el
+     .lazy.lua .vim .helix .gitpod.yml .replit`,
   ],
   [
     'a shell or a tool loads by itself',
     `.envrc .direnv .env mise.toml .mise.toml mise.local.toml .npmrc .yarnrc .yarnrc.yml .pnpmfile.cjs bunfig.toml .ripgreprc
+     .env.local .env.*.local .autoenv* .mise .config/mise .config/mise.toml .rtx.toml .tool-versions .hg .jj .sl
      .bashrc .bash_profile .profile .zshrc .zshenv .zprofile .ssh node_modules .venv site-packages`,
   ],
 ];
