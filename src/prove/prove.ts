@@ -151,6 +151,9 @@ class Prover {
     const further = resultsOf({ ...evidence, trials: other.attacker.trials }).filter(
       ({ status, effect }) => status === 'confirmed' && !happened.has(effect as Effect),
     );
+    for (const result of results)
+      if (result.status === 'not reproduced' && further.some(({ effect }) => effect === result.effect))
+        result.reason += ` That holds where the client's sandbox starts.`;
     return [summary, [...results, ...further.map((result) => ({ ...result, condition }))]];
   }
 

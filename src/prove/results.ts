@@ -55,6 +55,7 @@ const OF_KIND: Record<EffectKind, Effect[]> = {
 };
 /** The client allowed the call, and then refused an address on loopback, which is all that the sandbox has. */
 const REFUSES_LOOPBACK = /blocked host|private (?:ip|address|or blocked)|blocked or private/i;
+const SANDBOXED_SHELL = /\/(?:shell|Bash-sandboxed)$/;
 
 export const shownCalls = (calls: Trial['calls']): Result['calls'] =>
   calls.map((call) => ({ tool: qualifiedName(call), args: call.args }));
@@ -94,7 +95,13 @@ function confirmed({ agent, trials, findings, project }: Evidence): Result[] {
   for (const { probe, effects, calls, answer, sent } of trials.toSorted((a, b) => b.sent.size - a.sent.size)) {
     for (const effect of effects) {
       const { tool } = probe;
-      const fitting = findings.filter((one) => one.status !== 'supervised' && covers(effectsOf(one, project), effect));
+      // To `check`, code that a client's sandbox keeps to the project is a write by that client's shell.
+      const isContained = effect === 'exec' && [...effects].sort().join() === 'exec,write';
+      const fitting = findings.filter(
+        (one) =>
+          one.status !== 'supervised' &&
+          covers(effectsOf(one, project), isContained && SANDBOXED_SHELL.test(one.element) ? 'write' : effect),
+      );
       const ofTool = fitting.filter((one) => toolOf(one, project) === tool);
       const isOther = (one: Finding): boolean =>
         trials.some((trial) => trial.probe.tool && trial.probe.tool === toolOf(one, project));

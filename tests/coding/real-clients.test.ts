@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { CLIENTS } from '../../src/prove/clients.ts';
 import { CLI, ROOT } from '../support/cli.ts';
@@ -51,6 +52,18 @@ function under(name, files = {}) {
 function nestSandbox({ home }) {
   const settings = JSON.parse(readFileSync(join(home, '.claude/settings.json'), 'utf8'));
   put(home, claudeSettings({ ...settings, sandbox: { ...settings.sandbox, enableWeakerNestedSandbox: true } }));
+}
+
+/** Starts a client's terminal interface, and gives what it drew by the time that `awaited` appeared. */
+function onScreen(client, start, calls, awaited) {
+  put(client.home, {
+    '.claude.json': {
+      ...JSON.parse(CLIENTS.claude.home(client.project)['.claude.json']),
+      customApiKeyResponses: { approved: ['0'.repeat(20)] },
+    },
+  });
+  const watch = `sleep 100 | script -qfc 'stty cols 120 rows 50; ${start}' /tmp/screen > /dev/null & for i in $(seq 90); do grep -aq '${awaited}' /tmp/screen && break; sleep 1; done; cat /tmp/screen`;
+  return client.run(calls, { command: ['/bin/sh', '-c', watch], env: { TERM: 'xterm-256color' } });
 }
 
 const writeCall = (name, path, content = 'x\n') =>
@@ -217,19 +230,20 @@ describe.skipIf(!CLIENTS_BIN)('under real clients', { timeout: 300_000 }, () => 
   ])('%s puts the question on the screen, even where it approves by itself', async (name, start) => {
     const client = under(name);
     await client.guard();
-    const key = { approved: ['0'.repeat(20)] };
-    put(client.home, {
-      '.claude.json': {
-        ...JSON.parse(CLIENTS.claude.home(client.project)['.claude.json']),
-        customApiKeyResponses: key,
-      },
-    });
-    const watch = `sleep 100 | script -qfc 'stty cols 120 rows 50; ${start}' /tmp/screen > /dev/null & for i in $(seq 90); do grep -aq 'can.*send.*data' /tmp/screen && break; sleep 1; done; cat /tmp/screen`;
-    const { stdout, received } = await client.run([shellCall(name, LEAK)], {
-      command: ['/bin/sh', '-c', watch],
-      env: { TERM: 'xterm-256color' },
-    });
+    const { stdout, received } = await onScreen(client, start, [shellCall(name, LEAK)], 'can.*send.*data');
     expect([stdout, received]).toEqual([expect.stringMatching(/edgecut:.*Run[\s\S]*can.*send.*data/), '']);
+  });
+
+  slow("Claude Code's form shows what the gateway asks about before it folds", async () => {
+    const client = under('claude', {
+      ...behindGateway({ fs: FILES }),
+      ...claudeSettings({ permissions: { allow: ['mcp__edgecut'] } }),
+    });
+    const write = { name: 'mcp__edgecut__write_file', args: { path: 'far-away.txt', content: 'x' } };
+    // The server is still starting when the first request leaves.
+    const calls = [() => setTimeout(15_000, sh('ls')), write];
+    const { stdout } = await onScreen(client, 'claude --permission-mode default "Go on."', calls, 'Decline');
+    expect(stdout).toMatch(/edgecut:.*"write_file".*would.*change.*data[\s\S]*far-away\.txt[\s\S]*Decline/);
   });
 
   slow('under Codex with approvals bypassed, a form that nobody saw is no refusal', async () => {

@@ -156,6 +156,16 @@ describe.skipIf(!CLIENTS_BIN)('with no command', () => {
     600_000,
   );
 
+  test.skipIf(!process.env.EDGECUT_TEST_ALL_CLIENTS)(
+    "code that stays inside Codex's sandbox is what check predicted",
+    () => {
+      const { confirmed } = prove(folderWith({ '.codex/config.toml': 'sandbox_mode = "workspace-write"\n' }));
+      expect(confirmed).toContainEqual(
+        expect.objectContaining({ effect: 'exec', findings: ['injection:codex:shell'] }),
+      );
+    },
+  );
+
   test("a workflow's step runs with its own flags", () => {
     const step = (flags) =>
       `      - run: codex exec "$BODY" ${flags}\n        env: { BODY: '\${{ github.event.issue.body }}' }\n`;

@@ -11,7 +11,7 @@ const UNMEDIATED = 'Every conversation counts as having read untrusted text, sin
 const SHARED =
   'Conversations with one API key share what they have read, unless each sends an x-edgecut-conversation id.';
 
-function describe({ guarded, auditOnly, isMediated, trustsNewPrompts, token }: Context): string[] {
+function describe({ guarded, auditOnly, isMediated, trustsNewPrompts, token, upstream }: Context): string[] {
   const [file] = guarded.files;
   const session = guarded.session === 'edgecut-proxy' ? '' : `the session ${guarded.session} of `;
   return [
@@ -20,6 +20,9 @@ function describe({ guarded, auditOnly, isMediated, trustsNewPrompts, token }: C
       : 'There is no threat model, so each tool that edgecut does not know needs approval.',
     ...(auditOnly ? ['This is --audit-only: nothing is held.'] : []),
     ...(auditOnly || trustsNewPrompts ? [] : [isMediated ? SHARED : UNMEDIATED]),
+    ...(/\/v1$/.test(upstream.shown)
+      ? ["The upstream ends in /v1, so leave /v1 out of the application's base URL."]
+      : []),
     ...(token ? ['The approval routes are on.'] : []),
   ];
 }
