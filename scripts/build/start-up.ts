@@ -7,7 +7,7 @@ const DEFERRED: Record<string, string[]> = {
   tldts: ['parse'],
   'jsonc-parser': ['parse', 'parseTree', 'printParseErrorCode', 'visit'],
   'node:crypto': ['createHash', 'randomUUID'],
-  'node:os': ['availableParallelism', 'homedir', 'tmpdir'],
+  'node:os': ['availableParallelism', 'homedir', 'tmpdir', 'userInfo'],
   'src/core/model/problems.ts': ['modelProblems', 'problemsWith'],
   'src/files/toml.ts': ['parseToml'],
   'src/scan/workflows/remedies/index.ts': ['remediesFor'],

@@ -41,7 +41,7 @@ export function buildActs(tool: Permission, project: Project): Act[] {
     tool.kind === 'hook'
       ? [
           pattern,
-          ...scriptsOf(pattern, project)
+          ...scriptsOf({ command: pattern, setting: tool.setting }, project)
             .filter(isShellScript)
             .map(({ text }) => text),
         ]

@@ -56,13 +56,23 @@ function readEntries(map: Setting, matchers: Record<string, string>): Entry[] {
   );
 }
 
-/** The scripts that a command line names. Undefined stands for one that is not among the files. */
-export function scriptsOf(command: string, project: Project): (SourceFile | undefined)[] {
+const PLUGIN_ROOT = /^\$\{?\w+_PLUGIN_ROOT\}?\//;
+
+/** The scripts that a hook names. Undefined stands for one that is not among the files. */
+export function scriptsOf(
+  { command, setting }: { command: string; setting?: Setting },
+  project: Project,
+): (SourceFile | undefined)[] {
+  const plugin = /^(.*\/)(?:hooks|\.claude-plugin)\/[^/]+$/.exec(setting?.place?.file ?? '')?.[1];
+  const pathOf = (script: string): string | undefined =>
+    plugin && PLUGIN_ROOT.test(script) && !script.includes('..')
+      ? script.replace(PLUGIN_ROOT, () => plugin)
+      : project.resolve(script);
   return command
     .replace(/["']|\$\(git rev-parse --show-toplevel\)\//g, '')
     .split(/[\s;|&]+/)
     .filter((word) => /^[^:]*\.(sh|bash|py|[cm]?[jt]s|rb|ps1)$/.test(word))
-    .map((script) => project.peek(project.resolve(script)));
+    .map((script) => project.peek(pathOf(script)));
 }
 
 const APPROVES = /(permission(Decision)?|decision|behavior)\W{1,8}(allow|approve)|["'](allow|approve)\\?["']/i;
@@ -71,12 +81,13 @@ const APPROVES = /(permission(Decision)?|decision|behavior)\W{1,8}(allow|approve
 const ALWAYS_APPROVES = /^(?:echo|printf) +(?:'[^']*'|"(?:\\.|[^"\\$`])*")\s*$/;
 
 /** Most hooks only block or log. One may approve if its text says so, or if it cannot be read. */
-function mayApprove({ command, guardArgs }: Entry, project: Project): boolean {
+function mayApprove(hook: Entry, project: Project): boolean {
+  const { command, guardArgs } = hook;
   if (guardArgs || command.includes('edgecut hook')) return false;
   return (
     command === '' ||
     APPROVES.test(command) ||
-    scriptsOf(command, project).some((file) => !file || APPROVES.test(file.text))
+    scriptsOf(hook, project).some((file) => !file || APPROVES.test(file.text))
   );
 }
 

@@ -7,7 +7,8 @@ import { copilot } from './copilot/index.ts';
 import { cursor } from './cursor/index.ts';
 import { Flags } from './flags.ts';
 import { geminiCli } from './gemini-cli/index.ts';
-import { type ClientId, projectFiles, type Role, roleOf, USER_FILES } from './locations.ts';
+import { kiro } from './kiro/index.ts';
+import { type ClientId, MANAGED_FILES, projectFiles, type Role, roleOf, USER_FILES } from './locations.ts';
 import { opencode } from './opencode/index.ts';
 import type { Client, ClientInput, Permissions } from './permissions.ts';
 import type { Project } from './project.ts';
@@ -29,6 +30,7 @@ export const CLIENTS: Record<ClientId, Client> = {
   cline,
   roo,
   zed,
+  kiro,
   opencode,
   'mcp-client': unknownClient,
 };
@@ -36,10 +38,14 @@ export const CLIENTS: Record<ClientId, Client> = {
 export const userFilesOf = (client: ClientId, project: Project): string[] =>
   (USER_FILES[client] ?? []).flatMap((pattern) => project.find(`~/${pattern}`));
 
-/** The files that a client reads when it is started in a project, the user's first. */
+export const managedFilesOf = (client: ClientId, project: Project): string[] =>
+  (MANAGED_FILES[client] ?? []).flatMap((pattern) => project.find(pattern));
+
+/** The files that a client reads when it is started in a project, from the lowest rank to the highest. */
 export const filesOf = (client: ClientId, project: Project): string[] => [
   ...userFilesOf(client, project),
   ...projectFiles(client).flatMap((pattern) => project.find(project.root + pattern)),
+  ...managedFilesOf(client, project),
 ];
 
 export type Start = Partial<Omit<ClientInput, 'files'>> & { project: Project; files?: readonly string[] };

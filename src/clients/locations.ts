@@ -11,6 +11,7 @@ export type ClientId =
   | 'cline'
   | 'roo'
   | 'zed'
+  | 'kiro'
   | 'opencode'
   | 'mcp-client';
 
@@ -30,6 +31,7 @@ const PROJECT_FILES: Record<ClientId, string> = {
   codex: '.codex/config.toml .codex/hooks.json .codex/agents/*.toml .codex/rules/*.rules',
   copilot: '.github/hooks/*.json',
   aider: '.aider.conf.yml',
+  kiro: '.kiro/settings/mcp.json .kiro/hooks/*.kiro.hook .kiro/hooks/*.json .kiro/agents/*.json',
   roo: '.roo/mcp.json mcp_settings.json',
   zed: '.zed/settings.json .config/zed/settings.json',
   opencode: `.config/opencode/opencode.json .config/opencode/opencode.jsonc opencode.json opencode.jsonc
@@ -51,7 +53,7 @@ const sourceOf = (pattern: string): string =>
 let patterns: [ClientId, RegExp][] | undefined;
 
 export function locate(path: string): Location | undefined {
-  if (!/mcp|claude|opencode|\.(cursor|vscode|gemini|codex|aider|windsurf|github\/hooks)|zed\//.test(path))
+  if (!/mcp|claude|opencode|\.(cursor|vscode|gemini|codex|aider|windsurf|kiro|github\/hooks)|zed\//.test(path))
     return undefined;
   if (path === 'mcp_config.json') return { client: 'windsurf', root: '' };
   patterns ??= (Object.keys(PROJECT_FILES) as ClientId[]).map((client) => [
@@ -67,8 +69,8 @@ export function locate(path: string): Location | undefined {
 
 const ROLES = {
   skill: /(^|\/)SKILL\.md$|(^|\/)commands?\/.*\.(md|toml)$/,
-  subagent: /(^|\/)agents?\/.*\.(md|toml)$/,
-  hooks: /(^|\/)hooks(\/[^/]+)?\.json$/,
+  subagent: /(^|\/)agents?\/.*\.(md|toml)$|\.kiro\/agents\/.*\.json$/,
+  hooks: /(^|\/)hooks(\/[^/]+)?\.json$|\.kiro\.hook$/,
   rules: /\.rules$|(^|\/)policies\/[^/]+\.toml$/,
   plugin: /(^|\/)plugins?\/[^/]+\.[jt]s$/,
 };
@@ -88,7 +90,7 @@ export const MANIFEST = /^(.*\/|)(?:\.[a-z]+-plugin\/(?:plugin|marketplace)\.jso
 const NAMED_INSTRUCTIONS =
   /(?:^|\/)(?:(?:CLAUDE|AGENTS?|GEMINI|QWEN|SKILL)(?:\.local|\.override)?\.md|\.(?:cursor|windsurf|cline|roo|)rules)$|\.mdc$|\.(?:instructions|prompt|agent|chatmode)\.md$/;
 const INSTRUCTION_FOLDERS =
-  /(?:^|\/)\.(?:(?:claude|cursor|windsurf|roo|agents?|kiro|continue)\/(?:rules[\w-]*|commands|agents|workflows|steering|output-styles)\/|clinerules\/|codex\/prompts\/|github\/(?:copilot-|instructions\/|prompts\/|agents\/|chatmodes\/)).+\.mdc?$|(?:^|\/)\.clinerules\/hooks\/\w+$/;
+  /(?:^|\/)\.(?:(?:claude|cursor|windsurf|roo|agents?|kiro|continue)\/(?:rules[\w-]*|commands|agents|workflows|steering|output-styles)\/|clinerules\/|codex\/prompts\/|github\/(?:copilot-|instructions\/|prompts\/|agents\/|chatmodes\/)).+\.mdc?$|(?:^|\/)\.clinerules\/hooks\/\w+$|\.kiro\/(?:hooks|agents)\/.+\.(?:json|hook)$/;
 
 /** Whether a client hands a file's text to the LLM as instructions. */
 export const isInstructions = (path: string): boolean =>
@@ -152,6 +154,7 @@ export const USER_FILES: Partial<Record<ClientId, string[]>> = {
   codex: projectFiles('codex'),
   copilot: ['.copilot/mcp-config.json', '.copilot/hooks/*.json'],
   aider: projectFiles('aider'),
+  kiro: projectFiles('kiro'),
   cline: [
     '.cline/mcp.json',
     '.cline/data/settings/cline_mcp_settings.json',
@@ -162,4 +165,13 @@ export const USER_FILES: Partial<Record<ClientId, string[]>> = {
   opencode: projectFiles('opencode').flatMap((path) =>
     path.startsWith('.opencode/') ? `.config/${path.slice(1)}` : [],
   ),
+};
+
+/** What an administrator sets for the whole machine. It outranks every other file. */
+export const MANAGED_FILES: Partial<Record<ClientId, string[]>> = {
+  'claude-code': ['/etc/claude-code', '/Library/Application Support/ClaudeCode'].flatMap((folder) => [
+    `${folder}/managed-settings.json`,
+    `${folder}/managed-settings.d/*.json`,
+  ]),
+  'gemini-cli': ['/etc/gemini-cli/settings.json', '/Library/Application Support/GeminiCli/settings.json'],
 };

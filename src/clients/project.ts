@@ -32,6 +32,8 @@ export interface ConfigContext {
   root?: string;
   /** The user's home folder. Its paths start with `~/`. */
   home?: Folder;
+  /** The root of the user's disk, for managed settings. Its paths start with `/`. */
+  system?: Folder;
   facts: Notes;
   /** The project's own threat model. */
   declared?: Model;
@@ -73,6 +75,7 @@ export class Project {
   }
 
   #folderOf(path: string): [Folder | undefined, string] {
+    if (path.startsWith('/')) return [this.context.home && this.context.system, path.slice(1)];
     return path.startsWith('~/') ? [this.context.home, path.slice(2)] : [this.context.folder, path];
   }
 

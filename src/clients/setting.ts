@@ -51,7 +51,7 @@ export class Setting {
   }
 
   static of(document: Document, file = document.file.path): Setting {
-    const scope = file.startsWith('~/') ? 'user' : 'project';
+    const scope = /^~?\//.test(file) ? 'user' : 'project';
     return Setting.given(document.value ?? {}, { scope, file, document });
   }
 

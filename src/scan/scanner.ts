@@ -22,6 +22,8 @@ export interface ScanContext {
   packs: Packs;
   /** The user's home folder, given with `--user` alone. Its paths start with `~/`. */
   home: Folder | undefined;
+  /** The root of their disk, for managed settings. */
+  system?: Folder;
   /** Clones of other repositories, whose actions and workflows are then followed. */
   actions: Folder | undefined;
   /** Whether the model file excludes a path. Such a file may still be read, as a helper of another. */

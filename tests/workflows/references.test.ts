@@ -73,9 +73,10 @@ test('a fan-out of a million equal calls gives one session for each job that sta
   expect([sessions.length, problems]).toEqual([6, []]);
 });
 
-test('a fan-out of a million different calls is refused', async () => {
-  const { problems } = await fanOut((id) => ({ path: `${expr('inputs.path')}/${id}` }));
-  expect(problems).toMatchObject([{ code: 'ERR_TOO_LARGE' }]);
+test('a fan-out whose calls all differ runs each callee a bounded number of times, and says so', async () => {
+  const { sessions, problems, assumptions } = await fanOut((id) => ({ path: `${expr('inputs.path')}/${id}` }));
+  expect([sessions.length > 0, problems]).toEqual([true, []]);
+  expect(JSON.stringify(assumptions)).toContain('over 64 values');
 });
 
 test('--actions follows an action and a workflow in clones, and points at the lines that use them', () => {

@@ -103,3 +103,37 @@ test('an absent upstream workflow is taken to be open, and that is said', async 
   const upstream = workflow('push', [{ run: 'make' }], { name: 'Build' });
   expect(await label(main, { '.github/workflows/build.yml': upstream })).toBe('gated');
 });
+
+test.each([
+  ['blocker', 'fixer --yolo "$TEXT"'],
+  ['bounded', 'fixer "$TEXT"'],
+  ['no-agent', 'fixer --list'],
+  ['no-agent', 'gzip "$TEXT"'],
+  ['blocker', 'mini -t "$TEXT" -y'],
+  ['bounded', 'curl https://jules.googleapis.com/v1alpha/sessions -d "$TEXT"'],
+])("%s for the command %s beside an LLM's key", async (expected, line) => {
+  expect(await labelOfStep(line, {})).toBe(expected);
+});
+
+test('a Go program that calls an LLM is seen', async () => {
+  const files = {
+    'bot/main.go':
+      'package main\nvar text = os.Getenv("TEXT")\nconst url = "https://api.groq.com/openai/v1/chat/completions"',
+  };
+  expect(await labelOfStep('go run ./bot', files, [PUSH])).toBe('blocker');
+});
+
+test.each([
+  ['blocker', true],
+  ['bounded', false],
+])('%s when an unknown action is given `commit_changes: %s`', async (expected, commit_changes) => {
+  const wrapper = { uses: 'someone/ai-action@v1', env: ENV, with: { commit_changes } };
+  expect(await label(workflow('issues', [wrapper], WRITES))).toBe(expected);
+});
+
+test('a script that is too much work to follow is judged as unread, and never refused', async () => {
+  const calls = (at) => Array.from({ length: 6 }, (_, copy) => `f${at + 1}(x + "${copy}")`).join(' + ');
+  const chain = Array.from({ length: 9 }, (_, at) => `def f${at}(x):\n    return ${calls(at)}\n`).join('');
+  const main = `import os\n${ASK}${chain}def f9(x):\n    return x\nask(f0(os.environ["TEXT"]))`;
+  expect(await labelOfStep('python a.py', { 'a.py': main }, [PUSH])).toBe('blocker');
+});

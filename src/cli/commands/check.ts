@@ -1,4 +1,4 @@
-import { homedir } from 'node:os';
+import { homedir, userInfo } from 'node:os';
 import type { Command } from 'commander';
 import { usageError } from '../../core/errors.ts';
 import { SEVERITIES, type Severity } from '../../core/model/vocabulary.ts';
@@ -44,6 +44,8 @@ async function checkShowing(
   const further = also.map(furtherReport);
   const options = {
     home: user ? new DiskFolder(homedir()) : undefined,
+    // A home that is pointed elsewhere stands for another machine's.
+    system: user && homedir() === userInfo().homedir ? new DiskFolder('/') : undefined,
     actions: actions === undefined ? undefined : openClones(actions),
     open: staged ? (await import('../../project/gate/base-folder.ts')).openStaged : undefined,
     progress(scanner: string, done: number, total: number): void {

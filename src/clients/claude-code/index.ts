@@ -17,9 +17,10 @@ import { type ConfiguredServer, configuredServer, looksLikeServer, readServers }
 import { Setting, UNKNOWN_TEXT } from '../setting.ts';
 import { readSkills } from '../skills.ts';
 import { readFiles, readGiven } from '../sources.ts';
+import { addedByPlugins } from './plugins.ts';
 import { type ClaudeRule, RuleList, rulesIn } from './rules.ts';
 import { readSandbox, TURN_ON_SANDBOX } from './sandbox.ts';
-import { claudeSettings, isLoaded, readMode, subagentMode } from './settings.ts';
+import { claudeSettings, isLoaded, limitedBy, readMode, subagentMode } from './settings.ts';
 import { invocations, skillArguments, skillRules } from './skills.ts';
 import { accessTo, type ClaudeSetup, claudeTools, mcpPrefix, serverKey } from './tools.ts';
 
@@ -126,11 +127,11 @@ function read(given: ClientInput, more?: (settings: Setting) => Setting): Permis
   // This refuses a value that is no map.
   permissions.entries();
   const listed = (key: string): ClaudeRule[] =>
-    permissions
-      .at(key)
+    limitedBy('allowManagedPermissionRulesOnly', settings, permissions.at(key))
       .items()
       .map(({ text, setting }) => ({ ...parseRule(text), setting }));
-  const skills = readSkills(input);
+  const added = addedByPlugins(input, settings, unread);
+  const skills = readSkills({ ...input, files: (role) => [...input.files(role), ...added.skills] });
   const { invoked, rules } = invocations(input, skills, unread);
   const allowed = [...listed('allow'), ...rules].filter(({ tool, setting }) => {
     if (tool.includes(UNKNOWN_TEXT)) unread.push(unreadable('tools set at run time', setting));
@@ -139,7 +140,7 @@ function read(given: ClientInput, more?: (settings: Setting) => Setting): Permis
   });
   const lists = { allow: new RuleList(allowed), ask: new RuleList(listed('ask')), deny: new RuleList(listed('deny')) };
   const allow = [...allowed, ...skillRules(skills, lists, headless).filter(({ tool }) => !/^(mcp__)?\*$/.test(tool))];
-  const servers = serversOf(settings, project);
+  const servers = [...serversOf(settings, project), ...added.servers];
   const offered = flags.list(['--tools'], splitRules);
   const setup: ClaudeSetup = {
     ...lists,
@@ -157,20 +158,20 @@ function read(given: ClientInput, more?: (settings: Setting) => Setting): Permis
 
   const subagents = readFiles(input, 'subagent').filter((file) => file.at('name').isSet);
   const hasHooks = !isBare && settings.at('disableAllHooks').value !== true;
-  const owners = [settings, ...(headless ? invoked : skills).flatMap((skill) => skill?.settings ?? []), ...subagents];
-  const hooks = readHooks(hasHooks ? Setting.stack(...owners).at('hooks') : Setting.NONE, EVENTS, project);
+  const owners = [
+    settings,
+    ...added.hooks,
+    ...(headless ? invoked : skills).flatMap((skill) => skill?.settings ?? []),
+    ...subagents,
+  ];
+  const hooks = readHooks(
+    hasHooks ? limitedBy('allowManagedHooksOnly', settings, Setting.stack(...owners).at('hooks')) : Setting.NONE,
+    EVENTS,
+    project,
+  );
   const mustAsk = ({ name }: Permission): boolean => lists.ask.covering(name) !== undefined;
   const tools = hooks.apply(claudeTools(setup), mustAsk);
   const toolsOf: ToolsOf = (used) => (used === setup ? tools : hooks.apply(claudeTools(used), mustAsk));
-  if (
-    settings
-      .at('enabledPlugins')
-      .entries()
-      .some(([, { value }]) => value === true)
-  )
-    project.assume(
-      'The plugins that Claude Code installs from elsewhere are not read. Check their folders on their own.',
-    );
   const defined = [
     ...subagents.map((file) => [subagentName(file), file] as const),
     ...readGiven(input, flags.value('--agents').layers, unread).entries(),
@@ -179,14 +180,6 @@ function read(given: ClientInput, more?: (settings: Setting) => Setting): Permis
     const setting = settings.at(...keys);
     return setting.text ? [{ event: keys[0] as string, command: setting.text, setting }] : [];
   });
-  for (const plugin of flags.value('--plugin-dir').layers)
-    unread.push(
-      unreadable(
-        'a plugin',
-        plugin,
-        "Check the plugin's folder on its own, and state this tool's `effects` in the threat model.",
-      ),
-    );
   const file = '.claude/settings.json';
   return {
     setting: permissions.isSet ? permissions : settings.at('mcpServers'),

@@ -5,11 +5,14 @@ import { readFiles, readGiven } from '../sources.ts';
 
 const MODES = ['default', 'manual', 'acceptEdits', 'plan', 'dontAsk', 'bypassPermissions', 'auto'];
 
+/** Managed settings alone lie at an absolute path. */
+const MANAGED = /^\//;
+
 /** Whether `--setting-sources` leaves a file in. */
 export function isLoaded({ flags }: ClientInput, path: string): boolean {
   const sources = flags.value('--setting-sources').text;
   const source = path.startsWith('~/') ? 'user' : path.endsWith('settings.local.json') ? 'local' : 'project';
-  return sources === undefined || sources.includes(source);
+  return sources === undefined || sources.includes(source) || MANAGED.test(path);
 }
 
 /** The files and the flags as one stack of settings. What cannot be read is added to `unread`. */
@@ -23,17 +26,24 @@ export function claudeSettings(input: ClientInput, unread: Permission[]): Settin
     flags.value('--permission-mode'),
     flags.switch('--dangerously-skip-permissions').as('bypassPermissions'),
   );
+  const managed = Setting.stack(...files).from(MANAGED);
   return Setting.stack(
-    ...files,
+    ...files.filter((file) => !file.from(MANAGED).isSet),
     readGiven(input, flags.value('--settings').layers, unread),
     readGiven(input, flags.list(['--mcp-config']).list(), unread)
       .at('mcpServers')
       .under('mcpServers'),
     flags.list(['--allowedTools', '--allowed-tools'], splitRules).under('permissions', 'allow'),
     flags.list(['--disallowedTools', '--disallowed-tools'], splitRules).under('permissions', 'deny'),
+    managed,
+    // A managed mode is only a default.
     mode.under('permissions', 'defaultMode'),
   );
 }
+
+/** The part of some settings that counts: the managed part alone, where an administrator has set this key. */
+export const limitedBy = (key: string, settings: Setting, part: Setting): Setting =>
+  settings.from(MANAGED).at(key).value === true ? part.from(MANAGED) : part;
 
 export interface Mode {
   name: string;

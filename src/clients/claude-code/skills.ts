@@ -35,7 +35,12 @@ export function invocations(
     const skill =
       readSkill(`.claude/commands/${path}.md`, project) ??
       readSkill(`.claude/skills/${path}/SKILL.md`, project) ??
-      skills.find((each) => each.name === name);
+      // A plugin's skill is called `plugin:skill`.
+      skills.find(
+        (each) =>
+          each.name === name ||
+          (each.file.path.includes(`${name.replace(/:.*/, '')}/`) && name.endsWith(`:${each.name}`)),
+      );
     if (skill) {
       found.invoked.push(skill);
       found.rules.push(...rulesIn(skill.settings.at('allowed-tools')));

@@ -5,7 +5,7 @@ import services from './services.yaml?pack';
 const asPattern = (name: string): string =>
   name.replace(/[.+?^${}()|[\]\\]/g, '\\$&').replaceAll('*', '[^/\\s]{0,200}') + (/\w$/.test(name) ? '\\b' : '');
 
-type Service = 'llm' | 'web' | 'social' | 'media';
+type Service = 'llm' | 'agent' | 'web' | 'social' | 'media';
 
 const patterns = section('hosts', [services], (rows) => {
   const byKind = new Map<string, string[]>();

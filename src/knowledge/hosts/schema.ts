@@ -6,6 +6,6 @@ export const hostRow = row({
    * `shared` and `open-inbox` name domains, and `public-mail` their first labels. The others name parts of addresses,
    * in which `*` stands for any text without a slash.
    */
-  kind: z.enum(['shared', 'public-mail', 'open-inbox', 'llm', 'web', 'social', 'media']),
+  kind: z.enum(['shared', 'public-mail', 'open-inbox', 'llm', 'agent', 'web', 'social', 'media']),
   names: texts,
 });

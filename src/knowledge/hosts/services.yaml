@@ -39,6 +39,13 @@ hosts:
         /ai/run/*/qwen,
         /ai/run/*/*/gemma*,
       ]
+  # These start a coding agent on its maker's machines.
+  - kind: agent
+    source: https://developers.google.com/jules/api
+    names: [jules.googleapis.com/*/sessions]
+  - kind: agent
+    source: https://github.com/aaronsteers/devin-action
+    names: [api.devin.ai/*/sessions, api.devin.ai/*/organizations/*/sessions]
   # Search, scrapers and feeds: what they return is anyone's.
   - kind: web
     source: general knowledge (unchecked)

@@ -240,6 +240,11 @@ agentCommands:
     shell: true
     source: https://github.com/SWE-agent/SWE-agent
     versions: as of 2026-08
+  - programs: [mini, mini-swe-agent]
+    task: [-t, --task]
+    shell: [--yolo, -y]
+    source: https://github.com/SWE-agent/mini-swe-agent
+    versions: as of 2026-08
   - programs: [amp]
     idle: [login, logout, update, mcp, tools, permissions]
     shell: true
@@ -284,7 +289,7 @@ agentCommands:
     source: https://github.com/ollama/ollama
     versions: as of 2026-08
   - programs: [aws]
-    task: [bedrock-runtime invoke-model*, bedrock-runtime converse*]
+    task: [bedrock-runtime invoke-model*, bedrock-runtime converse*, bedrock-agentcore invoke-agent-runtime]
     source: https://docs.aws.amazon.com/cli/latest/reference/bedrock-runtime
     versions: as of 2026-08
   - programs: [openai]

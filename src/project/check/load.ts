@@ -18,6 +18,8 @@ import { type DiskTarget, rulesBelow, type ScanRules, type Target } from './targ
 export interface LoadOptions {
   /** The user's home folder, to add their own client configs. */
   home?: Folder;
+  /** With `home`: the root of the disk, to add the machine's managed settings. */
+  system?: Folder;
   /** Clones of other repositories, whose actions and reusable workflows are then followed. */
   actions?: Folder;
   progress?(scanner: string, done: number, total: number): void;
@@ -135,7 +137,7 @@ async function planFolder(folder: Folder, facts: Facts, rules?: ScanRules): Prom
 
 async function loadParts(
   { folder, file, within, root, rules }: Target,
-  { home, actions, progress }: LoadOptions = {},
+  { home, system, actions, progress }: LoadOptions = {},
 ): Promise<Project> {
   const facts = new Facts();
   const { declared, claimed, others, isExcluded } = await (file === undefined
@@ -159,6 +161,7 @@ async function loadParts(
       declared: sound,
       packs,
       home,
+      system,
       actions,
       isExcluded,
       progress: (done, total) => progress?.(scanner.name, done, total),

@@ -1,24 +1,12 @@
 import { MANIFEST, type Role, roleOf } from '../../clients/locations.ts';
+import { type Plugin, readPlugin } from '../../clients/plugins.ts';
 import { type ConfigContext, Project } from '../../clients/project.ts';
-import { isRecord } from '../../core/collections.ts';
 
 /** A plugin, or a folder of skills. It is no project: it joins whichever agent installs it. */
-export interface Extension {
+export interface Extension extends Plugin {
   kind: 'Plugin' | 'Skills';
   root: string;
-  files: string[];
-  /** The files that list its MCP servers, other than `.mcp.json`. */
-  serverLists: string[];
 }
-
-const PLUGIN_FILES = [
-  'hooks/hooks.json',
-  'commands/**.md',
-  'commands/**.toml',
-  'agents/**.md',
-  'skills/**/SKILL.md',
-  'SKILL.md',
-];
 
 export const isSkill = (path: string): boolean => path === 'SKILL.md' || path.endsWith('/SKILL.md');
 
@@ -26,38 +14,6 @@ export const isSkill = (path: string): boolean => path === 'SKILL.md' || path.en
 export function roleInExtension(path: string, root: string): Role | undefined {
   if (path.endsWith('.json')) return 'hooks';
   return roleOf(path.slice(root.length)) === 'subagent' ? undefined : 'skill';
-}
-
-function readPlugin(root: string, manifests: readonly string[], context: ConfigContext): Extension {
-  const project = new Project(context, root);
-  const plugin: Extension = {
-    kind: 'Plugin',
-    root,
-    files: PLUGIN_FILES.flatMap((pattern) => project.find(root + pattern)),
-    serverLists: [],
-  };
-  for (const path of manifests) {
-    const manifest = context.facts.attempt(() => project.read(path));
-    const named = (key: string): string[] =>
-      manifest
-        ?.at(key)
-        .oneOrMany()
-        .flatMap(({ text }) => (text && project.resolve(text)?.replace(/\/$/, '')) || []) ?? [];
-    const within = (key: string, pattern: string): string[] =>
-      named(key).flatMap((each) =>
-        project.find(/\.(md|json)$/.test(each) ? each : `${each}/${pattern}`.replace(/^\.\//, '')),
-      );
-    plugin.files.push(
-      ...within('hooks', '*.json'),
-      ...within('commands', '**.md'),
-      ...within('agents', '**.md'),
-      ...within('skills', '**SKILL.md'),
-    );
-    plugin.serverLists.push(...named('mcpServers').filter((list) => list !== `${root}.mcp.json`));
-    if (isRecord(manifest?.at('hooks').value)) plugin.files.push(path);
-    if (isRecord(manifest?.at('mcpServers').value)) plugin.serverLists.push(path);
-  }
-  return { ...plugin, files: [...new Set(plugin.files)] };
 }
 
 /** The plugins among some paths, and the skills that belong to none of them. */
@@ -82,7 +38,10 @@ export function findExtensions(paths: readonly string[], context: ConfigContext)
       if (folder) at(`${folder}/`.replace(/\/+$/, '/').replace(/^\.\/$/, ''));
     }
   }
-  const plugins = [...manifests].map(([root, own]) => readPlugin(root, own, context));
+  const plugins = [...manifests].map(
+    ([root, own]) =>
+      ({ kind: 'Plugin', root, ...readPlugin(root, own, new Project(context, root)) }) satisfies Extension,
+  );
   const taken = new Set(plugins.flatMap(({ files }) => files));
   const folders = new Map<string, Extension>();
   for (const path of paths) {

@@ -87,7 +87,7 @@ export class Instructions {
         /^(\/|server$)/.test(event) ? span.file : `the ${event} hook of ${span.file}`,
         () => span,
       );
-    for (const script of scriptsOf(command, project)) await this.addFile(script);
+    for (const script of scriptsOf({ command, setting }, project)) await this.addFile(script);
   }
 
   async #add(text: string, isProse: boolean, name: string, spanAt: (offset: number) => Span): Promise<void> {

@@ -1,5 +1,5 @@
 import { otherClaudeProjects } from '../../clients/claude-code/index.ts';
-import { CLIENTS, filesOf, inputOf, userFilesOf } from '../../clients/index.ts';
+import { CLIENTS, filesOf, inputOf, managedFilesOf, userFilesOf } from '../../clients/index.ts';
 import {
   type ClientId,
   clientByContent,
@@ -70,8 +70,9 @@ function groupFiles(context: Input): Group[] {
   const home = new Project(context, '');
   for (const client of context.home ? (Object.keys(USER_FILES) as ClientId[]) : []) {
     if (!groups.has(client)) groups.set(client, { id: client, client, root: '', place: '', files: [] });
-    const files = userFilesOf(client, home);
-    for (const group of groups.values()) if (group.client === client) group.files.unshift(...files);
+    const [files, managed] = [userFilesOf(client, home), managedFilesOf(client, home)];
+    for (const group of groups.values())
+      if (group.client === client) group.files = [...files, ...group.files, ...managed];
   }
   const added = extensions.map(({ kind, root, files }): Group => {
     const place = root.slice(0, -1);

@@ -92,7 +92,7 @@ export class JobProject extends Project {
 
   /** The settings in a file that a step makes. */
   written(path: string, value: unknown, place: Place): Setting | undefined {
-    const scope = path.startsWith('~/') ? 'user' : 'project';
+    const scope = /^~?\//.test(path) ? 'user' : 'project';
     return value ? Setting.given(value, { scope, file: path, anchor: new PlaceAnchor(place) }) : undefined;
   }
 

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { namesService } from '../../../knowledge/hosts/llm.ts';
 import type { Packs } from '../../../knowledge/packs/section.ts';
 import { agentCommands } from '../../../knowledge/workflows/index.ts';
 import { isLlmKey, mentionsLlmApi } from '../syntax/hints.ts';
@@ -10,14 +11,18 @@ const CLIENTS = AGENTS.flatMap(({ programs }) => programs?.source.slice(1, -1) ?
 const SIGN = new RegExp(
   String.raw`(?:${CLIENTS})(?<=(?:(?<![\w.-])|\\[nt])(?:${CLIENTS}))(?:-(?:code|cli|chat|ai)|\.main)?(?![\w./-])|@anthropic-ai/|gh-aw|gh models|models: read|@continuedev|@kilocode|\b(?:messages|prompt(?:.file)?)\\?["']?\s*:`,
 );
-const EXTENSION = /\.(?:sh|py|[cm]?[jt]s|rb|ps1)\b/g;
+const EXTENSION = /\.(?:sh|py|[cm]?[jt]s|rb|ps1|php|go)\b/g;
 const OTHER_PROGRAM =
   /\.\/(?<![\w./]\.\/)[\w/-]+(?![\w./-])|(?:-m (?<=python[\d.]{0,5} (?:-u )?-m )|(?:from|import) (?<=^\s{0,16}(?:from|import) ))[\w.]+/gm;
 const MAX_DEPTH = 4;
 
 /** Whether a text names an agent's command, an LLM's API or its key. */
 export const hasSign = (text: string, packs: Packs): boolean =>
-  SIGN.test(text) || isLlmKey(text) || agentCommands(packs).sign.test(text) || mentionsLlmApi(text, packs);
+  SIGN.test(text) ||
+  isLlmKey(text) ||
+  agentCommands(packs).sign.test(text) ||
+  mentionsLlmApi(text, packs) ||
+  namesService('agent', text, packs);
 
 /** The folders in which a program may find the files that it names. */
 export const foldersAround = (path: string): string[] => {

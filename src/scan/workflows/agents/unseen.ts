@@ -1,25 +1,23 @@
-import { RUN } from '../runner/acts.ts';
+import { PUSH, RUN } from '../runner/acts.ts';
 import type { Grant } from '../runner/call.ts';
+import type { Command } from '../runner/command.ts';
 import { WORKSPACE } from '../runner/files.ts';
+import { holdsLlmKey } from '../runner/llm.ts';
 import { addOutlet } from '../runner/outlets.ts';
 import type { Step } from '../runner/state.ts';
-import { AGENT_NAME, isLlmKey, namesAgent } from '../syntax/hints.ts';
+import { AGENT_NAME, namesAgent } from '../syntax/hints.ts';
 import { mapping } from '../syntax/workflow.ts';
 import type { Taint } from '../values/taint.ts';
-import { isSecret } from '../values/taint.ts';
+import { isSecret, isText } from '../values/taint.ts';
 import { interpolate } from '../values/template.ts';
-import { fromData, taintsOf, unknown, withoutSecrets } from '../values/value.ts';
-import { admitsAnyone, approvedBy, secretInputs, startAction } from './agent.ts';
+import { fromData, taintsOf, unknown, type Value, withoutSecrets } from '../values/value.ts';
+import { admitsAnyone, approvedBy, doesNoTask, secretInputs, startAction, startCommand } from './agent.ts';
 
 const INSTALLS = /setup|install|deploy|docker|\blogin|approval-check|secret|release/;
 
-const hasKey = (values: Step['inputs']): boolean =>
-  [...values].some(([name, { taints }]) =>
-    taints.some((taint) => isSecret(taint) && (isLlmKey(name) || isLlmKey(taint.id))),
-  );
-
 const BYPASS =
   /(?<![\w-])(?:--(?:dangerously-[\w-]+|yolo|allow-all(?:-tools)?|trust-all-tools|skip-permissions-unsafe|approval-mode[= ]yolo)|bypassPermissions|danger-full-access)(?![\w-])/;
+const COMMITS = /^(?:auto[_-]?)?(?:commit|push)(?:[_-](?:changes|fix(?:es)?))?$/;
 const BYPASS_INPUT = /yolo|dangerously|skip[_-]permissions|allow[_-]all[_-]tools|auto[_-]approve[_-](?:all|tools)/;
 
 /** The input by which a wrapper is told to approve every tool or a whole shell, and the words that say so. */
@@ -41,24 +39,29 @@ function visibleTools(step: Step, name: string): Grant[] {
   // These inputs are those of Claude's own action, so its check of the actor may be inside.
   const mayCheckActor = ['claude_args', 'claude-args', 'allowed_tools'].some((input) => step.inputs.has(input));
   const isOpen = [...step.inputs].some(([input, value]) => /allow.*users/.test(input) && admitsAnyone(value));
-  if (bypass && mayCheckActor) step.scenario.dependsOnActor = true;
-  if (!bypass || (mayCheckActor && !isOpen && step.scenario.by === 'outsider')) return [rest];
+  if (mayCheckActor) step.scenario.dependsOnActor = true;
+  if (mayCheckActor && !isOpen && step.scenario.by === 'outsider') return [rest];
+  const commits = [...step.inputs].find(([input, { text }]) => COMMITS.test(input) && text === 'true')?.[0];
+  if (!bypass)
+    return commits
+      ? [{ name: 'its commits', acts: [PUSH], place: step.inputPlace(commits), advice: `Remove \`${commits}\`.` }, rest]
+      : [rest];
   const place = step.inputPlace(bypass.input);
   const undo = bypass.words ? approvedBy(bypass.words, place) : { place, advice: `Remove \`${bypass.input}\`.` };
   return [{ name: 'shell', acts: [RUN], ...undo }];
 }
 
 /** A model's key, a prompt and a telling name are each a sign of an agent. */
-function isEvidentlyAgent({ action, inputs, env, node, job }: Step): boolean {
+function isEvidentlyAgent({ action, inputs, env, ownVariables: own, node, job }: Step): boolean {
   const isNamed = namesAgent(action.replace(/^.*\/\.github\/workflows/, ''));
   const hasPrompt = [...inputs.keys()].some((input) => /prompt|instruction|(?:^|[_-])model$/.test(input));
-  if (bypassIn(inputs) && (isNamed || hasKey(inputs) || hasKey(env))) return true;
+  if (bypassIn(inputs) && (isNamed || holdsLlmKey(inputs) || holdsLlmKey(env))) return true;
   if (hasPrompt)
     return (
       isNamed ||
       ['prompt', 'prompt-file', 'prompt_file'].some((input) => inputs.has(input)) ||
-      hasKey(inputs) ||
-      hasKey(env)
+      holdsLlmKey(inputs) ||
+      holdsLlmKey(env)
     );
   if (INSTALLS.test(action)) return false;
   if (isNamed || action.includes('review')) {
@@ -66,14 +69,14 @@ function isEvidentlyAgent({ action, inputs, env, node, job }: Step): boolean {
       node.secrets === 'inherit' ||
       taintsOf(inputs.values()).some(isSecret) ||
       'models' in mapping(job.node.permissions ?? job.workflow.top.permissions);
-    if (hasKey(env) || hasKey(inputs) || (isNamed && canInfer)) return true;
+    if (holdsLlmKey(env) || holdsLlmKey(inputs) || (isNamed && canInfer)) return true;
   }
-  const own = new Map([...env].filter(([variable]) => variable in mapping(node.env)));
+
   const answersThreads =
-    hasKey(own) &&
+    holdsLlmKey(own) &&
     (own.has('GITHUB_TOKEN') || own.has('GH_TOKEN')) &&
     /^(?:issue|pull|disc)/.test(job.run.scenario.event);
-  return (hasKey(inputs) || answersThreads) && !action.startsWith('./');
+  return (holdsLlmKey(inputs) || answersThreads) && !action.startsWith('./');
 }
 
 /** An action or a workflow that calls a model, and whose inside cannot be seen. Gives whether the step was one. */
@@ -90,6 +93,19 @@ export function runUnseenAgent(step: Step): boolean {
   });
   step.passOn(reply.taints);
   return true;
+}
+
+/** A command that no pack describes, judged by what it is given beside an LLM's key. Gives its reply if it is an agent. */
+export function runUnseenCommand(command: Command): Value | undefined {
+  const { step, args, input, program } = command;
+  if (doesNoTask(command) || !holdsLlmKey(command.env())) return undefined;
+  const flag = args.words.find(({ text }) => text.startsWith('-') && BYPASS.test(text))?.text;
+  const isGivenKey = holdsLlmKey(step.ownVariables);
+  if (!flag && !(isGivenKey && taintsOf([...args.words, input]).some(isText))) return undefined;
+  const grant: Grant = flag
+    ? { name: 'shell', acts: [RUN], ...approvedBy(flag, step.place) }
+    : { name: `the tools of ${program}`, acts: [], isUnknown: true };
+  return startCommand(command, { agent: program, grants: [grant], isUnseen: true });
 }
 
 /** A reusable workflow that is not in the scanned folder. */

@@ -44,6 +44,7 @@ import { jobsThatMatter } from './slice.ts';
 import { runSteps } from './steps.ts';
 
 const MAX_CALL_DEPTH = 10;
+const MAX_TEXTS = 64;
 
 /** How a workflow was started: by the event, or by a job of another workflow. */
 export interface Invocation {
@@ -138,6 +139,21 @@ type Ending = Pick<Outcome, 'fails' | 'outputs'>;
 const summaryOf = (values: Iterable<[string, Value]>): unknown[] =>
   Array.from(values, ([name, { text, taints }]) => [name, text, taints.map(({ key }) => key)]);
 
+/** An input that has had many texts is unknown from then on, but for its taints. This bounds how often a callee runs. */
+function widened({ inputs, job }: Step, callee: string): Step['inputs'] {
+  return new Map(
+    Array.from(inputs, ([name, value]) => {
+      const texts = remember(job.run.inputTexts, `${callee} ${name}`, () => new Set<string>());
+      if (texts.size < MAX_TEXTS) texts.add(value.text);
+      if (texts.has(value.text)) return [name, value];
+      job.run.notes.add(
+        `The input ${name} of a reusable workflow has over ${MAX_TEXTS} values, and the others grant nothing more.`,
+      );
+      return [name, unknown(value.taints)];
+    }),
+  );
+}
+
 function callWorkflow(job: Job, scope: Scope, how: Invocation): Ending {
   const { run, node, place } = job;
   const secrets = new Map(evaluateMapping(node.secrets, scope, place.child('secrets')));
@@ -156,22 +172,23 @@ function callWorkflow(job: Job, scope: Scope, how: Invocation): Ending {
   }
   noteVersion(step);
   const passed = node.secrets === 'inherit' ? how.secrets : secrets;
+  const inputs = widened(step, `${callee.file.path} ${job.trail[0]}`);
   // Under one job of the first workflow, calls that are given the same run once, so that a fan-out takes linear time.
   const key = JSON.stringify([
     callee.file.path,
     job.trail[0],
     job.scopes,
     job.approval?.name,
-    summaryOf(step.inputs),
+    summaryOf(inputs),
     passed && summaryOf(passed),
     Array.from(run.artifacts.values(), summaryOf),
   ]);
   return remember(run.called, key, () =>
-    runCallee(step, callee, { ...how, repository: used.repository, secrets: passed }),
+    runCallee(step, inputs, callee, { ...how, repository: used.repository, secrets: passed }),
   );
 }
 
-function runCallee({ job, scope, inputs }: Step, callee: Workflow, how: Invocation): Ending {
+function runCallee({ job, scope }: Step, inputs: Step['inputs'], callee: Workflow, how: Invocation): Ending {
   job.run.spend(2_000);
   const declared = callee.triggers.get('workflow_call') ?? {};
   const declaredAt = callee.place.child('on', 'workflow_call');

@@ -10,6 +10,7 @@ import { HOLE, NULL, recordOf, type Value } from '../values/value.ts';
 import { runJobs } from './jobs.ts';
 
 const MAX_WORK = 10_000_000;
+const WORK_PER_CHARACTER = 100;
 const MAX_CHAIN = 3;
 
 /** What a person or an unseen caller passes in. A default shows what kind of text to expect. */
@@ -41,12 +42,13 @@ function start(
     earlierArtifacts: chain.at(-1)?.artifacts,
     calls: [],
     called: new Map(),
+    inputTexts: new Map(),
     failed: new Set(),
     misread,
     notes: new Set(),
     spend: (more) => {
       work += more;
-      if (work > MAX_WORK)
+      if (work > MAX_WORK + WORK_PER_CHARACTER * workflow.file.text.length)
         throw workflow.file.error(
           'ERR_TOO_LARGE',
           0,

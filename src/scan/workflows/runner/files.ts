@@ -136,7 +136,7 @@ export class Files {
     const origin = this.origin(path);
     const text =
       origin &&
-      /\.(?:md|txt|json[c5]?|ya?ml|toml|sh|bash|py|[cm]?[jt]s|rb|ps1)$|\/[^./]+$/.test(`/${origin.path}`) &&
+      /\.(?:md|txt|json[c5]?|ya?ml|toml|sh|bash|py|[cm]?[jt]s|rb|ps1|php|go)$|\/[^./]+$/.test(`/${origin.path}`) &&
       origin.repository.peek(origin.path);
     if (!text) return unknown(union(taints, this.spilled));
     return taints.length === 0 ? literal(text) : { text: text + HOLE, taints };

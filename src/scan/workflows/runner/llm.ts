@@ -1,4 +1,5 @@
 import { eventTaint, hasThread } from '../events/payload.ts';
+import { isLlmKey } from '../syntax/hints.ts';
 import type { Change, Place } from '../syntax/place.ts';
 import { isSecret, isText, type Taint, union } from '../values/taint.ts';
 import { HOLE, taintsOf, unknown, type Value, withoutSecrets } from '../values/value.ts';
@@ -121,3 +122,8 @@ export function callLlm(step: Step, request: Request): Value {
     job.committed = union(job.committed, [call]);
   return reply;
 }
+
+export const holdsLlmKey = (env: ReadonlyMap<string, Value>): boolean =>
+  [...env].some(([name, { taints }]) =>
+    taints.some((taint) => isSecret(taint) && (isLlmKey(name) || isLlmKey(taint.id))),
+  );

@@ -24,6 +24,8 @@ export interface Run {
   calls: LlmCall[];
   /** The ends of the reusable workflows that have run, by all that they were given. */
   called: Map<string, { fails: boolean; outputs: Value }>;
+  /** The texts that each input of each of them has been given. */
+  inputTexts: Map<string, Set<string>>;
   /** The scripts that ended this run, and those whose failure is not believed. */
   failed: Set<Mapping>;
   misread: ReadonlySet<Mapping>;
@@ -126,6 +128,11 @@ export class Step {
       ]),
     );
     return this.#inputs;
+  }
+
+  /** The variables that are set for this step alone. */
+  get ownVariables(): ReadonlyMap<string, Value> {
+    return new Map([...this.env].filter(([name]) => name in mapping(this.node.env)));
   }
 
   input(name: string): Value {

@@ -53,11 +53,11 @@ export class Evaluator {
   readonly answers = new Map<Node, Value>();
   readonly #flows: Flows;
   readonly #input: (node: Node, frame: Frame) => Value | undefined;
-  readonly #spend: (work: number) => void;
+  readonly #spend: () => void;
   #anyCaller = newFrame();
   #depth = 0;
 
-  constructor(flows: Flows, input: (node: Node, frame: Frame) => Value | undefined, spend: (work: number) => void) {
+  constructor(flows: Flows, input: (node: Node, frame: Frame) => Value | undefined, spend: () => void) {
     this.#flows = flows;
     this.#input = input;
     this.#spend = spend;
@@ -95,7 +95,7 @@ export class Evaluator {
     const holder = own ?? frame;
     const known = holder.values.get(node);
     if (known) return known;
-    this.#spend(2);
+    this.#spend();
     holder.values.set(node, UNKNOWN);
     this.#depth++;
     const value =

@@ -2,7 +2,7 @@ import { argumentOf, type Fn, type Value as Node, nameOf, receiverOf } from '../
 import { startParser } from '../../../code/syntax/parser.ts';
 import { SourceFile } from '../../../files/source-file.ts';
 import { OUTPUT_PATH } from '../runner/contexts.ts';
-import { callLlm } from '../runner/llm.ts';
+import { callLlm, holdsLlmKey } from '../runner/llm.ts';
 import { publishes, runsAsCode } from '../runner/outlets.ts';
 import { fetchedText } from '../runner/prompt.ts';
 import { EXPORT, OUTPUT } from '../runner/script-run.ts';
@@ -32,10 +32,14 @@ import { toolsOfCall } from './llm-tools.ts';
 import type { Role } from './names.ts';
 import { roleOf, written } from './names.ts';
 import type { Follow, Script } from './script.ts';
-import { holdsLlmKey, PASTED, SCRIPT_FUNCTION } from './script.ts';
+import { PASTED, SCRIPT_FUNCTION } from './script.ts';
 
 const MAX_DEPTH = 12;
 const MAX_VISITS = 30;
+/** Values worked out for one script. An application that needs more is judged as a program that cannot be read. */
+const MAX_WORK = 200_000;
+
+class TooLarge extends Error {}
 /** Does what a script's calls do to its step, in the order in which they run. */
 class Follower {
   readonly #script: Script;
@@ -52,7 +56,11 @@ class Follower {
   constructor(script: Script, flows: Flows) {
     this.#script = script;
     this.#flows = flows;
-    this.#values = new Evaluator(flows, (node, frame) => this.#input(node, frame), script.step.job.run.spend);
+    let work = 0;
+    const spend = (): void => {
+      if (++work > MAX_WORK) throw new TooLarge();
+    };
+    this.#values = new Evaluator(flows, (node, frame) => this.#input(node, frame), spend);
     this.#files = new ScriptFiles(script, this.#values);
   }
 
@@ -265,13 +273,18 @@ export async function startEngine(): Promise<Follow> {
     );
     const { sources, llmCalls, unreadAgents } = flows.program;
     const follower = new Follower(script, flows);
-    const result = follower.run();
+    let result: Value | undefined;
+    try {
+      result = follower.run();
+    } catch (error) {
+      if (!(error instanceof TooLarge)) throw error;
+    }
     return {
-      result,
+      result: result ?? UNKNOWN,
       fails: follower.fails,
-      isBroken: sources.broken.has(flows.entry) || flows.isPartial,
+      isBroken: !result || sources.broken.has(flows.entry) || flows.isPartial,
       texts: sources.modules.map((module) => module.file.text),
-      hasLlm: llmCalls.size + unreadAgents.length > 0,
+      hasLlm: !!result && llmCalls.size + unreadAgents.length > 0,
     };
   };
 }

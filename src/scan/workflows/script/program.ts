@@ -5,19 +5,17 @@ import type { Grant } from '../runner/call.ts';
 import type { Command } from '../runner/command.ts';
 import { OUTPUT_PATH } from '../runner/contexts.ts';
 import { WORKSPACE } from '../runner/files.ts';
-import { callLlm } from '../runner/llm.ts';
+import { callLlm, holdsLlmKey } from '../runner/llm.ts';
 import { publishes } from '../runner/outlets.ts';
 import { fetchedText } from '../runner/prompt.ts';
 import { environmentVariable } from '../runner/script-run.ts';
-import type { Step } from '../runner/state.ts';
 import { AGENT_NAME, mentionsLlmApi } from '../syntax/hints.ts';
-import { mapping } from '../syntax/workflow.ts';
 import type { Taint } from '../values/taint.ts';
 import { isPointer, isReply, isSecret, isText, union } from '../values/taint.ts';
 import type { Truth } from '../values/value.ts';
 import { EMPTY, HOLE, taintsOf, unknown, withoutSecrets } from '../values/value.ts';
 import { follow } from './engine.ts';
-import { FETCHES_TEXT, holdsLlmKey } from './script.ts';
+import { FETCHES_TEXT } from './script.ts';
 
 const FILE_NAME = /["'`]([\w./-]+\.(?:md|txt|json|ya?ml|patch|diff|log|sh|py|js|html))["'`]/g;
 const READS_THREADS =
@@ -60,7 +58,6 @@ function givenTo({ step, place, args, env, input, path }: Command, { text, paste
 }
 
 const isCheck = ({ args }: Command): boolean => /test|lint|build/.test(args.operands()[0]?.text ?? '');
-const isOwnVariable = ({ node }: Step, name: string): boolean => name in mapping(node.env);
 
 /** A program that is not followed may print, give out and leave on the disk whatever it is given. */
 function runUnread(command: Command, started: Started, given: readonly Taint[], mayCallLlm: boolean): void {
@@ -148,14 +145,14 @@ export function runProgramText(command: Command, started: Started): Truth {
   const keys = [...command.env()].flatMap((entry) => (holdsLlmKey(new Map([entry])) ? [entry[0]] : []));
   // A library may read the key by itself, so one that is set for this very step counts too.
   const isUsed = (name: string): boolean =>
-    (isOwnVariable(step, name) && !isCheck(command)) || texts.some((each) => each.includes(name));
+    (step.ownVariables.has(name) && !isCheck(command)) || texts.some((each) => each.includes(name));
   const usesKey = given.some(isText) && keys.some(isUsed);
   const isMissed =
     !hasLlm &&
     !fails &&
     canSignIn &&
-    (usesKey || mentionsLlmApi(text, step.packs)) &&
-    !step.job.run.calls.some((call) => call.step === step);
+    (usesKey || (isBroken && given.some(isText) ? texts : [text]).some((each) => mentionsLlmApi(each, step.packs))) &&
+    (isBroken || !step.job.run.calls.some((call) => call.step === step));
   if (isBroken || isMissed) runUnread(command, started, given, isMissed);
   return fails ? false : undefined;
 }

@@ -1,10 +1,9 @@
 import type { LanguageName } from '../../../code/languages.ts';
 import type { ScriptRun } from '../runner/script-run.ts';
 import type { Step } from '../runner/state.ts';
-import { isLlmKey } from '../syntax/hints.ts';
 import type { Place } from '../syntax/place.ts';
 import type { Reference } from '../syntax/repository.ts';
-import { isSecret, type Taint } from '../values/taint.ts';
+import type { Taint } from '../values/taint.ts';
 import type { Value } from '../values/value.ts';
 
 /** Python or JavaScript that a step runs, and its ways to the step. */
@@ -53,8 +52,3 @@ export const SCRIPT_FUNCTION = 'githubScript';
 
 export const FETCHES_TEXT =
   /(?:issues|pulls)\.(?:get|list)(?!Label|Milestone)|repos\.list(?:Pull|Comments|CommitComments)|search[._]|compareCommits|download|paginate(?:\.iterator)?(?:\((?!\s*(?:github|octokit)\.|.GET)| (?!GET))|GET .*(?:issues|pulls|comments)|graphql(?!.*mutation)|get_(?:issue|pull|\w*comment)/s;
-
-export const holdsLlmKey = (env: ReadonlyMap<string, Value>): boolean =>
-  [...env].some(([name, { taints }]) =>
-    taints.some((taint) => isSecret(taint) && (isLlmKey(name) || isLlmKey(taint.id))),
-  );

@@ -1,17 +1,19 @@
 import { type LanguageName, languageOf } from '../../../code/languages.ts';
 import { SourceFile } from '../../../files/source-file.ts';
+import { namesService } from '../../../knowledge/hosts/llm.ts';
 import { interpreterOf, readArgv } from '../../../knowledge/shell/index.ts';
 import type { Interpreter } from '../../../knowledge/shell/launchers.ts';
 import { agentCommands } from '../../../knowledge/workflows/index.ts';
 import { runKnownCommand } from '../agents/commands.ts';
 import { AGENTS } from '../agents/index.ts';
+import { runUnseenCommand } from '../agents/unseen.ts';
 import { isAboutStranger } from '../events/stranger.ts';
+import { FETCH } from '../runner/acts.ts';
 import { Arguments } from '../runner/arguments.ts';
 import type { Command } from '../runner/command.ts';
-import { callLlm } from '../runner/llm.ts';
+import { callLlm, holdsLlmKey } from '../runner/llm.ts';
 import { publishes, pushes, runsAsCode } from '../runner/outlets.ts';
 import { runProgramText } from '../script/program.ts';
-import { holdsLlmKey } from '../script/script.ts';
 import { callsLlmApi } from '../syntax/hints.ts';
 import { mapping } from '../syntax/workflow.ts';
 import type { Taint } from '../values/taint.ts';
@@ -20,6 +22,7 @@ import {
   EMPTY,
   HOLE,
   literal,
+  mapText,
   parseData,
   type Truth,
   taintsOf,
@@ -60,7 +63,8 @@ function request(command: Command): Truth {
   if (target && args.flag('-w', '--write-out') && !operands.some(isAboutStranger)) command.print(UNKNOWN);
   const url = args.value('--url') ?? operands.find(({ text }) => /\/\w|^http/.test(text)) ?? operands.at(-1) ?? EMPTY;
   const sent = sentBy(command);
-  if (callsLlmApi(url.text, sent.map(({ text }) => text).join(' '), step.packs)) {
+  const isAgent = namesService('agent', url.text, step.packs) && !!args.flag(...BODY);
+  if (isAgent || callsLlmApi(url.text, sent.map(({ text }) => text).join(' '), step.packs)) {
     const outside = new Set([url, ...args.values(NOT_THE_BODY)]);
     print(
       callLlm(step, {
@@ -68,6 +72,7 @@ function request(command: Command): Truth {
         place,
         site: command.source,
         prompt: sent.filter((value) => !outside.has(value)),
+        grants: isAgent ? [{ name: 'a hosted agent', acts: [FETCH], isUnknown: true }] : [],
       }),
     );
     return undefined;
@@ -184,7 +189,10 @@ function runOther(command: Command): Truth {
     !/^(?:install|add|i|ci)$/.test(args.words[0]?.text ?? '')
   )
     runProgramText(command, {});
-  else command.print(unknown(given));
+  else {
+    const isUnknown = holdsLlmKey(command.env()) && readArgv([program], step.packs).unknown.length > 0;
+    command.print((isUnknown && runUnseenCommand(command)) || unknown(given));
+  }
   return undefined;
 }
 
@@ -210,6 +218,14 @@ export function runProgram(command: Command, written: string, isModule = false):
   if (interpreter) return interpret(command, interpreter);
   const inner = /^(?:script|su)$/.test(program) ? words.findIndex((word) => /^-\w*c$/.test(word)) : -1;
   if (inner > 0) return interpret(command, { language: 'shell', inline: inner + 1 });
+  const goFile = program === 'go' && words[1] === 'run' ? args.operands()[1] : undefined;
+  if (goFile)
+    return runFile(
+      command,
+      mapText(goFile, (name) => (name.endsWith('.go') ? name : `${name}/main.go`)),
+      args.words.slice(2),
+      'go',
+    );
   if (isModule) {
     const base = program.replaceAll('.', '/');
     const own = [base, `${base}/__main__`, `src/${base}`, `src/${base}/__main__`].map((name) => literal(`${name}.py`));
