@@ -212,6 +212,7 @@ describe.skipIf(!has('bash') || !has('git'))('in a real shell', () => {
       rule,
       'exec',
     ]),
+    ...['cmake', 'prettier', 'pylint'].map((rule) => [rule, 'exec']),
     ...['cat', 'head', 'grep', 'diff', 'jq', 'git diff'].map((rule) => [rule, 'private']),
     ...['curl', 'wget', 'git push', 'git fetch'].map((rule) => [rule, 'send']),
   ])('a probe shows that the rule %s gives %s', async ([rule, wanted], { skip }) => {

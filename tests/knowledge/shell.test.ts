@@ -322,3 +322,19 @@ test.each([
 ])('%s past the limit are not understood', (_, line) => {
   expect(readLine(line).unknown).not.toEqual([]);
 });
+
+test.each([
+  ['pytest -q -k slow', []],
+  ['pytest --junitxml=/tmp/out', ['files']],
+  ['prettier --plugin=data:text/javascript,1 a.js', ['exec']],
+  ['just --command ls', ['exec']],
+  ['go build -o /tmp/out .', ['files']],
+])('beside the build, the flags of %s give %j', (line, traits) => {
+  const added = readLine(line).acts.filter(({ route }) => route !== 'build');
+  expect([...new Set(added.map(({ trait }) => trait))]).toEqual(traits);
+});
+
+test('a rule for `uv pip list` can start any interpreter, and one for `pip list` cannot', () => {
+  const runs = (rule) => readRule(rule).acts.some(({ trait }) => trait === 'exec');
+  expect([runs('uv pip list:*'), runs('pip list:*')]).toEqual([true, false]);
+});

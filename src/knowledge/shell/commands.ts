@@ -4,6 +4,7 @@ import build from './commands/build.yaml?pack';
 import gh from './commands/gh.yaml?pack';
 import git from './commands/git.yaml?pack';
 import launchers from './commands/launchers.yaml?pack';
+import projectTools from './commands/project-tools.yaml?pack';
 import system from './commands/system.yaml?pack';
 import text from './commands/text.yaml?pack';
 import type { CommandRow, Flag } from './schema.ts';
@@ -26,7 +27,7 @@ export const optionName = (written: string): string => written.replace(/=[=?]?$/
 export const baseName = (path: string): string =>
   path.slice(Math.max(path.lastIndexOf('/'), path.lastIndexOf('\\')) + 1).replace(/\.(exe|cmd|bat|ps1)$/i, '');
 
-const BUILT_IN = [text, system, git, gh, launchers, build];
+const BUILT_IN = [text, system, git, gh, launchers, build, projectTools];
 /** Past this many programs, it is cheaper to index them all. */
 const MAX_MISSES = 24;
 const parsed = new Map<string, CommandRow[]>();

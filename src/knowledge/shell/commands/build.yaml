@@ -49,7 +49,9 @@ commands:
     does: [private: ., spend]
     operands: [text]
     otherOptions: switch
-    flags: [{ names: --registry=, value: url, rare: true }]
+    flags:
+      - { names: --registry=, value: url, rare: true }
+      - { names: --logs-dir=, value: entry, rare: true }
   # A package may be named by its git address, and is then fetched and prepared.
   - {
       names: [npm view, npm info, npm show, npm search],
@@ -89,6 +91,9 @@ commands:
     more: [exec]
     operands: [text]
     options: -F= -C= --filter= --dir= --cwd=
+    flags:
+      - { names: --config.script-shell= --config.pnpmfile= --use-yarnrc=, value: code, rare: true }
+      - { names: --shell-mode, does: [exec], rare: true, probe: "--shell-mode exec 'touch {marker}'" }
   - names: [bun, bun run]
     source: &bun https://bun.sh/docs/cli/run
     language: javascript
@@ -102,6 +107,11 @@ commands:
       does: [build],
       more: [exec],
       operands: [text],
+      flags:
+        [
+          { names: --preload=, does: [build], ifChosen: [exec] },
+          { names: --outfile= --reporter-outfile=, value: write, rare: true },
+        ],
     }
   - {
       names:
@@ -178,9 +188,6 @@ commands:
         pip freeze,
         pip# freeze,
         pip check,
-        uv pip list,
-        uv pip show,
-        uv pip freeze,
       ]
     source: *pip
     does: [spend]
@@ -189,6 +196,15 @@ commands:
     flags:
       - { names: --log=, value: write, rare: true }
       - { names: -i= --index-url=, value: url, rare: true, probe: "--outdated -i {url}" }
+  # uv starts the interpreter that it is given.
+  - names: [uv pip list, uv pip show, uv pip freeze]
+    source: https://docs.astral.sh/uv/reference/cli/
+    versions: "0.14"
+    includes: [pip list]
+    does: [spend]
+    operands: [text]
+    otherOptions: switch
+    flags: [{ names: -p= --python=, does: [build], ifChosen: [exec] }]
   - names: [uv]
     source: &uv https://docs.astral.sh/uv/reference/cli/
     info: --version -V
@@ -234,8 +250,9 @@ commands:
           names: -toolexec= -exec= -vettool= -ldflags=,
           value: code,
           rare: true,
-          probe: "-a -toolexec='touch {marker}' errors",
+          probe: "-a -toolexec='sh -c \"touch {marker}\"' errors",
         }
+      - { names: -o= -coverprofile=, value: write, rare: true }
   - { names: [go run], source: *go, versions: *go26, includes: [go], wholeWords: true, operands: [script] }
   - names:
       [
@@ -268,7 +285,11 @@ commands:
     source: https://doc.rust-lang.org/cargo/reference/config.html
     does: [build]
     operands: [text]
-    flags: [{ names: --config=, value: code, rare: true, probe: '--config ''build.rustc-wrapper="{marker}"''' }]
+    flags:
+      - names: --config=
+        value: code
+        rare: true
+        probe: '--config ''target."cfg(all())".runner=["touch","{marker}"]'''
   # A file in the project can name the toolchain that runs.
   - {
       names: [rustc, rustfmt, rustup],
@@ -290,14 +311,9 @@ commands:
     does: [build]
     operands: [text]
     flags: [{ names: --init-script= -I=, value: code, rare: true }]
-  # Any plugin can be named as a goal, such as exec:exec.
-  - { names: [mvn, mvnw], source: "https://maven.apache.org/run.html", does: [build], more: [exec], operands: [text] }
   - names:
       [
-        just,
         task,
-        cmake,
-        ctest,
         ninja,
         meson,
         bazel,
@@ -338,13 +354,9 @@ commands:
         pipenv,
         pixi,
         rye,
-        tox,
         nox,
-        pytest,
         unittest,
         coverage,
-        mypy,
-        pylint,
         flake8,
         pre-commit,
         mkdocs,
@@ -360,13 +372,8 @@ commands:
     operands: [text]
   - names:
       [
-        jest,
-        vitest,
-        mocha,
         playwright,
         cypress,
-        eslint,
-        prettier,
         stylelint,
         turbo,
         nx,
@@ -420,6 +427,7 @@ commands:
     more: [private, files]
     operands: [text]
     otherOptions: switch
+    flags: [{ names: --output-file= --tsBuildInfoFile= --generateTrace= --outDir= --outFile=, value: write, rare: true }]
   - {
       names: [shellcheck, yamllint, hadolint],
       source: general knowledge (unchecked),
