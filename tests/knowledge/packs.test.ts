@@ -89,7 +89,8 @@ test.each([
 });
 
 test('the pack in the docs teaches `check` and `tools` a command and a server', () => {
-  const [, pack, model] = blocksOf('how-to/write-a-knowledge-pack.md').map(({ text }) => text);
+  const blocks = blocksOf('how-to/write-a-knowledge-pack.md').map(({ text }) => text);
+  const [pack, model] = ['pack: 1', 'edgecut: 1'].map((start) => blocks.find((text) => text.startsWith(start)));
   const launch = { command: 'npx', args: ['@acme/tickets-mcp@1.0.0'] };
   const files = {
     '.mcp.json': JSON.stringify({ mcpServers: { desk: launch } }),

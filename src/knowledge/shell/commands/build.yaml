@@ -179,16 +179,7 @@ commands:
       - { names: -r= --requirement=, does: [build] }
       - { names: -e= --editable=, value: install }
       - { names: -i= --index-url= --extra-index-url= -f= --find-links=, value: url, rare: true }
-  - names:
-      [
-        pip list,
-        pip# list,
-        pip show,
-        pip# show,
-        pip freeze,
-        pip# freeze,
-        pip check,
-      ]
+  - names: [pip list, pip# list, pip show, pip# show, pip freeze, pip# freeze, pip check]
     source: *pip
     does: [spend]
     operands: [text]
@@ -250,7 +241,7 @@ commands:
           names: -toolexec= -exec= -vettool= -ldflags=,
           value: code,
           rare: true,
-          probe: "-a -toolexec='sh -c \"touch {marker}\"' errors",
+          probe: '-a -toolexec=''sh -c "touch {marker}"'' errors',
         }
       - { names: -o= -coverprofile=, value: write, rare: true }
   - { names: [go run], source: *go, versions: *go26, includes: [go], wholeWords: true, operands: [script] }
@@ -427,7 +418,8 @@ commands:
     more: [private, files]
     operands: [text]
     otherOptions: switch
-    flags: [{ names: --output-file= --tsBuildInfoFile= --generateTrace= --outDir= --outFile=, value: write, rare: true }]
+    flags:
+      [{ names: --output-file= --tsBuildInfoFile= --generateTrace= --outDir= --outFile=, value: write, rare: true }]
   - {
       names: [shellcheck, yamllint, hadolint],
       source: general knowledge (unchecked),

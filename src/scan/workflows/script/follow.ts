@@ -37,7 +37,7 @@ import { PASTED, SCRIPT_FUNCTION } from './script.ts';
 const MAX_DEPTH = 12;
 const MAX_VISITS = 30;
 /** Values worked out for one script. An application that needs more is judged as a program that cannot be read. */
-const MAX_WORK = 200_000;
+const MAX_WORK = 100_000;
 
 class TooLarge extends Error {}
 /** Does what a script's calls do to its step, in the order in which they run. */
@@ -256,6 +256,7 @@ class Follower {
   }
 }
 
+const tooLarge = new WeakSet<Flows>();
 const solved = new WeakMap<Repository, Map<string, Flows>>();
 
 export async function startEngine(): Promise<Follow> {
@@ -275,9 +276,10 @@ export async function startEngine(): Promise<Follow> {
     const follower = new Follower(script, flows);
     let result: Value | undefined;
     try {
-      result = follower.run();
+      result = tooLarge.has(flows) ? undefined : follower.run();
     } catch (error) {
       if (!(error instanceof TooLarge)) throw error;
+      tooLarge.add(flows);
     }
     return {
       result: result ?? UNKNOWN,

@@ -122,7 +122,12 @@ export function runProgramText(command: Command, started: Started): Truth {
   if (
     !language ||
     BUNDLE.test(text) ||
-    !(mayCallLlm || seesReply || GATE.test(text) || (given.length > 0 && /write|dump/i.test(text)))
+    !(
+      mayCallLlm ||
+      seesReply ||
+      (step.scenario.by === 'outsider' && GATE.test(text)) ||
+      (given.length > 0 && /write|dump/i.test(text))
+    )
   ) {
     runUnread(command, started, given, mayCallLlm && mentionsLlmApi(text, step.packs));
     return undefined;
