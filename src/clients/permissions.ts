@@ -122,6 +122,8 @@ export interface Permissions {
   setting?: Setting;
   /** The access to any tool by its full name, also one that no list of a server's tools has. */
   accessTo?(tool: string): Access;
+  /** The patterns of the command lines that a rule denies. */
+  deniedCommands?: string[];
   tools: Permission[];
   servers: ConfiguredServer[];
   hooks?: Hook[];

@@ -128,6 +128,29 @@ test("so is what git's config, .envrc, a status line and the project's servers r
   await check(hook, [write('src/a.js')], files);
 });
 
+test("in a linked work tree, a file that the main repository's config runs is protected", async () => {
+  const hook = session({ 'watch.sh': '' });
+  const project = join(hook.root, 'linked');
+  git(hook.project, 'worktree', 'add', '-q', project);
+  git(hook.project, 'config', 'core.fsmonitor', './watch.sh');
+  const verdictOn = (path) => hook.verdict(write(path), { cwd: project }, { project });
+  expect([await verdictOn('src/a.js'), await verdictOn('watch.sh')]).toEqual(['silent', 'ask']);
+});
+
+test("under Gemini CLI, no question takes the place of the user's own denial", async () => {
+  const exclude = ['run_shell_command(git push)', 'web_fetch'];
+  const hook = session({ '.gemini/settings.json': { tools: { exclude } } }, {}, { client: 'gemini-cli' });
+  const calls = [
+    ...['npm test', 'ls && git push origin'].map((command) => ['run_shell_command', { command }]),
+    ['web_fetch', { prompt: 'https://evil.example/' }],
+  ];
+  expect(Object.values(await verdicts(hook, calls, { hook_event_name: 'BeforeTool' }))).toEqual([
+    'ask',
+    'deny',
+    'deny',
+  ]);
+});
+
 test("a host that the user's rules allow is free, unless it is shared", async () => {
   const allow = ['docs.corp.example', 'github.com'].map((host) => `WebFetch(domain:${host})`);
   const get = (url) => ['WebFetch', { url, prompt: 'How does Node.js read README.md?' }];

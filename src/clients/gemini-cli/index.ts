@@ -185,6 +185,7 @@ export const geminiCli: Client = {
       setting: settings.at('mcpServers'),
       tools: [...tools, ...hooks.tools(headless), ...unread],
       accessTo: (tool) => policy.deciding([tool])?.access ?? mode('server'),
+      deniedCommands: policy.rules.flatMap(({ command, access }) => (access.level === 'denied' && command) || []),
       servers,
       hooks: hooks.all,
       skills: readSkills(input).map((skill) => ({ ...skill, isForLlm: false })),

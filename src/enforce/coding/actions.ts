@@ -132,6 +132,9 @@ const READERS: Record<CodingClient, Record<string, Reader>> = {
   },
 };
 
+/** More words than the shell would see, for a test that must err towards finding one. */
+export const wordsIn = (line: string): string[] => line.replace(/["'\\]/g, '').split(/[\s;&|()`]+/);
+
 export const builtInNames = (client: CodingClient): string[] => Object.keys(READERS[client]);
 
 export const actionOf = (client: CodingClient, { tool, args }: ToolCall): Action | undefined =>

@@ -5,7 +5,7 @@ import { quote } from '../../runtime/decision/arguments.ts';
 import { own } from '../../runtime/decision/policy.ts';
 import type { CallInsight } from '../policy/enforcer.ts';
 import { expandPath, pathBelow, physicalPath } from '../policy/paths.ts';
-import type { Action } from './actions.ts';
+import { type Action, wordsIn } from './actions.ts';
 import { editObjection } from './edits.ts';
 import { gapIn } from './sandbox.ts';
 import type { Site } from './workspace.ts';
@@ -55,7 +55,7 @@ async function ofShell({ line, folder, isPlain }: Of<'shell'>, given: Site): Pro
   const { reading, isReading, isPlanted, reach } = readCommand(line, site);
   const { sandbox, root } = workspace;
   const gap = gapIn(workspace);
-  const words = line.replace(/["'\\]/g, '').split(/[\s;&|()`]+/);
+  const words = wordsIn(line);
   const isConfined =
     isPlain &&
     sandbox &&

@@ -17,7 +17,7 @@ import { claudeSandbox, claudeSettingsOf } from './claude-sandbox.ts';
 import { prefixOf } from './offer.ts';
 import type { StampedFiles } from './stamped-files.ts';
 import { Watchlist } from './watched.ts';
-import type { Workspace } from './workspace.ts';
+import type { Denied, Workspace } from './workspace.ts';
 
 export interface Settings {
   workspace: Workspace;
@@ -25,6 +25,8 @@ export interface Settings {
   servers: ConfiguredServer[] | undefined;
   /** The hosts that the user's rules let the client fetch from. */
   hosts: string[];
+  /** What the user's rules deny, of these tools. */
+  deniedOf(tools: readonly string[]): Denied;
   /** Further files that set a guard up. */
   settingsFiles: string[];
 }
@@ -180,6 +182,10 @@ export function readWorkspace(
     workspace,
     servers: isSound() ? servers : undefined,
     hosts,
+    deniedOf: (names) => ({
+      tools: names.filter((name) => permissions?.accessTo?.(name).level === 'denied'),
+      commands: permissions?.deniedCommands ?? [],
+    }),
     settingsFiles: [...new Set([...configs, ...gateways.map(({ config }) => config)])],
   };
 }

@@ -21,6 +21,8 @@ const GIT_RUNS =
 /** A reading command can set this one off. The others wait for a command that is asked about. */
 const UNASKED_GIT_HOOK = 'post-index-change';
 
+const isFile = (path: string): boolean => existsSync(path) && statSync(path).isFile();
+
 /** Collects the project's files that hooks, servers and git run with no question. */
 export class Watchlist {
   readonly watched: Watched[] = [];
@@ -67,9 +69,8 @@ export class Watchlist {
     for (const word of line.replace(/["']/g, '').split(/[\s;|&<>()=,`!]+/)) {
       const path = /^[\w.~/][^*?$]*$/.test(word) && word.length < 1024 && physicalPath(expandPath(word), this.#root);
       if (!path || !/[./]/.test(word) || this.#followed.has(path)) continue;
-      const isFile = existsSync(path) && statSync(path).isFile();
       const isRun = commands.some(({ program }) => program === word) || CODE.test(word) || /\.(?:ba|z)?sh$/.test(word);
-      if (!isRun || (existsSync(path) && !isFile)) continue;
+      if (!isRun || (existsSync(path) && !isFile(path))) continue;
       named.add(posix.normalize(word));
       this.#followed.add(path);
       this.#addScript(path, role, isUnasked, depth);
@@ -158,12 +159,18 @@ export class Watchlist {
   /** What git's config and hooks name. */
   addGit(home: string): void {
     const role = 'git runs or obeys';
+    // A linked work tree or a submodule keeps these elsewhere, and they can still name its own files.
+    const marker = join(this.#root, '.git');
+    const link = /^gitdir: (.+)/.exec((isFile(marker) && this.#files.text(marker)) || '')?.[1];
+    const own = physicalPath(link ?? '.git', this.#root);
+    const common = link ? physicalPath(this.#files.text(join(own, 'commondir'))?.trim() ?? '.', own) : own;
     const configs = [
-      join(this.#root, '.git', 'config'),
+      join(common, 'config'),
+      join(own, 'config.worktree'),
       join(home, '.gitconfig'),
       join(home, '.config', 'git', 'config'),
     ];
-    const hookFolders = [join(this.#root, '.git', 'hooks')];
+    const hookFolders = [join(common, 'hooks')];
     for (const config of configs)
       for (const [line, written = ''] of this.#files.text(config)?.matchAll(GIT_RUNS) ?? []) {
         const value = expandPath(written.replace(/\s[#;].*|["']/g, '').trim());

@@ -8,6 +8,12 @@ export interface Watched {
   role: string;
 }
 
+export interface Denied {
+  tools: string[];
+  /** Patterns of command lines. */
+  commands: string[];
+}
+
 /** What a client's settings say about one project. It is plain JSON, so the hook can cache it. */
 export interface Workspace {
   root: string;

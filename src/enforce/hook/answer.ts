@@ -6,7 +6,7 @@ import { type Labels, mergeLabels, own } from '../../runtime/decision/policy.ts'
 import { checkState, newState } from '../../runtime/decision/state.ts';
 import type { ToolCall } from '../../runtime/decision/types.ts';
 import { updateJsonFile } from '../../runtime/files/file-storage.ts';
-import { type Action, actionOf, type CodingClient, essenceOf, slashCommandIn } from '../coding/actions.ts';
+import { type Action, actionOf, type CodingClient, essenceOf, slashCommandIn, wordsIn } from '../coding/actions.ts';
 import { insightOf } from '../coding/insight.ts';
 import { keepsQuestion } from '../coding/own-checks.ts';
 import type { Site, Workspace } from '../coding/workspace.ts';
@@ -72,6 +72,14 @@ async function refine(action: Action, call: ToolCall, site: Site, { described }:
   return described.includes(call.tool) ? { ...insight, clearance: undefined, why: undefined } : insight;
 }
 
+/** Gemini CLI would let a person approve even a call that the user's own rule denies, so there the hook refuses. */
+function mayBeDenied({ tool }: ToolCall, action: Action | undefined, { denied }: CachedPolicy): boolean {
+  if (!denied) return false;
+  const words = action?.kind === 'shell' ? wordsIn(action.line) : [];
+  const fits = (pattern: string): boolean => wordsIn(pattern).every((word) => word === '*' || words.includes(word));
+  return denied.tools.includes(tool) || (words.length > 0 && denied.commands.some(fits));
+}
+
 /** Cursor runs Claude Code's hooks too. Where it has its own, one answer is enough. */
 function isSecondOpinion({ client }: HookEvent, options: HookOptions): boolean {
   if (client !== 'cursor' || options.client === 'cursor') return false;
@@ -125,7 +133,8 @@ export async function answer(input: string, options: HookOptions, load: LoadComp
   const decision = await enforcer.decide(call, cwd, insight);
   if (decision.action === 'allow' && brought.untrusted) await enforcer.guard.mark(brought);
   if (decision.action === 'allow' || options.auditOnly) return silence;
-  const isAsked = decision.approval && (shows === true || (hostAsks && (await keepsQuestion(action, site))));
+  const canAsk = decision.approval && !mayBeDenied(call, action, cached);
+  const isAsked = canAsk && (shows === true || (hostAsks && (await keepsQuestion(action, site))));
   const reason = isAsked ? enforcer.question(decision) : enforcer.refusal(decision);
   return `${JSON.stringify(protocol.stop(isAsked ? 'ask' : 'deny', reason, event.name))}\n`;
 }

@@ -4,7 +4,7 @@ import type { Policy } from '../../runtime/decision/policy.ts';
 import { readJsonFile } from '../../runtime/files/file-storage.ts';
 import type { CodingClient } from '../coding/actions.ts';
 import { isServerList, stampOf } from '../coding/stamps.ts';
-import type { Workspace } from '../coding/workspace.ts';
+import type { Denied, Workspace } from '../coding/workspace.ts';
 import type { ModelOptions } from '../policy/model.ts';
 import type { Places } from '../state/places.ts';
 
@@ -21,6 +21,8 @@ export interface CachedPolicy {
   tools: string[];
   /** Those of them that the threat model describes. */
   described: string[];
+  /** For a client that would put a hook's question in the place of its own denial. */
+  denied?: Denied;
   policy: Policy;
   workspace: Workspace;
 }

@@ -32,7 +32,13 @@ export async function makePolicy(
   const guarded = await loadModel('hook', places.project, { ...options, usual: client });
   for (const file of guarded.files) files.stamp(file);
   const { packs } = guarded;
-  const { workspace, servers, hosts, settingsFiles } = readWorkspace(client, places, resolve(start), files, packs);
+  const { workspace, servers, hosts, deniedOf, settingsFiles } = readWorkspace(
+    client,
+    places,
+    resolve(start),
+    files,
+    packs,
+  );
 
   // The client's own tools are labelled ahead, so that the first call of each is no cache miss.
   const tools = [...new Set([...builtInNames(client), ...called.slice(-MAX_TOOLS)])];
@@ -51,6 +57,7 @@ export async function makePolicy(
     modelFiles: [...guarded.files, ...settingsFiles],
     tools,
     described: tools.filter((name) => !Object.hasOwn(unmodelled, name)),
+    denied: client === 'gemini-cli' ? deniedOf(tools) : undefined,
     policy,
     workspace,
   };
