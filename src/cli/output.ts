@@ -3,12 +3,12 @@ import { formatProblem, type Problem } from '../core/errors.ts';
 import { escapeTerminal } from '../guards/escape.ts';
 import { EXIT } from './command.ts';
 
-const STDOUT = 1;
+const [STDOUT, STDERR] = [1, 2];
 
 /** A terminal needs `process.stdout`. A file or a pipe does not, and loading Node's streams is a tenth of a small check. */
-function mayBeTerminal(): boolean {
+function mayBeTerminal(descriptor = STDOUT): boolean {
   if (process.platform === 'win32') return true;
-  const output = fstatSync(STDOUT);
+  const output = fstatSync(descriptor);
   return output.isCharacterDevice() && output.rdev !== statSync('/dev/null', { throwIfNoEntry: false })?.rdev;
 }
 
@@ -60,28 +60,27 @@ export function printProblems(problems: readonly Problem[]): void {
   process.stderr.write(problems.map((problem) => `edgecut: ${escapeTerminal(formatProblem(problem))}\n`).join(''));
 }
 
-const PROGRESS_AFTER_MS = 300;
 const PROGRESS_EVERY_MS = 100;
 
-/** A status line on a terminal, shown early, since a long stage that follows cannot stop to show it. */
+/** A status line on a terminal, which the next replaces. */
 export function progressLine(verb = 'Scanning'): {
   update(what: string, done: number, total: number): void;
-  /** Names a stage that has nothing to count. */
+  /** Names a stage that has nothing to count. It shows at once, since the stage cannot stop to show it later. */
   stage(name: string): void;
   clear(): void;
 } {
-  const firstAt = Date.now() + PROGRESS_AFTER_MS;
-  let nextAt = firstAt;
+  const isTerminal = mayBeTerminal(STDERR) && process.stderr.isTTY && process.env.TERM !== 'dumb';
+  let nextAt = Date.now() + PROGRESS_EVERY_MS;
   let isShown = false;
   const show = (line: string, notBefore: number): void => {
-    if (Date.now() < notBefore || !process.stderr.isTTY) return;
+    if (!isTerminal || Date.now() < notBefore) return;
     nextAt = Date.now() + PROGRESS_EVERY_MS;
     isShown = true;
     process.stderr.write(`\r\x1b[K${line}`);
   };
   return {
     update: (what, done, total) => show(`${verb} ${what}: ${done} of ${total}`, nextAt),
-    stage: (name) => show(name, firstAt),
+    stage: (name) => show(name, 0),
     clear() {
       if (isShown) process.stderr.write('\r\x1b[K');
       isShown = false;

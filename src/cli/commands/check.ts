@@ -53,6 +53,7 @@ async function checkShowing(
       progress.update(scanner, done, total);
     },
   };
+  progress.stage('Reading the files');
   const project = await loadPaths(paths, options);
   for (const file of [output, ...further.map(([, each]) => each)]) refuseOverwriting(file, paths, project);
   progress.stage('Judging the paths');
