@@ -78,3 +78,13 @@ const reply = (await response.json()).output_text;\n${use};`,
   const step = run('node ask.mjs', { env: { ...ENV, URL: 'https://llm.example/v1/responses' } });
   expect(await label(workflow('issues', [CHECKOUT, step]), files)).toBe(expected);
 });
+
+test('a build script that seems to start itself is followed once', async () => {
+  const again = Array.from({ length: 40 }, () => "execSync('npm run build --workspaces');").join('\n');
+  const files = {
+    'package.json': { scripts: { build: 'node build.js' } },
+    'build.js': `import { execSync } from 'node:child_process';\n${again}\n`,
+  };
+  const steps = [CHECKOUT, { run: 'npm run build', env: ENV }, SHELL_AGENT];
+  expect(await label(workflow('issues', steps, WRITES), files)).toBe('blocker');
+});

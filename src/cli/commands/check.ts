@@ -27,6 +27,7 @@ interface Options {
 
 const DEFAULTS: Options = { format: 'text', failOn: 'high' };
 const MANY_WORKFLOWS = 30;
+const LONG_RUN_SECONDS = 0.2;
 
 function furtherReport(written: string): [Format, string] {
   const [, format = '', file = ''] = /^(\w+)=(.+)$/s.exec(written) ?? [];
@@ -49,7 +50,7 @@ async function checkShowing(
     actions: actions === undefined ? undefined : openClones(actions),
     open: staged ? (await import('../../project/gate/base-folder.ts')).openStaged : undefined,
     progress(scanner: string, done: number, total: number): void {
-      optimiseSparingly(scanner === 'workflows' && total >= MANY_WORKFLOWS);
+      optimiseSparingly(scanner === 'workflows' && (total >= MANY_WORKFLOWS || process.uptime() > LONG_RUN_SECONDS));
       progress.update(scanner, done, total);
     },
   };

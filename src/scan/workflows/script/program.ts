@@ -93,12 +93,31 @@ function runUnread(command: Command, started: Started, given: readonly Taint[], 
   if (text === undefined || path || /write|dump/i.test(text)) files.spilled = union(files.spilled, taints);
 }
 
+const running = new WeakMap<Command['run'], Set<string>>();
+
 /** Gives whether the program succeeds. */
 export function runProgramText(command: Command, started: Started): Truth {
+  const given = givenTo(command, started);
+  const open = running.get(command.run) ?? new Set();
+  running.set(command.run, open);
+  // A build script seems to start itself through `npm run --workspaces`. Given the same again, it does nothing new.
+  const key = JSON.stringify([started.path ?? started.text, command.args.text, given.map((taint) => taint.key)]);
+  if (open.has(key)) {
+    runUnread(command, started, given, false);
+    return undefined;
+  }
+  open.add(key);
+  try {
+    return runGiven(command, started, given);
+  } finally {
+    open.delete(key);
+  }
+}
+
+function runGiven(command: Command, started: Started, given: readonly Taint[]): Truth {
   const { step, place, source, args, input, run } = command;
   const { files } = step.job;
   const { text, language, path, pasted = [] } = started;
-  const given = givenTo(command, started);
   if (text === undefined) {
     runUnread(command, started, given, false);
     return undefined;
