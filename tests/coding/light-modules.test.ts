@@ -64,6 +64,8 @@ test('the hook hashes as Node does, and its ids are distinct UUIDs', () => {
     .tuple(fc.string({ unit: 'binary' }), fc.nat(300))
     .map(([unit, times]) => `${unit}\ud800`.repeat(times));
   fc.assert(fc.property(text, (value) => light.sha256(value) === sha256(value)));
+  for (let length = 0; length < 200; length++)
+    expect(light.sha256('a'.repeat(length))).toBe(sha256('a'.repeat(length)));
   const ids = new Set(Array.from({ length: 1000 }, light.newId));
   expect([...ids].filter((id) => /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/.test(id))).toHaveLength(1000);
 });
