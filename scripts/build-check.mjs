@@ -1,4 +1,4 @@
-// Builds `edgecut check` alone, for the GitHub Action, and installs just the packages that this takes.
+// Builds `edgecut check` alone, for the GitHub Action and the pre-commit hook, and installs just the packages it takes.
 //   node scripts/build-check.mjs FOLDER   writes FOLDER/cli.cjs and what it loads
 //   node scripts/build-check.mjs --hash   prints a hash of all that goes into that build
 import { execSync } from 'node:child_process';

@@ -1,12 +1,12 @@
 #!/usr/bin/env node
-// The pre-commit hook's entry. It builds edgecut in pre-commit's clone on first use, and picks what to judge.
+// The pre-commit hook's entry. It builds `edgecut check` in pre-commit's clone on first use, and picks what to judge.
 import { execFileSync, spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 
 const root = new URL('..', import.meta.url);
-if (!existsSync(new URL('dist/THIRD-PARTY-NOTICES.txt', root)))
-  execFileSync(process.execPath, ['scripts/setup.mjs'], { cwd: root, stdio: 'inherit' });
+if (!existsSync(new URL('dist/cli.cjs', root)))
+  execFileSync(process.execPath, ['scripts/build-check.mjs', 'dist'], { cwd: root, stdio: 'inherit' });
 
 const git = (...args) => spawnSync('git', args, { encoding: 'utf8', maxBuffer: 2 ** 30 });
 const pathsFrom = (command, ...args) =>

@@ -1,4 +1,5 @@
 import { fails } from '../core/analysis/analyze.ts';
+import { byDangerousLine } from '../core/causes/group.ts';
 import type { Cause, CheckReport, Finding } from '../core/report.ts';
 import { changedFindings, grouped, plural, type View } from './view.ts';
 
@@ -33,12 +34,11 @@ export function extentOf(view: View, cause: Cause): string {
 
 /** The further changes that a cause's findings of the first one's severity ask for. */
 export function otherCuts(view: View, cause: Cause): string[] {
-  const peers = findingsOf(view, cause).filter(
+  const lead = leadOf(view, cause);
+  // Other dangerous lines of the same kind are mended the same way.
+  const peers = (byDangerousLine(findingsOf(view, cause))[0] ?? []).filter(
     ({ severity, status, rule, session }) =>
-      severity === cause.severity &&
-      status === cause.status &&
-      rule !== 'rule-of-two' &&
-      session === leadOf(view, cause).session,
+      severity === cause.severity && status === cause.status && rule !== 'rule-of-two' && session === lead.session,
   );
   return [...new Set(peers.map(({ fix }) => fix))].filter((fix) => fix !== cause.cut);
 }

@@ -1,11 +1,11 @@
 import type { CodeFlow, Location, Log, Notification, ReportingDescriptor, Result } from 'sarif';
 import manifest from '../../package.json' with { type: 'json' };
-import { dangerousLine } from '../core/causes/group.ts';
+import { byDangerousLine, dangerousLine } from '../core/causes/group.ts';
 import type { Span } from '../core/errors.ts';
 import type { Severity } from '../core/model/vocabulary.ts';
 import type { Cause, Finding } from '../core/report.ts';
 import { RULES } from '../core/rules/index.ts';
-import { findingsOf, leadOf } from './causes.ts';
+import { findingsOf } from './causes.ts';
 import { isExample, ruleGuide } from './rule-guide.ts';
 import { otherEffects, ROLE_MEANINGS, stepsOf } from './steps.ts';
 import { lapsedAcceptances, nameOf, type View } from './view.ts';
@@ -25,6 +25,13 @@ const LEVELS: Record<Severity, Result.level> = {
 const message = (text: string): { text: string } => ({
   text: text.replace(/[\\[\]]/g, '\\$&').replace(/[{}]/g, '$&$&'),
 });
+
+interface Alert extends Pick<Cause, 'title' | 'cut'> {
+  cause: string;
+  /** Tells it from the others, in this run and the next. */
+  key: string;
+  findings: Finding[];
+}
 
 type Region = Pick<Span, 'file' | 'line'> & Partial<Span>;
 
@@ -71,35 +78,45 @@ function codeFlows(view: View, finding: Finding, primary: Region | undefined): C
   return flows.map((steps) => ({ threadFlows: [{ locations: steps.map((step) => ({ location: step })) }] }));
 }
 
-function levelOf({ severity, status, setApart }: Cause): Result.level {
+/** An alert marks one line, so a cause with several dangerous lines gives one for each. */
+function alertsOf(view: View, cause: Cause): Alert[] {
+  const open = findingsOf(view, cause).filter(({ status }) => status !== 'accepted');
+  const parts = byDangerousLine(open);
+  return parts.map((findings) => {
+    const { title, fix, element } = findings[0] as Finding;
+    const whole = { cause: cause.id, key: cause.id, title: cause.title, cut: cause.cut, findings };
+    return parts.length === 1 ? whole : { ...whole, key: element, title, cut: fix };
+  });
+}
+
+function levelOf({ severity, status, setApart }: Finding): Result.level {
   if (setApart) return 'note';
   return status === 'supervised' && LEVELS[severity] === 'error' ? 'warning' : LEVELS[severity];
 }
 
-function result(view: View, cause: Cause, baselineState: Result['baselineState']): Result {
-  const finding = leadOf(view, cause);
+function result(view: View, { cause, key, title, cut, findings }: Alert, baselineState: Result['baselineState']): Result {
+  const finding = findings[0] as Finding;
   const { id, severity, status, certainty, worstCase, setApart, consequence, reach, owasp } = finding;
   const spanOf = (element = ''): Span | undefined => view.details.get(element)?.span;
   const primary = dangerousLine(finding) ?? spanOf(finding.element) ?? spanOf(finding.session);
-  const findings = findingsOf(view, cause).flatMap((each) => (each.status === 'accepted' ? [] : each.id));
   return {
     ruleId: ruleIdOf(finding),
-    level: levelOf(cause),
-    message: message(`${cause.title}. ${finding.message} ${cause.cut}`),
+    level: levelOf(finding),
+    message: message(`${title}. ${finding.message} ${cut}`),
     locations: [location(view, primary)],
     relatedLocations:
       finding.trace &&
-      otherEffects(findingsOf(view, cause))
+      otherEffects(findings)
         .slice(0, MAX_RELATED)
         .map((step) => location(view, step, ROLE_MEANINGS.effect)),
     codeFlows: codeFlows(view, finding, primary),
     // GitHub's upload step adds `primaryLocationLineHash` itself, and warns of one that differs from its own.
-    partialFingerprints: { 'edgecutCause/v1': view.pathPrefix + cause.id },
+    partialFingerprints: { 'edgecutCause/v1': view.pathPrefix + key },
     baselineState,
     properties: {
-      cause: cause.id,
+      cause,
       id,
-      findings,
+      findings: findings.map((each) => each.id),
       severity,
       status,
       certainty,
@@ -112,16 +129,16 @@ function result(view: View, cause: Cause, baselineState: Result['baselineState']
   };
 }
 
-/** One result for each cause. What is accepted is left out, since GitHub ignores `suppressions`. */
+/** What is accepted is left out, since GitHub ignores `suppressions`. */
 export function renderSarif(view: View): string {
   const { problems, verdict, comparison, assumptions, warnings } = view.report;
-  const causes = view.report.causes.filter(({ status }) => status !== 'accepted');
-  const shown = causes.slice(0, MAX_RESULTS);
+  const alerts = view.report.causes.flatMap((cause) => alertsOf(view, cause));
+  const shown = alerts.slice(0, MAX_RESULTS);
   const added = new Set(comparison?.new.map(({ id }) => id));
   const worse = new Set(comparison?.worse.map(({ finding }) => finding.id));
-  const stateOf = ({ findings }: Cause): Result['baselineState'] => {
-    if (findings.every((id) => added.has(id))) return 'new';
-    return findings.some((id) => added.has(id) || worse.has(id)) ? 'updated' : 'unchanged';
+  const stateOf = ({ findings }: Alert): Result['baselineState'] => {
+    if (findings.every(({ id }) => added.has(id))) return 'new';
+    return findings.some(({ id }) => added.has(id) || worse.has(id)) ? 'updated' : 'unchanged';
   };
   const notify = (level: Notification.level, text: string, region?: Region): Notification => ({
     level,
@@ -131,8 +148,8 @@ export function renderSarif(view: View): string {
   const cautions = [
     ...lapsedAcceptances(view.report),
     ...(comparison?.silencers ?? []).map((silencer) => silencer.message),
-    ...(causes.length > MAX_RESULTS
-      ? [`These are the worst ${MAX_RESULTS} of ${causes.length} causes. The JSON report has them all.`]
+    ...(alerts.length > MAX_RESULTS
+      ? [`These are the worst ${MAX_RESULTS} of ${alerts.length} results. The JSON report has them all.`]
       : []),
   ];
   const notifications = [
@@ -144,9 +161,9 @@ export function renderSarif(view: View): string {
     ...cautions.map((text) => notify('warning', text)),
     ...assumptions.map((text) => notify('note', text)),
   ];
-  const kinds = [...RULES.map(({ id }) => ({ rule: id })), ...shown.map((cause) => leadOf(view, cause))];
+  const kinds = [...RULES.map(({ id }) => ({ rule: id })), ...shown.map(({ findings }) => findings[0] as Finding)];
   const rules = [...new Map(kinds.map((kind) => [ruleIdOf(kind), kind])).values()].map(descriptor);
-  const results = shown.map((cause) => result(view, cause, comparison && stateOf(cause)));
+  const results = shown.map((alert) => result(view, alert, comparison && stateOf(alert)));
   for (const each of results) each.ruleIndex = rules.findIndex(({ id }) => id === each.ruleId);
   const log: Log = {
     $schema: 'https://json.schemastore.org/sarif-2.1.0.json',

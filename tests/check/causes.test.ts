@@ -41,6 +41,27 @@ test('sessions that reach one dangerous line make one cause, whose id survives m
   expect((await check(folderWith({ 'app.py': `# moved\n${ROUTES}` }))).causes[0].id).toBe(causes[0].id);
 });
 
+test("a server's lines with one kind of bug make one cause, apart from what is by design, with an alert for each", () => {
+  const tool = (name, line) => `@mcp.tool()\ndef ${name}(text: str):\n    ${line}\n`;
+  const cwd = folderWith({
+    'server.py': `import os\nfrom mcp.server.fastmcp import FastMCP\nmcp = FastMCP("s")\n${[
+      tool('ping', 'os.system(f"ping {text}")'),
+      tool('trace', 'os.system(f"traceroute {text}")'),
+      tool('shell', 'os.system(text)'),
+      tool('load', 'return open(text).read()'),
+    ].join('')}`,
+  });
+  const output = (format) => JSON.parse(edgecut(['check', '--format', format], { cwd }).stdout);
+  expect(output('json').causes.map(({ line, title }) => [line, title.includes('1 more like it')])).toEqual([
+    [6, true],
+    [12, false],
+    [15, false],
+  ]);
+  const { results } = output('sarif').runs[0];
+  expect(results.map(({ locations }) => locations[0].physicalLocation.region.startLine)).toEqual([6, 9, 12, 15]);
+  expect(new Set(results.map(({ partialFingerprints }) => partialFingerprints['edgecutCause/v1'])).size).toBe(4);
+});
+
 test('every format shows the trace of a cause in code', () => {
   const cwd = folderWith({ 'app.py': ROUTES });
   const output = (format) => edgecut(['check', '--format', format], { cwd }).stdout;

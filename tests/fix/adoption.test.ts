@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { chmodSync, existsSync, readFileSync } from 'node:fs';
+import { chmodSync, cpSync, existsSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { load } from 'js-yaml';
@@ -46,7 +46,7 @@ function pullRequest(change, meanwhile = {}) {
 describe('the GitHub Action', () => {
   const action = yaml('action.yml');
 
-  function runAction(cwd, event, base, inputs = {}, label = '') {
+  function runAction(cwd, event, base, inputs = {}, label = '', env = {}) {
     const runner = folderWith({ output: '', summary: '' });
     const values = {
       ...Object.fromEntries(
@@ -65,14 +65,15 @@ describe('the GitHub Action', () => {
         .map((name) => values[name.trim()])
         .find(Boolean) ?? '';
     let result = {};
-    for (const { id, run, env = {} } of action.runs.steps.filter((step) => step.run)) {
+    for (const { id, run, env: own = {} } of action.runs.steps.filter((step) => step.run)) {
       result = bash(run, cwd, {
-        ...Object.fromEntries(Object.entries(env).map(([name, text]) => [name, evaluate(text)])),
+        ...Object.fromEntries(Object.entries(own).map(([name, text]) => [name, evaluate(text)])),
         GITHUB_ACTION_PATH: ROOT,
         GITHUB_OUTPUT: join(runner, 'output'),
         GITHUB_STEP_SUMMARY: join(runner, 'summary'),
         GITHUB_SERVER_URL: 'https://github.example',
         GITHUB_SHA: git(cwd, 'rev-parse', 'HEAD'),
+        ...env,
       });
       if (result.status !== 0) break;
       for (const [, name, value] of readFileSync(join(runner, 'output'), 'utf8').matchAll(/^(\w+)=(.*)/gm))
@@ -89,6 +90,27 @@ describe('the GitHub Action', () => {
     expect(JSON.parse(readFileSync(join(clone, 'out.sarif'), 'utf8')).version).toBe('2.1.0');
     expect(existsSync(join(clone, 'my report.html'))).toBe(true);
   });
+
+  test.runIf(process.env.EDGECUT_TEST_ACTION_BUILD)(
+    'builds the check where a runner has only the sources, and uses a restored build as it is',
+    () => {
+      const env = { GITHUB_ACTION_PATH: folderWith(), RUNNER_TEMP: folderWith() };
+      for (const path of ['package.json', 'package-lock.json', 'tsconfig.json', 'docs', 'scripts', 'src'])
+        cpSync(join(ROOT, path), join(env.GITHUB_ACTION_PATH, path), { recursive: true });
+      const [workflow, code] = ['ci-workflow/vulnerable/.github/workflows/triage.yml', 'source-agent/agent.py'].map(
+        (path) => readFileSync(join(ROOT, 'examples', path), 'utf8'),
+      );
+      const { clone, base } = pullRequest({ '.github/workflows/t.yml': workflow, 'agent.py': code });
+      const reports = { sarif: 'out.sarif', html: 'out.html' };
+      const built = runAction(clone, 'pull_request', base, reports, '', env);
+      expect(built, built.stderr).toMatchObject({ status: 1, summary: expect.stringMatching(/t\.yml[\s\S]+agent\.py/) });
+      expect(readFileSync(join(clone, 'out.html'), 'utf8')).toContain('Split the job');
+      const cli = join(env.RUNNER_TEMP, readdirSync(env.RUNNER_TEMP)[0], 'cli.cjs');
+      writeFileSync(cli, 'console.log("restored")');
+      expect(runAction(clone, 'pull_request', base, {}, '', env).stdout).toContain('restored');
+    },
+    300_000,
+  );
 
   test('does not blame a pull request for what its branch had or gained meanwhile', () => {
     const { clone, base } = pullRequest({ 'README.md': 'text' }, WORSE);
@@ -132,6 +154,23 @@ describe('the pre-commit hook', () => {
     git(folder, 'add', 'edgecut.yaml');
     write(folder, OLD);
     expect(hook(folder, '--fail-on blocker edgecut.yaml notes.md')).toBe(1);
+  });
+
+  test.runIf(process.env.EDGECUT_TEST_PRE_COMMIT)('works under pre-commit itself', () => {
+    const hooks = repositoryWith({ 'README.md': 'text' });
+    for (const path of ['.pre-commit-hooks.yaml', entry]) cpSync(join(ROOT, path), join(hooks, path));
+    symlinkSync(join(ROOT, 'dist'), join(hooks, 'dist'));
+    const config = { repos: [{ repo: hooks, rev: commit(hooks), hooks: [{ id: 'edgecut' }] }] };
+    const folder = repositoryWith({ ...OLD, '.pre-commit-config.yaml': JSON.stringify(config) });
+    const env = { HOME: folderWith(), PRE_COMMIT: process.env.EDGECUT_TEST_PRE_COMMIT };
+    const run = (script) => bash(script, folder, env);
+    const commitOf = (file) => run(`git add ${file} && git -c user.name=a -c user.email=a@example.com commit -m x`);
+    expect(run('"$PRE_COMMIT" install').status).toBe(0);
+    write(folder, { 'notes.md': 'text', 'draft/edgecut.yaml': model('pay'), ...WORSE });
+    expect(commitOf('notes.md').status).toBe(0);
+    expect(commitOf('edgecut.yaml')).toMatchObject({ status: 1, stderr: expect.stringContaining('`pay`') });
+    git(folder, 'reset', '--quiet', '--hard');
+    expect(run('"$PRE_COMMIT" run --all-files')).toMatchObject({ status: 1, stdout: expect.stringContaining('`push`') });
   });
 
   test('judges everything when it is given all files', () => {

@@ -56,7 +56,7 @@ export function analyze(model: Model, { today, failOn = 'high', details = new Ma
     name: model.name,
     verdict: verdictOf(findings, failOn),
     failOn,
-    causes: rankCauses(groups),
+    causes: rankCauses(groups, graph.model),
     sessions: reportSessions(graph, readings, details),
     findings: worstFirst(findings),
     acceptances,

@@ -1,4 +1,5 @@
 import type { Graph } from '../analysis/graph.ts';
+import { appendTo } from '../collections.ts';
 import type { Details, TraceStep } from '../model/details.ts';
 import type { Finding } from '../report.ts';
 
@@ -18,6 +19,16 @@ interface Membership {
 export const dangerousLine = ({ trace }: Pick<Finding, 'trace'>): TraceStep | undefined =>
   trace?.find(({ role }) => role === 'effect');
 
+/** A cause's findings, parted by the line at which each does harm. Those with no such line go with the first. */
+export function byDangerousLine(findings: readonly Finding[]): Finding[][] {
+  const parts = new Map<string, Finding[]>();
+  for (const finding of findings) {
+    const at = dangerousLine(finding);
+    appendTo(parts, at ? `${at.file}:${at.line}` : (parts.keys().next().value ?? ''), finding);
+  }
+  return [...parts.values()];
+}
+
 const named = (name: string, ...keys: string[]): Membership => ({ name, keys: keys.length > 0 ? keys : [name] });
 
 function membershipOf(finding: Finding, graph: Graph, details: Details): Membership {
@@ -32,7 +43,12 @@ function membershipOf(finding: Finding, graph: Graph, details: Details): Members
   if (cause !== undefined) return named(`stated ${cause}`);
   if (!isAboutOutlet && !(rule === 'unknown-edge' && discoveredBy === 'workflows')) return named(`element ${element}`);
   const line = dangerousLine(finding) ?? dangerousLine({ trace });
-  if (line) return named(`code ${line.file} ${line.kind} ${name}`, `line ${line.file}:${line.line}`);
+  if (line) {
+    // One decision covers all that a session, or a file, does of one kind. A bug never joins what is by design.
+    const alike = `${line.kind} ${finding.weakness?.cwe} ${finding.setApart} ${status === 'supervised'}`;
+    const wider = line.kind === 'state' ? [] : [`session ${session} ${alike}`, `file ${line.file} ${alike}`];
+    return named(`code ${line.file} ${line.kind} ${name}`, `line ${line.file}:${line.line}`, ...wider);
+  }
   if (!discoveredBy || !span) {
     const openHandoff = path.find((id) => graph.openFields.get(id)?.length);
     return named(`element ${openHandoff ?? element}`);

@@ -1,7 +1,8 @@
 import type { EffectKind } from '../model/details.ts';
+import type { Model } from '../model/schema.ts';
 import { consequenceRank, severityRank } from '../model/vocabulary.ts';
 import type { Cause, Finding } from '../report.ts';
-import { dangerousLine, type Group } from './group.ts';
+import { byDangerousLine, dangerousLine, type Group } from './group.ts';
 
 /** From the mildest to the worst. */
 const KINDS: readonly (EffectKind | undefined)[] = [
@@ -37,15 +38,24 @@ function tierOf(finding: Finding): number {
   return { medium: 4, low: 2, note: 1 }[severity];
 }
 
+/** Each further call or store on the way is one more place at which the analysis may be wrong. */
+const MAX_DIRECT_STEPS = 10;
+
+const isDirect = ({ trace = [] }: Finding): boolean =>
+  trace.findIndex(({ role }) => role === 'effect') - trace.findIndex(({ role }) => role === 'llm') <= MAX_DIRECT_STEPS;
+
 /** The higher, the sooner a person should look at it. */
-function urgencyOf(finding: Finding): number {
+function urgencyOf(finding: Finding, model: Model): number {
+  const { effects = [] } = model.tools[finding.element] ?? model.sinks[finding.element] ?? {};
   const standing = finding.status === 'accepted' ? 0 : finding.setApart ? 1 : 2;
   const digits = [
     standing,
     tierOf(finding),
     consequenceRank(finding.consequence),
     finding.weakness ? 1 : 0,
+    isDirect(finding) ? 1 : 0,
     KINDS.indexOf(dangerousLine(finding)?.kind),
+    effects.includes('write') || effects.includes('delete') ? 1 : 0,
     finding.trace?.[0]?.role === 'origin' ? 1 : 0,
     TELLING[finding.rule] ?? 0,
   ];
@@ -67,11 +77,13 @@ function toCause(id: string, findings: readonly Finding[]): Cause {
   const first = findings[0] as Finding;
   const { title, weakness, severity, certainty, status, worstCase, setApart, fix } = first;
   const { file, line } = dangerousLine(first) ?? first;
+  const opening = weakness
+    ? `${weakness.name.replace(/^./, (first) => first.toUpperCase())}: ${title.replace(/^./, (first) => first.toLowerCase())}`
+    : title;
+  const others = byDangerousLine(findings).length - 1;
   return {
     id,
-    title: weakness
-      ? `${weakness.name.replace(/^./, (first) => first.toUpperCase())}: ${title.replace(/^./, (first) => first.toLowerCase())}`
-      : title,
+    title: others > 0 ? `${opening}, and ${others} more like it` : opening,
     severity,
     certainty,
     status,
@@ -87,7 +99,7 @@ function toCause(id: string, findings: readonly Finding[]): Cause {
 export const isCauseId = (id: string): boolean => /^c-[\da-f]{8}$/.test(id);
 
 /** The most pressing first: product code, then what is set apart, then what is accepted. */
-export function rankCauses(groups: readonly Group[]): Cause[] {
+export function rankCauses(groups: readonly Group[], model: Model): Cause[] {
   const taken = new Set<string>();
   const namesakes = new Map<string, number>();
   const idOf = (name: string): string => {
@@ -102,7 +114,7 @@ export function rankCauses(groups: readonly Group[]): Cause[] {
   return groups
     .map(({ name, findings }) => {
       const ranked = findings
-        .map((finding) => ({ finding, urgency: urgencyOf(finding) }))
+        .map((finding) => ({ finding, urgency: urgencyOf(finding, model) }))
         .sort((one, other) => weightOf(other.finding) - weightOf(one.finding) || other.urgency - one.urgency);
       const cause = toCause(
         idOf(name),

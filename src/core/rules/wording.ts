@@ -21,10 +21,9 @@ const ACTIONS: Record<Effect, string> = {
 };
 
 /** For an outlet in code, whose trace says more than its effects. */
-const CODE_ACTIONS: Record<EffectKind, string | undefined> = {
+const CODE_ACTIONS: Record<Exclude<EffectKind, 'file'>, string | undefined> = {
   exec: 'run code',
   sql: 'run a database query',
-  file: 'use any file path',
   fetch: 'send a request to any host',
   send: 'send to any recipient',
   html: 'put script in a page',
@@ -70,6 +69,7 @@ export class Wording {
   /** "run code": the worst that an outlet does. */
   action({ id, effects }: Outlet): string {
     const kind = this.details.get(id)?.trace?.find(({ role }) => role === 'effect')?.kind;
+    if (kind === 'file') return effects.includes('write') || effects.includes('delete') ? 'change any file' : 'read any file';
     return (kind && CODE_ACTIONS[kind]) ?? ACTIONS[worstEffect(effects)];
   }
 
