@@ -94,7 +94,11 @@ function levelOf({ severity, status, setApart }: Finding): Result.level {
   return status === 'supervised' && LEVELS[severity] === 'error' ? 'warning' : LEVELS[severity];
 }
 
-function result(view: View, { cause, key, title, cut, findings }: Alert, baselineState: Result['baselineState']): Result {
+function result(
+  view: View,
+  { cause, key, title, cut, findings }: Alert,
+  baselineState: Result['baselineState'],
+): Result {
   const finding = findings[0] as Finding;
   const { id, severity, status, certainty, worstCase, setApart, consequence, reach, owasp } = finding;
   const spanOf = (element = ''): Span | undefined => view.details.get(element)?.span;

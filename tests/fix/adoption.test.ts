@@ -103,7 +103,10 @@ describe('the GitHub Action', () => {
       const { clone, base } = pullRequest({ '.github/workflows/t.yml': workflow, 'agent.py': code });
       const reports = { sarif: 'out.sarif', html: 'out.html' };
       const built = runAction(clone, 'pull_request', base, reports, '', env);
-      expect(built, built.stderr).toMatchObject({ status: 1, summary: expect.stringMatching(/t\.yml[\s\S]+agent\.py/) });
+      expect(built, built.stderr).toMatchObject({
+        status: 1,
+        summary: expect.stringMatching(/t\.yml[\s\S]+agent\.py/),
+      });
       expect(readFileSync(join(clone, 'out.html'), 'utf8')).toContain('Split the job');
       const cli = join(env.RUNNER_TEMP, readdirSync(env.RUNNER_TEMP)[0], 'cli.cjs');
       writeFileSync(cli, 'console.log("restored")');
@@ -170,7 +173,10 @@ describe('the pre-commit hook', () => {
     expect(commitOf('notes.md').status).toBe(0);
     expect(commitOf('edgecut.yaml')).toMatchObject({ status: 1, stderr: expect.stringContaining('`pay`') });
     git(folder, 'reset', '--quiet', '--hard');
-    expect(run('"$PRE_COMMIT" run --all-files')).toMatchObject({ status: 1, stdout: expect.stringContaining('`push`') });
+    expect(run('"$PRE_COMMIT" run --all-files')).toMatchObject({
+      status: 1,
+      stdout: expect.stringContaining('`push`'),
+    });
   });
 
   test('judges everything when it is given all files', () => {

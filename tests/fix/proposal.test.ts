@@ -27,6 +27,7 @@ reply = OpenAI().chat.completions.create(model="m", messages=[{"role": "user", "
 open("app.py", "w").write(reply.choices[0].message.content)
 `,
 };
+SCRIPT['push.py'] = `${SCRIPT['fix.py']}os.system("git commit -am x && git push")\n`;
 const BY_ITSELF = pushing(claude('Bash', 'Fix it and open a pull request.'));
 
 test.each([
@@ -38,6 +39,8 @@ test.each([
     pushing(command('|\n  gemini -y -p "$BODY"\n  git commit -am x\n  git push')),
   ],
   ['opencode', pushing(command('opencode run "Fix $BODY"'), LATER)],
+  ['Cursor', pushing(command('cursor-agent -p --force "Fix $BODY"'), LATER)],
+  ['a script that pushes by itself', pushing(command('python push.py').replace('github.token', 'secrets.BOT_PAT'))],
   ['aider', pushing(command('aider --yes --message "$BODY"'), LATER)],
   ['a script of the project', pushing(command('python fix.py'), LATER)],
 ])('the changes of %s become a draft pull request', async (_, text) => {
@@ -95,7 +98,7 @@ describe('the proposing job', () => {
 
 test('a job that no edit can split is held for the reviewers that the threat model names', async () => {
   const files = {
-    'fix.py': `${SCRIPT['fix.py']}os.system("git commit -am x && git push")\n`,
+    'fix.py': `${SCRIPT['fix.py']}os.system(reply.choices[0].message.content)\n`,
     'edgecut.yaml': 'edgecut: 1\nrepository: { environments: { agent: { reviewers: true } } }\n',
   };
   const [{ changes, texts }] = await plansFor(pushing(command('python fix.py')), files);

@@ -40,7 +40,7 @@ export const injection: Rule = {
                 reading,
                 reach,
                 session.id,
-                `${wording.action(outlet)}${isTool ? ` through ${wording.name(outlet.id)}` : ''}`,
+                `${wording.action(outlet)}${isTool || !wording.details.get(outlet.id)?.trace ? ` through ${wording.name(outlet.id)}` : ''}`,
               ),
               message:
                 `${wording.steering(reach, session.id, path)}, and make it ${wording.action(outlet)} through ${wording.name(outlet.id)}.` +

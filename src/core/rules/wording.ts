@@ -69,7 +69,8 @@ export class Wording {
   /** "run code": the worst that an outlet does. */
   action({ id, effects }: Outlet): string {
     const kind = this.details.get(id)?.trace?.find(({ role }) => role === 'effect')?.kind;
-    if (kind === 'file') return effects.includes('write') || effects.includes('delete') ? 'change any file' : 'read any file';
+    if (kind === 'file')
+      return effects.includes('write') || effects.includes('delete') ? 'change any file' : 'read any file';
     return (kind && CODE_ACTIONS[kind]) ?? ACTIONS[worstEffect(effects)];
   }
 

@@ -1,6 +1,6 @@
 import type { Remedy } from '../../../core/model/details.ts';
 import { escapeRegExp } from '../../../guards/escape.ts';
-import { COMMENT, can, EDIT, PRINT, PUSH, RUN, type ToolAct } from '../runner/acts.ts';
+import { COMMENT, can, EDIT, PRINT, PUSH, READ, RUN, type ToolAct } from '../runner/acts.ts';
 import type { LlmCall, Tool } from '../runner/call.ts';
 import type { Change } from '../syntax/place.ts';
 import { mapping } from '../syntax/workflow.ts';
@@ -69,8 +69,11 @@ export function lossOf(change: Change, call: LlmCall): Loss {
   // A review bot that loses one of its slash commands still has the others.
   const isOneCommand = taken.every(({ grant }) => grant.name.startsWith('/'));
   const acted = postsByShell || (has(taken, PUSH) && !isOneCommand) || (has(taken, RUN) && !has(others, COMMENT, PUSH));
+  const isBlinded = has(taken, READ) && taken.some(({ grant }) => /^read(?:_file)?$/i.test(grant.name));
   const endsJob =
-    (acted && !isReplyUsed(call) && !editsAreUsed) || (editsAreUsed && has(taken, EDIT) && !has(others, EDIT));
+    isBlinded ||
+    (acted && !isReplyUsed(call) && !editsAreUsed) ||
+    (editsAreUsed && has(taken, EDIT) && !has(others, EDIT));
   const names = [...new Set(taken.map(({ grant }) => `\`${grant.name}\``))];
   const tools = `${names.slice(0, 3).join(', ')}${names.length > 3 ? ` or ${names.length - 3} more tools` : ''}`;
   return {

@@ -9,23 +9,29 @@ const CHANGES_CONTENTS =
 
 /**
  * Takes the write scopes from a step's job, but for those that one of `others` may need, and lets it read `needed`.
- * Gives the step for which it keeps some.
+ * Where its changes are proposed by a later job, nothing in it may push. Gives the step for which it keeps some.
  */
 export function lowerPermissions(
   draft: Draft,
   step: Step,
   others: readonly Mapping[],
   needed: readonly string[],
+  isProposed: boolean,
 ): Mapping | undefined {
   const { job, place } = step;
   const writer = others.find((node) => mayWrite(node, step));
   const stated = job.node.permissions ?? mapping(place.document.value).permissions;
-  if (writer && typeof stated !== 'object') return writer;
+  if (writer && typeof stated !== 'object' && !isProposed) return writer;
   const stays = (scope: string): boolean => {
     if (scope === 'id-token') return writer !== undefined || SIGNS_IN.test(JSON.stringify(job.node.steps));
-    return writer !== undefined && (scope !== 'contents' || CHANGES_CONTENTS.test(JSON.stringify(others)));
+    return (
+      writer !== undefined && (scope !== 'contents' || (!isProposed && CHANGES_CONTENTS.test(JSON.stringify(others))))
+    );
   };
-  const scopes: Mapping = typeof stated === 'object' ? { ...mapping(stated) } : { contents: 'read' };
+  const scopes: Mapping =
+    typeof stated === 'object'
+      ? { ...mapping(stated) }
+      : { contents: 'read', ...(writer && { issues: 'write', 'pull-requests': 'write' }) };
   for (const [scope, level] of Object.entries(scopes)) {
     if (level !== 'write' || stays(scope)) continue;
     if (scope === 'id-token') delete scopes[scope];

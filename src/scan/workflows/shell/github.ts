@@ -5,6 +5,8 @@ import { WORKSPACE } from '../runner/files.ts';
 import { callLlm } from '../runner/llm.ts';
 import { proposes, publishes, pushes } from '../runner/outlets.ts';
 import { fetchedText } from '../runner/prompt.ts';
+import type { Job } from '../runner/state.ts';
+import { mapping } from '../syntax/workflow.ts';
 import { asPointer, isPointer, isSecret, isText, type Taint, union } from '../values/taint.ts';
 import { EMPTY, literal, type Truth, taintsOf, UNKNOWN, unknown, type Value, withoutSecrets } from '../values/value.ts';
 
@@ -98,6 +100,14 @@ export function gh(command: Command): Truth {
   return undefined;
 }
 
+const MERGES = /\bpr merge|auto[_-]?merge|pulls\.merge|\/merges?\b|gh workflow run|dispatches|createWorkflowDispatch/i;
+
+/** Whether a step of the run may merge a branch, or start a workflow on it, with no person between. */
+export const mayMerge = ({ run, workflow }: Job): boolean =>
+  [...run.workflow.jobs.values(), ...workflow.jobs.values()].some(({ steps }) =>
+    steps.some(({ node }) => MERGES.test(`${node.uses} ${node.run} ${mapping(node.with).script}`)),
+  );
+
 /**
  * A push of a branch that is new for this run, from a job with no LLM and no secret, in a workflow that merges nothing.
  * What the job's own token pushes starts no workflow, so the branch does nothing until a person merges it.
@@ -110,9 +120,7 @@ function isProposal({ source, step: { job, env } }: Command): boolean {
     !/secrets\b(?!\.GITHUB_TOKEN)/.test(JSON.stringify(job.node)) &&
     !token?.taints.some((taint) => isSecret(taint) && !taint.isJobToken) &&
     !job.run.calls.some(({ step }) => step.job === job) &&
-    !/\bpr merge|auto[_-]?merge|pulls\.merge|\/merges?\b|gh workflow run|dispatches|createWorkflowDispatch/i.test(
-      job.run.workflow.file.text + job.workflow.file.text,
-    )
+    !mayMerge(job)
   );
 }
 

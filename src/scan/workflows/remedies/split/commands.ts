@@ -114,8 +114,17 @@ const PROGRAMS: Record<string, (step: Step, brief: Brief) => Program | undefined
           brief: BRIEF_WITH_INPUT,
           loses: READS_NOTHING,
         },
+  // It saves edits only with `--force`, which deny rules outrank.
   'cursor-agent': (_, { edits }) =>
-    edits ? undefined : { approving: flags('--force|-f|--yolo', '(?!)'), add: '', told: '' },
+    edits
+      ? {
+          approving: /(?!)/g,
+          add: '',
+          told: '',
+          first: `rm -rf .cursor && mkdir .cursor\necho '{"permissions":{"allow":[],"deny":["Shell(*)","WebFetch(*)"]}}' > .cursor/cli.json\n`,
+          loses: 'It no longer reads the `.cursor` folder.',
+        }
+      : { approving: flags('--force|-f|--yolo', '(?!)'), add: '', told: '' },
 };
 
 const PROMPT_WORD =

@@ -3,7 +3,7 @@ import type { LlmCall } from '../../runner/call.ts';
 import type { Step } from '../../runner/state.ts';
 import { mapping } from '../../syntax/workflow.ts';
 import { isReplyUsed } from '../losses.ts';
-import { usesOfFiles } from '../proposal.ts';
+import { usesOfFiles } from '../pushing-steps.ts';
 import { CREDENTIAL, indexOf, siblingsOf } from '../steps.ts';
 import { type Thread, threadOf } from '../thread.ts';
 import { promptOf } from './agents.ts';
@@ -110,7 +110,9 @@ function filesForLaterSteps(step: Step, task: string): string[] {
 }
 
 function lostTools(names: readonly string[]): string[] {
-  const others = names.filter((name) => !COVERED.test(name) && !GENERAL.test(name)).map((name) => `\`${name}\``);
+  const others = names
+    .filter((name) => !COVERED.test(name) && !GENERAL.test(name) && !name.startsWith("the pull request's"))
+    .map((name) => `\`${name}\``);
   const more = others.length > MAX_NAMES ? ` or ${others.length - MAX_NAMES} more tools` : '';
   return others.length > 0 ? [`use ${others.slice(0, MAX_NAMES).join(', ')}${more}`] : [];
 }
@@ -129,7 +131,9 @@ export function dutiesOf(calls: readonly LlmCall[]): Duties {
   const thread = threadOf(calls, granted + task);
 
   const canEdit = tools.some(({ grant }) => can(grant, EDIT, RUN));
-  const mayPush = tools.some(({ kind }) => kind === 'push') || (isGeneral && step.job.scopes.includes('contents'));
+  const mayPush =
+    step.job.files.checkouts.size > 0 &&
+    (tools.some(({ kind }) => kind === 'push') || (isGeneral && step.job.scopes.includes('contents')));
   const isPushedLater = canEdit && usesOfFiles(calls).some(({ kind }) => kind === 'push');
   const changes = isPushedLater || (mayPush && does(/git[ :](?:push|\*)|\(git\)|gh pr create/, ASKS_FOR_CHANGES));
   const isUsed = isReplyUsed(call);

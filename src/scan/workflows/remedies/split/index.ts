@@ -4,7 +4,8 @@ import { mapping } from '../../syntax/workflow.ts';
 import { commandText } from '../command-text.ts';
 import { Draft } from '../draft.ts';
 import { lowerPermissions } from '../permissions.ts';
-import { addProposal, isReplaceable } from '../proposal.ts';
+import { addProposal } from '../proposal.ts';
+import { isReplaceable } from '../pushing-steps.ts';
 import { isInJob, listOf, siblingsOf, titleOf } from '../steps.ts';
 import { threadScopes } from '../thread.ts';
 import { addActing } from './acting-job.ts';
@@ -62,8 +63,10 @@ function split(calls: readonly LlmCall[], duties: Duties): Remedy | undefined {
   if (!isSecond) draft.addStep('before', path, [inputStep(duties, node), ...(confined.before ?? [])].join('\n\n'));
 
   const others = (proposal?.others ?? siblingsOf(step)).filter((each) => each !== node && !(MARK in each));
-  if (needsToken) others.push({ ...node, run: proposal ? restOfScript.replaceAll('git push', '') : restOfScript });
-  const writer = isInJob(step) ? lowerPermissions(draft, step, others, scopesToRead(duties)) : step.callers[0]?.node;
+  if (needsToken) others.push({ ...node, run: restOfScript });
+  const writer = isInJob(step)
+    ? lowerPermissions(draft, step, others, scopesToRead(duties), proposal !== undefined)
+    : step.callers[0]?.node;
 
   const outcomes = [
     ...(duties.isReplyUsed ? ['the workflow acts on the reply as before'] : []),
