@@ -80,6 +80,7 @@ export async function shareWork<Result>(job: SharedJob<Result>): Promise<Result[
       if (helper) helpers.push(helper);
     }
     const work = await job.start();
+    progress?.(0, count);
     for (let index = Atomics.add(next, 0, 1); index < count; index = Atomics.add(next, 0, 1)) {
       results.set(index, await work(index));
       for (const { collect } of helpers) collect();

@@ -26,7 +26,7 @@ interface Options {
 }
 
 const DEFAULTS: Options = { format: 'text', failOn: 'high' };
-const MANY_WORKFLOWS = 30;
+const MANY_WORKFLOWS = 5;
 const LONG_RUN_SECONDS = 0.2;
 
 function furtherReport(written: string): [Format, string] {

@@ -1,5 +1,6 @@
 import { argumentOf, type Fn, type Value as Node, nameOf, receiverOf } from '../../../code/flow/graph.ts';
 import { startParser } from '../../../code/syntax/parser.ts';
+import { remembered } from '../../../core/collections.ts';
 import { SourceFile } from '../../../files/source-file.ts';
 import { OUTPUT_PATH } from '../runner/contexts.ts';
 import { callLlm, holdsLlmKey } from '../runner/llm.ts';
@@ -8,6 +9,7 @@ import { fetchedText } from '../runner/prompt.ts';
 import { EXPORT, OUTPUT } from '../runner/script-run.ts';
 import type { Repository } from '../syntax/repository.ts';
 import { remember } from '../syntax/repository.ts';
+import type { Workflow } from '../syntax/workflow.ts';
 import { isReply, isText, union } from '../values/taint.ts';
 import type { Truth, Value } from '../values/value.ts';
 import {
@@ -48,6 +50,7 @@ class Follower {
   readonly #visits = new Map<Fn, number>();
   readonly #running = new Set<Fn>();
   readonly #files: ScriptFiles;
+  readonly #asked = new Map<string, Value>();
   #hasMetLlm = false;
 
   #hasEnded = false;
@@ -238,16 +241,21 @@ class Follower {
     const found = withoutSecrets(taintsOf(given));
     const taints = found.some(isText) ? found : union(found, this.#script.given);
     const prompt = [{ text: args.map(({ text }) => text).join(' '), taints }];
-    const reply = callLlm(step, {
-      agent: 'model',
-      place,
-      site,
-      prompt,
-      grants,
-      env: env(),
-      readsThread: isAgent,
-      isUnseen: isAgent && grants.some(({ isUnknown }) => isUnknown),
-    });
+    // A line that is reached again with nothing but the script's own replies added is the same call.
+    const outside = taints.filter((taint) => !this.#files.replies.includes(taint)).map(({ key }) => key);
+    const key = JSON.stringify([call.id, outside, grants.length > 0 && prompt[0]?.text]);
+    const reply = remembered(this.#asked, key, () =>
+      callLlm(step, {
+        agent: 'model',
+        place,
+        site,
+        prompt,
+        grants,
+        env: env(),
+        readsThread: isAgent,
+        isUnseen: isAgent && grants.some(({ isUnknown }) => isUnknown),
+      }),
+    );
     publishes(step, reply.taints, place);
     this.#files.replies = union(this.#files.replies, reply.taints);
     for (const node of toolArguments) this.#values.answer(node, newFrame(), reply);
@@ -256,7 +264,8 @@ class Follower {
   }
 }
 
-const tooLarge = new WeakSet<Flows>();
+/** By workflow, so that none depends on which others were read before it. */
+const givenUp = new WeakMap<Workflow, Set<Flows>>();
 const solved = new WeakMap<Repository, Map<string, Flows>>();
 
 export async function startEngine(): Promise<Follow> {
@@ -274,6 +283,8 @@ export async function startEngine(): Promise<Follow> {
     );
     const { sources, llmCalls, unreadAgents } = flows.program;
     const follower = new Follower(script, flows);
+    const tooLarge = givenUp.get(step.job.run.workflow) ?? new Set();
+    givenUp.set(step.job.run.workflow, tooLarge);
     let result: Value | undefined;
     try {
       result = tooLarge.has(flows) ? undefined : follower.run();
