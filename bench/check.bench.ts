@@ -20,6 +20,9 @@ const small = timeNode([CLI, 'check', 'examples/code-review/vulnerable'], { runs
 row('bare node', bare.ms, 'ms');
 rows('check, the code-review example', small);
 row('check, the code-review example, against bare node', small.ms / bare.ms, 'x', { atMost: 3 });
+const workflow = timeNode([CLI, 'check', 'examples/ci-workflow/vulnerable'], { runs: 21 });
+rows('check, one agent workflow', workflow);
+row('check, one agent workflow, against bare node', workflow.ms / bare.ms, 'x', { atMost: 3 });
 row('explain, a rule', timeNode([CLI, 'explain', 'injection']).ms, 'ms');
 
 const [medium, large] = [run('check', 10_000, ['--format', 'json']), run('check', 100_000, ['--format', 'json'])];

@@ -24,7 +24,8 @@ function accuracy(title: string, cases: { path: string; verdict: Label }[]): voi
 
 const readJson = (path: string) => JSON.parse(readFileSync(path, 'utf8'));
 
-if (DATA) {
+if (process.env.SPEED_ONLY) console.log('  Accuracy is skipped.');
+else if (DATA) {
   const folder = join(DATA, 'cases/workflows');
   const cases = readJson(join(folder, 'expected.json'));
   accuracy(
@@ -102,5 +103,18 @@ const thousand = race('1,000 agent workflows', repositoryOf(1_000));
 const real = process.env.REAL_WORKFLOWS;
 if (real) race(`${readdirSync(join(real, '.github/workflows')).length} real workflows`, real);
 else console.log('  Real workflows are skipped: set REAL_WORKFLOWS.');
+// A folder of whole repositories. Here edgecut also follows the scripts that workflows run, which zizmor does not read.
+const clones = process.env.REAL_REPOSITORIES;
+if (clones && hasZizmor) {
+  const folders = readdirSync(clones).map((name) => join(clones, name, '.github/workflows'));
+  const options = { runs: 1, statuses: [0, 1, 2, 3, 10, 11, 12, 13, 14] };
+  const times = folders.filter(existsSync).map((folder) => ({
+    ours: timeProgram(process.execPath, [CLI, 'check', folder], options),
+    theirs: timeProgram(zizmor, ['--offline', folder], options),
+  }));
+  row(`the workflows of ${times.length} repositories, median`, median(times.map(({ ours }) => ours)), 'ms');
+  row('the slowest of them', Math.max(...times.map(({ ours }) => ours)), 'ms');
+  row('speed against zizmor, median', median(times.map(({ ours, theirs }) => theirs / ours)), 'x', { atLeast: 2 });
+}
 const tenfold = timeProgram(process.execPath, [CLI, 'check', repositoryOf(10_000), '--format', 'json'], { runs: 1 });
 row('10,000 workflows against 1,000', tenfold / thousand, 'x', { atMost: 12 });

@@ -28,14 +28,16 @@ interface Assignment extends Pick<SharedJob<unknown>, 'task' | 'setup' | 'count'
 
 const MAX_THREADS = 8;
 const BATCH = 16;
+/** A job that has taken this long gets a second thread, however few its pieces, if some are left. */
+const SLOW_MS = 600;
+const MIN_LEFT = 4;
 
 /** The build puts it beside this code. A program that bundles edgecut, or runs its source, has none. */
 const workerFile = (): URL => new URL('./worker.cjs', import.meta.url);
 
-function threadsFor({ setup, count, piecesPerThread }: SharedJob<unknown>): number {
-  if (!setup || count < 2 * piecesPerThread || !existsSync(workerFile())) return 1;
-  const allowed = Number(process.env.EDGECUT_THREADS) || Math.min(availableParallelism(), MAX_THREADS);
-  return Math.min(allowed, Math.floor(count / piecesPerThread));
+function threadsFor({ setup }: SharedJob<unknown>, wanted: number): number {
+  if (!setup || wanted < 2 || !existsSync(workerFile())) return 1;
+  return Math.min(wanted, Number(process.env.EDGECUT_THREADS) || Math.min(availableParallelism(), MAX_THREADS));
 }
 
 interface Helper {
@@ -73,18 +75,25 @@ export async function shareWork<Result>(job: SharedJob<Result>): Promise<Result[
   const next = new Int32Array(new SharedArrayBuffer(4));
   const results = new Map<number, Result>();
   const helpers: Helper[] = [];
-  try {
-    for (let more = threadsFor(job) - 1; more > 0; more--) {
+  let asked = 1;
+  const useThreads = async (wanted: number): Promise<void> => {
+    for (let more = threadsFor(job, wanted) - asked; more > 0; more--) {
       // Where threads are forbidden or used up, this one does the work.
       const helper = await startHelper({ task, setup, count, next }, results).catch(() => undefined);
       if (helper) helpers.push(helper);
     }
+    asked = Math.max(wanted, 1);
+  };
+  const slowAt = Date.now() + SLOW_MS;
+  try {
+    await useThreads(Math.floor(count / job.piecesPerThread));
     const work = await job.start();
     progress?.(0, count);
     for (let index = Atomics.add(next, 0, 1); index < count; index = Atomics.add(next, 0, 1)) {
       results.set(index, await work(index));
       for (const { collect } of helpers) collect();
       progress?.(results.size, count);
+      if (asked === 1 && count - index > MIN_LEFT && Date.now() > slowAt) await useThreads(2);
     }
     for (const { collect, ended } of helpers) {
       if (results.size < count) await ended;

@@ -25,6 +25,7 @@ export interface Reading {
   /** The most that it did with a cache. */
   cache?: 'uses' | 'saves text' | 'saves a reply';
   hasEngine: boolean;
+  lacksRemedies?: boolean;
 }
 
 export type WorkerSetup = Pick<ScanContext, 'paths' | 'repository' | 'packs'> & { folder: string; actions?: string };
@@ -124,6 +125,7 @@ export class Reader {
 export function withoutRemedies(reading: Reading): Reading {
   for (const [, element] of reading.facts.elements)
     if ('remedies' in element.detail) element.detail = withRemedies(element.detail);
+  reading.lacksRemedies = true;
   return reading;
 }
 

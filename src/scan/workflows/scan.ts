@@ -74,7 +74,7 @@ export async function scan(context: ScanContext): Promise<void> {
     }
     for (const [path, reading] of own) {
       if (together.has(path)) reading.facts.elements = [];
-      else if (isLarge) restoreRemedies(reading, reader, path);
+      else if (reading.lacksRemedies) restoreRemedies(reading, reader, path);
       facts.merge(reading.facts);
     }
     if (together.size > 0) facts.merge((await withEngine(() => reader.read([...together]))).facts);
