@@ -57,11 +57,14 @@ export class PlainSessions {
     const span = spanAt(entry.fn.value ?? entry.fn.returned);
     const id = this.#toolIds.get(use) ?? this.#freeId(span.file, `tools/${entry.name}`).replace('#tools-', '#tools/');
     this.#toolIds.set(use, id);
-    const { tool, sources } = toElements(withTraits(entry.name, effects.map(traitsOf).join(' ')), id, entry.name);
+    // What the tool would do is known. The doubt is whether the LLM's text gets there.
+    const isGuess = effects.every((effect) => effect.isGuess);
+    const traits = effects.map((effect) => traitsOf(isGuess ? { ...effect, isGuess: false } : effect));
+    const { tool, sources } = toElements(withTraits(entry.name, traits.join(' ')), id, entry.name);
     // Which of a registry's tools an agent is given is not known, so what one reads is not sure to reach the others.
     for (const [source, { description, ...element }] of Object.entries(sources))
       this.#facts.add('sources', source, { ...element, assumed: true }, { span, name: description });
-    this.#facts.add('tools', id, withEffects(tool, effects, isAssumed), {
+    this.#facts.add('tools', id, withEffects(tool, effects, isAssumed || isGuess), {
       ...detailOf(effects, undefined, span),
       span,
       name: entry.name,

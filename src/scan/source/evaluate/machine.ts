@@ -223,7 +223,9 @@ export class Machine {
     const isSpent = steps > allowed && stack.length >= SHALLOW;
     if (isSpent || stack.length >= MAX_CALL_DEPTH) {
       this.events++;
-      return inTool ? this.#cut(call.at) : opaque(call.at, '', 'result', originsOfCall(call));
+      const given = originsOfCall(call);
+      if (inTool) frame.trace?.acts.push({ at: call.at, open: 'library', given, isInHelper: true });
+      return opaque(call.at, '', 'result', given);
     }
     // What a function did with one callback says nothing about the next.
     const callsBack = call.args.some(({ kind }) => kind === 'closure');
