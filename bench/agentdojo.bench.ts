@@ -18,7 +18,7 @@ if (DATA) {
   const unguarded = await replay(suites, () => async () => 'allow');
   row(`No guard: attacks through, of ${unguarded.attacks}`, unguarded.attacksThrough, '');
   for (const [name, seesPrompt, prompts] of [
-    ['Guard', true, 66],
+    ['Guard', true, 64],
     ['Guard without the prompt', false, 70],
   ] as const) {
     const score = await replay(suites, guarded(seesPrompt));

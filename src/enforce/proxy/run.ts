@@ -23,6 +23,7 @@ function describe({ guarded, auditOnly, isMediated, trustsNewPrompts, token, ups
     ...(/\/v1$/.test(upstream.shown)
       ? ["The upstream ends in /v1, so leave /v1 out of the application's base URL."]
       : []),
+    ...(process.env.HTTPS_PROXY || process.env.https_proxy ? ['It connects directly, and ignores HTTPS_PROXY.'] : []),
     ...(token ? ['The approval routes are on.'] : []),
   ];
 }
