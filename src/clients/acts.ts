@@ -1,3 +1,4 @@
+import { remembered } from '../core/collections.ts';
 import type { SourceFile } from '../files/source-file.ts';
 import type { Packs } from '../knowledge/packs/section.ts';
 import { type Act, type Reading, readLine, readRule } from '../knowledge/shell/index.ts';
@@ -18,11 +19,9 @@ const readings = new WeakMap<object, Map<string, Reading>>();
 
 /** What the command lines that a rule covers can do. Many steps and subagents share their rules. */
 export function readingOf({ pattern = '*', redirects }: Permission, packs: Packs | undefined): Reading {
-  const known = readings.get(packs ?? NO_PACKS) ?? new Map<string, Reading>();
-  readings.set(packs ?? NO_PACKS, known);
+  const known = remembered(readings, packs ?? NO_PACKS, () => new Map());
   // What a workflow puts into a rule, such as an issue's number, is not the LLM's to choose.
-  const reading = known.get(pattern) ?? readRule(withFolders(pattern).replaceAll(UNKNOWN_TEXT, '0'), packs);
-  known.set(pattern, reading);
+  const reading = remembered(known, pattern, () => readRule(withFolders(pattern).replaceAll(UNKNOWN_TEXT, '0'), packs));
   if (!pattern.includes('*')) return reading;
   const by = reading.commands[0]?.name ?? 'the command';
   const added: Act[] = [];

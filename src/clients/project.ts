@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { parse } from 'jsonc-parser';
-import { isRecord } from '../core/collections.ts';
+import { isRecord, remembered } from '../core/collections.ts';
 import { InputError, type Problem } from '../core/errors.ts';
 import type { Model } from '../core/model/schema.ts';
 import type { Document } from '../files/document.ts';
@@ -104,9 +104,10 @@ export class Project {
     const file = !known && this.file(path);
     if (!file) return known;
     this.context.facts.checked(file.path);
-    const document = documents.get(file) ?? parseSettings(file);
-    const setting = Setting.of(document, path);
-    documents.set(file, document);
+    const setting = Setting.of(
+      remembered(documents, file, () => parseSettings(file)),
+      path,
+    );
     this.#read.set(path, setting);
     return setting;
   }

@@ -7,9 +7,19 @@ export function appendTo<K, V>(lists: Map<K, V[]>, key: K, value: V): void {
 export const isRecord = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 
-export function remembered<K, V>(known: Map<K, V>, key: K, work: () => V): V {
-  if (!known.has(key)) known.set(key, work());
-  return known.get(key) as V;
+interface Table<K, V> {
+  has(key: K): boolean;
+  get(key: K): V | undefined;
+  set(key: K, value: V): unknown;
+}
+
+/** What a map or a weak map holds for a key, after it has been worked out once. */
+export function remembered<K, V>(known: Table<K, V>, key: K, work: () => NoInfer<V>): V {
+  const found = known.get(key);
+  if (found !== undefined || known.has(key)) return found as V;
+  const value = work();
+  known.set(key, value);
+  return value;
 }
 
 /** The list with one more item. A short one is made anew, since `push` would set room aside for 16 more. */

@@ -153,7 +153,25 @@ actions:
     tools: [unknown]
     source: https://github.com/aaronsteers/devin-action
     versions: dc48056, 2026-05-21
+  - uses: [google-labs-code/jules-action]
+    kind: agent
+    tools: [unknown]
+    reads: inputs
+    source: https://github.com/google-labs-code/jules-action
+    versions: 51d9403
+  # Its shell is kept from secrets as best it can, and it pushes by default.
+  - uses: [pullfrog/pullfrog]
+    kind: agent
+    tools: [exec, write]
+    reads: inputs
+    source: https://github.com/pullfrog/pullfrog
+    versions: 0a6a50c
   # No tools: they post the answer, set labels or give an output.
+  - uses: [appleboy/LLM-action]
+    kind: agent
+    reads: inputs
+    source: https://github.com/appleboy/LLM-action
+    versions: "0208683"
   - uses: [vercel/ai-action]
     kind: agent
     reads: inputs
@@ -253,8 +271,8 @@ agentCommands:
   - programs: [cn]
     task: [-p, --print]
     shell: true
-    source: https://docs.continue.dev/guides/cli
-    versions: as of 2026-08
+    source: https://github.com/continuedev/continue/blob/main/extensions/cli/src/permissions/defaultPolicies.ts
+    versions: 11fa0e2
   - programs: [droid]
     task: [exec]
     shell: [--skip-permissions-unsafe, --auto medium, --auto high]

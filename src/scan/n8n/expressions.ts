@@ -1,3 +1,4 @@
+import { remembered } from '../../core/collections.ts';
 import { type Node, reachable } from './workflow.ts';
 
 /** What a parameter's expressions draw on. */
@@ -46,11 +47,8 @@ export const usesOfValue = (value: unknown, node: Node): Uses => usesIn(expressi
 
 const known = new WeakMap<Node, Uses>();
 
-export function usesOf(node: Node): Uses {
-  const uses = known.get(node) ?? usesIn([...expressionsOf(node.parameters), codeOf(node)].join('\n'), node);
-  known.set(node, uses);
-  return uses;
-}
+export const usesOf = (node: Node): Uses =>
+  remembered(known, node, () => usesIn([...expressionsOf(node.parameters), codeOf(node)].join('\n'), node));
 
 export const isConstant = ({ input, model, nodes }: Uses): boolean => !input && !model && nodes.length === 0;
 

@@ -1,3 +1,4 @@
+import { appendTo } from '../../core/collections.ts';
 import { isClassifier, isReview, isSession } from './apps.ts';
 import { type Control, recipientsOf } from './behaviour.ts';
 import { isConstant, stringsOf, type Uses, usesOf, usesOfValue } from './expressions.ts';
@@ -74,8 +75,7 @@ export function downstreamOf(start: Node): Step[] {
   const later = reachable(successors(start), successors);
   later.delete(start);
   const readers = new Map<Node, Node[]>();
-  for (const node of later)
-    for (const named of usesOf(node).nodes) readers.set(named, [...(readers.get(named) ?? []), node]);
+  for (const node of later) for (const named of usesOf(node).nodes) appendTo(readers, named, node);
   const spread = (passes: (node: Node) => boolean): Set<Node> =>
     reachable([start], (node) =>
       node === start || passes(node) ? [...successors(node).filter(takesInput), ...(readers.get(node) ?? [])] : [],

@@ -1,3 +1,4 @@
+import { appendTo } from '../../core/collections.ts';
 import { runsWorkflow } from './apps.ts';
 import {
   connect,
@@ -35,9 +36,7 @@ function unrollLoops({ nodes }: Workflow): void {
 
 function indexBy(workflows: readonly Workflow[], key: 'id' | 'name'): Map<string, Workflow[]> {
   const index = new Map<string, Workflow[]>();
-  for (const workflow of workflows) {
-    if (workflow[key]) index.set(workflow[key], [...(index.get(workflow[key]) ?? []), workflow]);
-  }
+  for (const workflow of workflows) if (workflow[key]) appendTo(index, workflow[key], workflow);
   return index;
 }
 

@@ -1,3 +1,4 @@
+import { appendTo } from '../../core/collections.ts';
 import type { Source, Store } from '../../core/model/schema.ts';
 import { withTraits } from '../../knowledge/tools/index.ts';
 import type { Facts } from '../facts.ts';
@@ -38,7 +39,7 @@ export class Origins {
     this.#facts = facts;
     this.#calledEntries = calledEntries;
     for (const node of nodes.filter(({ disabled }) => !disabled)) {
-      if (fillsVectorStore(node)) this.#fillers.set(indexId(node), [...(this.#fillers.get(indexId(node)) ?? []), node]);
+      if (fillsVectorStore(node)) appendTo(this.#fillers, indexId(node), node);
       for (const memory of isSession(node) ? (node.parts.get('ai_memory') ?? []) : [])
         this.#memoryUsers.set(memory, (this.#memoryUsers.get(memory) ?? 0) + 1);
     }

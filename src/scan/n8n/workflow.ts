@@ -1,4 +1,4 @@
-import { isRecord } from '../../core/collections.ts';
+import { appendTo, isRecord } from '../../core/collections.ts';
 import type { Span } from '../../core/errors.ts';
 import type { Document, KeyPath } from '../../files/document.ts';
 import { parseJson } from '../../files/json.ts';
@@ -150,7 +150,7 @@ function wire(connections: Record<string, unknown>, nodeNamed: (name: string) =>
         for (const target of [targets ?? []].flat()) {
           const [from, to] = [nodeNamed(name), nodeNamed(textOf(record(target).node))];
           if (kind === 'main') connect(from, to, output);
-          else if (!from.disabled) to.parts.set(kind, [...partsOf(to, kind), from]);
+          else if (!from.disabled) appendTo(to.parts, kind, from);
         }
       }
     }

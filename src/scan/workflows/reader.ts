@@ -1,3 +1,4 @@
+import { remembered } from '../../core/collections.ts';
 import { InputError } from '../../core/errors.ts';
 import { withRemedies } from '../../core/model/details.ts';
 import { DiskFolder } from '../../files/disk-folder.ts';
@@ -10,7 +11,7 @@ import { llmCallsOf } from './run/start.ts';
 import type { LlmCall } from './runner/call.ts';
 import { EngineNeeded, hasEngine, loadEngine } from './script/engine.ts';
 import { addSessions, idStem } from './sessions/sessions.ts';
-import { Repository, type RepositoryContext, remember } from './syntax/repository.ts';
+import { Repository, type RepositoryContext } from './syntax/repository.ts';
 import { readWorkflow } from './syntax/workflow.ts';
 
 export { loadEngine };
@@ -58,7 +59,9 @@ export class Reader {
     this.#context = { folder, actions, repository, packs, facts: new Facts() };
     for (const path of paths) {
       const root = rootOf(path);
-      remember(this.#repositories, root, () => new Repository(this.#context, root)).paths.push(path.slice(root.length));
+      remembered(this.#repositories, root, () => new Repository(this.#context, root)).paths.push(
+        path.slice(root.length),
+      );
     }
   }
 

@@ -208,17 +208,19 @@ commands:
     source: general knowledge (unchecked)
     versions: HTTPie 3.2
     does: [send, untrusted, private]
+    # They save what they fetch, and some run a command afterwards.
+    more: [files, exec]
     operands: [text]
     otherOptions: switch
     probe: "{url}"
-  - names: [dig, nslookup, host, ping, ping6, traceroute, whois, telnet, ftp]
+  - names: [dig, nslookup, host, ping, ping6, traceroute, whois]
     source: general knowledge (unchecked)
     versions: BIND 9.18
     # The name that is looked up is itself a message.
     does: [send, untrusted]
     operands: [text]
     otherOptions: switch
-  - names: [nc, ncat, netcat, socat, scp, sftp, rsync, openssl]
+  - names: [nc, ncat, netcat, socat, telnet, ftp, scp, sftp, rsync, openssl]
     source: general knowledge (unchecked)
     versions: rsync 3.2, OpenSSH 9.2, OpenSSL 3.0
     does: [send, untrusted, private, files]

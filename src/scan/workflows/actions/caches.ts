@@ -1,3 +1,4 @@
+import { remembered } from '../../../core/collections.ts';
 import { pathsIn } from '../runner/files.ts';
 import { canSaveCache } from '../runner/privileges.ts';
 import type { Step } from '../runner/state.ts';
@@ -24,8 +25,7 @@ const knownStart = (key: string): string => key.trim().split(HOLE)[0] ?? '';
 /** `actions/cache` restores now and saves when its job ends. */
 export function useCache(step: Step): void {
   const { job, action } = step;
-  const caches = saves.get(job.run.repository) ?? new Map<string, Value>();
-  saves.set(job.run.repository, caches);
+  const caches = remembered(saves, job.run.repository, () => new Map());
   const paths = pathsIn(step.input('path'));
   const key = knownStart(step.input('key').text);
   const wanted = [

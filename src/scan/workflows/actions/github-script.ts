@@ -16,14 +16,13 @@ import {
   fieldOf,
   HOLE,
   mapText,
+  objectWith,
   STRANGER,
   taintsOf,
   UNKNOWN,
   unknown,
   withoutSecrets,
 } from '../values/value.ts';
-
-const objectWith = (field: (key: string) => Value): Value => ({ text: HOLE, taints: [], present: true, field });
 
 function contextOf(step: Step): Value {
   const { event } = step.job.run;

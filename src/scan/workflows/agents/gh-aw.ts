@@ -1,3 +1,4 @@
+import { remembered } from '../../../core/collections.ts';
 import { FETCH, PRINT } from '../runner/acts.ts';
 import { WORKSPACE } from '../runner/files.ts';
 import { addOutlet, proposes } from '../runner/outlets.ts';
@@ -80,8 +81,7 @@ const isLockFile = new WeakMap<object, boolean>();
  */
 export function runGeneratedStep(step: Step): boolean {
   const { workflow, trail } = step.job;
-  if (!isLockFile.has(workflow)) isLockFile.set(workflow, HEADER.test(workflow.file.text.slice(0, 20_000)));
-  if (!isLockFile.get(workflow)) return false;
+  if (!remembered(isLockFile, workflow, () => HEADER.test(workflow.file.text.slice(0, 20_000)))) return false;
   const { id, name, run, with: inputs } = step.node;
   const roles = step.env.get('GH_AW_REQUIRED_ROLES') ?? step.env.get('GITHUB_AW_REQUIRED_ROLES');
   const script = String(run ?? mapping(inputs).script ?? '');

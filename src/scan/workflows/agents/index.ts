@@ -1,13 +1,11 @@
 import type { Agent } from './agent.ts';
 import { aider } from './aider.ts';
 import { claude } from './claude.ts';
-import { cline } from './cline.ts';
 import { codex } from './codex.ts';
-import { copilot } from './copilot.ts';
-import { cursor } from './cursor.ts';
 import { gemini } from './gemini.ts';
 import { inference } from './inference.ts';
 import { opencode } from './opencode.ts';
+import { cline, copilot, cursor } from './plain-clients.ts';
 import { prAgent } from './reviewers.ts';
 
 export const AGENTS: readonly Agent[] = [

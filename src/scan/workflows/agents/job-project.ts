@@ -1,12 +1,13 @@
 import { posix } from 'node:path';
 import { Project, parseLoosely, parseSettings } from '../../../clients/project.ts';
 import { type Anchor, Setting } from '../../../clients/setting.ts';
+import { remembered } from '../../../core/collections.ts';
 import type { Span } from '../../../core/errors.ts';
 import { SourceFile } from '../../../files/source-file.ts';
 import { isInside, locate, WORKSPACE } from '../runner/files.ts';
 import type { Step } from '../runner/state.ts';
 import type { Place } from '../syntax/place.ts';
-import { type Repository, remember } from '../syntax/repository.ts';
+import type { Repository } from '../syntax/repository.ts';
 import { HOLE } from '../values/value.ts';
 
 export class PlaceAnchor implements Anchor {
@@ -103,13 +104,12 @@ export class JobProject extends Project {
       each.startsWith(`${folder}/`) ? each.slice(folder.length) : [],
     );
     const name = files.inRepository(folder);
-    const known = listings.get(repository) ?? new Map<string, string[]>();
-    listings.set(repository, known);
+    const known = remembered(listings, repository, () => new Map());
     const list = (): string[] => {
       const top = repository.root + name;
       return new Project(this.context, '').filesIn(top, depth).map((each) => each.slice(top.length));
     };
-    return [...new Set([...(name ? remember(known, name, list) : []), ...written])].map((rest) => path + rest);
+    return [...new Set([...(name ? remembered(known, name, list) : []), ...written])].map((rest) => path + rest);
   }
 
   override assume(sentence: string): void {

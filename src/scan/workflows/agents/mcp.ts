@@ -1,4 +1,5 @@
 import { fits } from '../../../clients/patterns.ts';
+import { remembered } from '../../../core/collections.ts';
 import type { Packs } from '../../../knowledge/packs/section.ts';
 import { describeServer, type LabelledTool, type Launch, labelTool } from '../../../knowledge/tools/index.ts';
 import { COMMENT, FETCH, PUSH, READ, type ToolAct } from '../runner/acts.ts';
@@ -32,11 +33,8 @@ const labelled = new WeakMap<Packs, Map<string, Reach>>();
 /** What a tool of an MCP server can do, or with `*` or no name all its tools. `launch` is the server's entry. */
 export function mcpActs(server: string, tool: string, launch?: Launch, packs?: Packs): Reach {
   if (!packs) return label(server, tool, launch);
-  const known = labelled.get(packs) ?? new Map<string, Reach>();
-  const key = JSON.stringify([server, tool, launch]);
-  const reach = known.get(key) ?? label(server, tool, launch, packs);
-  labelled.set(packs, known.set(key, reach));
-  return reach;
+  const known = remembered(labelled, packs, () => new Map());
+  return remembered(known, JSON.stringify([server, tool, launch]), () => label(server, tool, launch, packs));
 }
 
 function label(server: string, tool: string, launch?: Launch, packs?: Packs): Reach {

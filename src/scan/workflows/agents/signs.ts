@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { remembered } from '../../../core/collections.ts';
 import { namesService } from '../../../knowledge/hosts/llm.ts';
 import type { Packs } from '../../../knowledge/packs/section.ts';
 import { agentCommands } from '../../../knowledge/workflows/index.ts';
@@ -52,8 +53,7 @@ const programs = new WeakMap<Repository, Map<string, boolean>>();
 
 /** Without a credential a program can only start an LLM of its own, so what it imports is left unread. */
 export function startsLlm(repository: Repository, text: string, folders: string[], depth = MAX_DEPTH): boolean {
-  const seen = programs.get(repository) ?? new Map<string, boolean>();
-  programs.set(repository, seen);
+  const seen = remembered(programs, repository, () => new Map());
   const leadsOn = (path: string): boolean => {
     const key = `${depth > 0} ${path}`;
     if (!seen.has(key)) {

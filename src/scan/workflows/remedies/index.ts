@@ -1,5 +1,5 @@
 import type { Remedy } from '../../../core/model/details.ts';
-import { can, EDIT } from '../runner/acts.ts';
+import { COMMENT, can, EDIT, RUN } from '../runner/acts.ts';
 import type { LlmCall } from '../runner/call.ts';
 import type { Change } from '../syntax/place.ts';
 import { restrainAider } from './aider.ts';
@@ -13,14 +13,9 @@ import { splitJob } from './split/index.ts';
 
 function changesFor({ changes, tools, outlets }: LlmCall): (Change | undefined)[] {
   const editsMatter =
-    outlets.some(({ kind }) => kind === 'code' || kind === 'push') || tools.some(({ kind }) => kind === 'shell');
+    outlets.some(({ kind }) => kind === 'code' || kind === 'push') || tools.some(({ act }) => act === RUN);
   const dangerous = tools.filter(
-    ({ kind, reads, grant }) =>
-      kind === 'shell' ||
-      kind === 'push' ||
-      kind === 'network' ||
-      reads.length > 0 ||
-      (editsMatter && can(grant, EDIT)),
+    ({ act, reads, grant }) => (act && act !== COMMENT) || reads.length > 0 || (editsMatter && can(grant, EDIT)),
   );
   return [
     ...tools.flatMap(({ reads }) => reads.map(({ change }) => change)),

@@ -56,8 +56,7 @@ export function lossOf(change: Change, call: LlmCall): Loss {
   if (change.kind === 'narrow-writers') return staffOnly(call);
   const taken = call.tools.filter(({ grant }) => grant.change?.summary === change.summary);
   if (taken.length === 0) {
-    const pushes =
-      call.tools.some(({ kind }) => kind === 'push') || /git push/.test(JSON.stringify(call.step.job.node));
+    const pushes = call.tools.some(({ act }) => act === PUSH) || /git push/.test(JSON.stringify(call.step.job.node));
     if (change.key === 'persist-credentials' && pushes)
       return { loses: '`git push` no longer works in this job.', endsJob: true };
     return change.kind === 'move-secret' ? {} : { loses: 'The agent can no longer do what that setting allowed.' };

@@ -1,5 +1,5 @@
 import { escapeRegExp } from '../../../guards/escape.ts';
-import { can, EDIT, RUN } from '../runner/acts.ts';
+import { can, EDIT, PUSH, RUN } from '../runner/acts.ts';
 import type { LlmCall, Outlet } from '../runner/call.ts';
 import type { Step } from '../runner/state.ts';
 import { type Mapping, mapping } from '../syntax/workflow.ts';
@@ -149,4 +149,4 @@ export function stopPushing(
 
 /** An action that commits and pushes what its LLM has edited. */
 export const pushesByItself = (calls: readonly LlmCall[]): boolean =>
-  calls.some(({ step, tools }) => step.known?.kind === 'agent' && tools.some(({ kind }) => kind === 'push'));
+  calls.some(({ step, tools }) => step.known?.kind === 'agent' && tools.some(({ act }) => act === PUSH));

@@ -1,3 +1,4 @@
+import { remembered } from '../../../core/collections.ts';
 import { runKnownAgent } from '../actions/agents.ts';
 import { cacheHoldsReply } from '../actions/caches.ts';
 import { unseenWorkflow } from '../agents/unseen.ts';
@@ -16,7 +17,6 @@ import { type Approval, type Job, noteVersion, type Run, Step } from '../runner/
 import { DEFAULT_SCOPES, writeScopes } from '../syntax/permissions.ts';
 import type { Place } from '../syntax/place.ts';
 import type { Repository } from '../syntax/repository.ts';
-import { remember } from '../syntax/repository.ts';
 import type { JobDefinition } from '../syntax/workflow.ts';
 import { type Mapping, mapping, type Workflow } from '../syntax/workflow.ts';
 import type { Scope } from '../values/expression.ts';
@@ -117,7 +117,7 @@ function matrixOf(node: Mapping, scope: Scope, place: Place): Value {
   for (const [key, axis] of Object.entries(axes))
     values.set(key, Array.isArray(axis) ? axis.map(read) : [unknown(read(axis).taints)]);
   for (const [key, value] of extra.flatMap((entry) => Object.entries(mapping(entry))))
-    remember(values, key, () => []).push(read(value));
+    remembered(values, key, () => []).push(read(value));
   const other = typeof include === 'string' ? unknown(read(include).taints) : NULL;
   return recordOf(new Map([...values].map(([key, list]) => [key, joinAll(list)])), () => other);
 }
@@ -143,7 +143,7 @@ const summaryOf = (values: Iterable<[string, Value]>): unknown[] =>
 function widened({ inputs, job }: Step, callee: string): Step['inputs'] {
   return new Map(
     Array.from(inputs, ([name, value]) => {
-      const texts = remember(job.run.inputTexts, `${callee} ${name}`, () => new Set<string>());
+      const texts = remembered(job.run.inputTexts, `${callee} ${name}`, () => new Set<string>());
       if (texts.size < MAX_TEXTS) texts.add(value.text);
       if (texts.has(value.text)) return [name, value];
       job.run.notes.add(
@@ -183,7 +183,7 @@ function callWorkflow(job: Job, scope: Scope, how: Invocation): Ending {
     passed && summaryOf(passed),
     Array.from(run.artifacts.values(), summaryOf),
   ]);
-  return remember(run.called, key, () =>
+  return remembered(run.called, key, () =>
     runCallee(step, inputs, callee, { ...how, repository: used.repository, secrets: passed }),
   );
 }

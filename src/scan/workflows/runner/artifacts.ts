@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
+import { remembered } from '../../../core/collections.ts';
 import type { Place } from '../syntax/place.ts';
-import { remember } from '../syntax/repository.ts';
 import { mapping } from '../syntax/workflow.ts';
 import { HOLE, join, unknown, type Value } from '../values/value.ts';
 import { isInside, locate, pathsIn } from './files.ts';
@@ -11,7 +11,7 @@ import type { Step } from './state.ts';
 export function uploadArtifact(step: Step): void {
   const { files, run } = step.job;
   const paths = pathsIn(step.input('path'));
-  const artifact = remember(run.artifacts, step.input('name').text, () => new Map<string, Value>());
+  const artifact = remembered(run.artifacts, step.input('name').text, () => new Map<string, Value>());
   for (const path of paths) {
     const isFile = /\w\.\w+$/.test(path) && !path.includes('*');
     const entries: [string, Value][] = isFile

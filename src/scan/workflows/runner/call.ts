@@ -20,12 +20,11 @@ export interface Grant {
   change?: Change;
 }
 
-export type ToolKind = 'shell' | 'push' | 'network' | 'post' | 'unknown' | 'quiet';
-
 /** A grant as it works out in its job. */
 export interface Tool {
   grant: Grant;
-  kind: ToolKind;
+  /** The worst that it comes to there: `RUN`, `PUSH`, `NETWORK` or `COMMENT`. */
+  act?: ToolAct;
   reads: readonly SecretTaint[];
   /** For a shell: what code in the job can take, if anything. */
   privilege?: string;
@@ -65,3 +64,6 @@ export interface LlmCall extends ReplyTaint {
 
 /** The calls whose replies are among the taints. */
 export const callsIn = (taints: readonly Taint[]): LlmCall[] => taints.filter(isReply) as LlmCall[];
+
+/** Whether a tool at most reads and edits files. */
+export const isQuiet = ({ act, grant }: Tool): boolean => !act && !grant.isUnknown;

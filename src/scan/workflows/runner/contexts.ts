@@ -5,7 +5,7 @@ import { mapping } from '../syntax/workflow.ts';
 import type { Scope } from '../values/expression.ts';
 import { type SecretTaint, secretTaint } from '../values/taint.ts';
 import { interpolate } from '../values/template.ts';
-import { asString, fieldOf, HOLE, literal, STRANGER, UNKNOWN, unknown, type Value } from '../values/value.ts';
+import { asString, fieldOf, literal, objectWith, STRANGER, UNKNOWN, unknown, type Value } from '../values/value.ts';
 import { TEMP, WORKSPACE } from './files.ts';
 import type { Run } from './state.ts';
 
@@ -24,14 +24,10 @@ const PATHS = new Map([
   ['step_summary', SUMMARY_PATH],
 ]);
 
-const objectWith = (field: (key: string) => Value, taints: Value['taints'] = []): Value => ({
-  text: HOLE,
-  taints,
-  present: true,
-  field: (key) => field(key.toLowerCase()),
-});
+const contextWith = (field: (key: string) => Value, taints?: Value['taints']): Value =>
+  objectWith((key) => field(key.toLowerCase()), taints);
 
-export const RUNNER = objectWith((key) => (key === 'temp' ? literal(TEMP) : UNKNOWN));
+export const RUNNER = contextWith((key) => (key === 'temp' ? literal(TEMP) : UNKNOWN));
 
 export function jobToken(scopes: readonly string[]): Value {
   const scope = publishingScope(scopes) ?? scopes.find((name) => name === 'pages');
@@ -52,7 +48,7 @@ export function githubContext(run: Run, token: Value, actionPath?: string): Valu
     run.scenario.dependsOnActor = true;
     return literal(bot ?? STRANGER);
   };
-  return objectWith(field, [...token.taints, ...(run.event.taints.length > 0 ? [eventTaint(run.scenario)] : [])]);
+  return contextWith(field, [...token.taints, ...(run.event.taints.length > 0 ? [eventTaint(run.scenario)] : [])]);
 }
 
 // People keep these among their secrets, but they open nothing.
@@ -66,7 +62,7 @@ export function secretsContext(token: Value, passed: Value | undefined): Value {
     if (SETTING.test(key)) return UNKNOWN;
     return unknown([secretTaint(`secrets.${key.toUpperCase()}`, `the secret ${key.toUpperCase()}`)]);
   };
-  return objectWith(field, passed?.taints ?? [secretTaint('secrets', "the repository's secrets")]);
+  return contextWith(field, passed?.taints ?? [secretTaint('secrets', "the repository's secrets")]);
 }
 
 /** Evaluates each value of a mapping such as `env`, `with` or `outputs`. */

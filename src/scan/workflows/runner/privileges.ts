@@ -1,3 +1,4 @@
+import { remembered } from '../../../core/collections.ts';
 import { DEFAULT_SCOPES, publishingScope, writeScopes } from '../syntax/permissions.ts';
 import type { Repository } from '../syntax/repository.ts';
 import type { JobDefinition, Mapping, Workflow } from '../syntax/workflow.ts';
@@ -56,15 +57,12 @@ const releases = new WeakMap<Repository, string | undefined>();
 
 /** A job that can publish or holds a secret, and that runs what it takes from the cache. */
 function releaseThatRestoresCache(repository: Repository): string | undefined {
-  if (!releases.has(repository)) {
-    releases.set(repository, undefined);
+  return remembered(releases, repository, () => {
     for (const path of repository.paths) {
       const workflow = /cache|setup-go/.test(repository.read(path)?.text ?? '') && repository.other(path);
       const job = workflow && [...workflow.jobs.values()].find((each) => isRelease(workflow, each));
-      if (!job) continue;
-      releases.set(repository, `the job ${job.id} of ${path.replace(/.*\//, '')}`);
-      break;
+      if (job) return `the job ${job.id} of ${path.replace(/.*\//, '')}`;
     }
-  }
-  return releases.get(repository);
+    return undefined;
+  });
 }

@@ -1,5 +1,5 @@
+import { remembered } from '../../../core/collections.ts';
 import type { Place } from '../syntax/place.ts';
-import { remember } from '../syntax/repository.ts';
 import { type Mapping, mapping } from '../syntax/workflow.ts';
 import { Flow, mergeVariables, type Variables } from '../values/flow.ts';
 import { isReply } from '../values/taint.ts';
@@ -42,7 +42,7 @@ export class ScriptRun {
     const set = (name: string, value: Value): void => {
       this.flow.variables.set(prefix + name, name === '*' ? join(value, this.flow.get(prefix + name)) : value);
     };
-    return remember(this.#readers, prefix, () => new AssignmentReader(set));
+    return remembered(this.#readers, prefix, () => new AssignmentReader(set));
   }
 
   /** Adds to a file, which may be one that the runner reads. */

@@ -2,19 +2,11 @@ import type { SecretTaint } from '../values/taint.ts';
 import { isSecret, isText, union } from '../values/taint.ts';
 import { taintsOf } from '../values/value.ts';
 import { BUILD, COMMENT, can, NETWORK, PRINT, PUSH, READ, READ_DISK, RUN } from './acts.ts';
-import type { Grant, Tool, ToolKind } from './call.ts';
+import type { Grant, Tool } from './call.ts';
 import { isInside, WORKSPACE } from './files.ts';
 import { pushCredential } from './outlets.ts';
 import { noteDefaultScopes, privilegeIn } from './privileges.ts';
 import type { Step } from './state.ts';
-
-function kindOf(grant: Grant, runsProjectCode: boolean, canPush: boolean): ToolKind {
-  if (can(grant, RUN) || (can(grant, BUILD) && runsProjectCode)) return 'shell';
-  if (can(grant, PUSH) && canPush) return 'push';
-  if (can(grant, NETWORK)) return 'network';
-  if (can(grant, COMMENT)) return 'post';
-  return grant.isUnknown ? 'unknown' : 'quiet';
-}
 
 /** What each grant comes to in its job. */
 export function toolsOf({ job }: Step, grants: readonly Grant[], environment: readonly SecretTaint[]): Tool[] {
@@ -30,15 +22,15 @@ export function toolsOf({ job }: Step, grants: readonly Grant[], environment: re
     ),
   );
   const runsProjectCode = editsProject || [...checkouts].some((folder) => written.get(folder)?.taints.some(isText));
-  const canPush = pushCredential(job, environment) !== undefined;
+  const possible = [RUN, ...(pushCredential(job, environment) ? [PUSH] : []), NETWORK, COMMENT];
   return grants.map((grant): Tool => {
-    const kind = kindOf(grant, runsProjectCode, canPush);
+    const act = can(grant, BUILD) && runsProjectCode ? RUN : possible.find((each) => can(grant, each));
     const folder = can(grant, READ_DISK) ? '' : can(grant, READ) ? WORKSPACE : undefined;
     let reads = folder === undefined ? [] : secretsUnder(folder, grant.refuses);
-    if (kind === 'shell' || can(grant, PRINT)) reads = union(environment, secretsUnder(''));
-    if (kind === 'push' || reads.some(({ isJobToken }) => isJobToken)) noteDefaultScopes(job);
-    return kind === 'shell'
-      ? { grant, kind, reads: union(reads, job.secrets()), privilege: reads[0]?.name ?? privilegeIn(job) }
-      : { grant, kind, reads };
+    if (act === RUN || can(grant, PRINT)) reads = union(environment, secretsUnder(''));
+    if (act === PUSH || reads.some(({ isJobToken }) => isJobToken)) noteDefaultScopes(job);
+    return act === RUN
+      ? { grant, act, reads: union(reads, job.secrets()), privilege: reads[0]?.name ?? privilegeIn(job) }
+      : { grant, act, reads };
   });
 }

@@ -8,12 +8,11 @@ import type { Parse } from '../../../code/syntax/parser.ts';
 import { SAFE_FOR } from '../../../code/taint/marks.ts';
 import { type Step as Edge, type Fact, Solver } from '../../../code/taint/solver.ts';
 import { FlowRules } from '../../../code/taint/transfer.ts';
-import { appendTo } from '../../../core/collections.ts';
+import { appendTo, remembered } from '../../../core/collections.ts';
 import { subfolder } from '../../../files/folder.ts';
 import type { SourceFile } from '../../../files/source-file.ts';
 import { CodeKnowledge } from '../../../knowledge/libraries/rows.ts';
 import type { Repository } from '../syntax/repository.ts';
-import { remember } from '../syntax/repository.ts';
 import { isInput } from './names.ts';
 
 const MAX_IMPORTED = 400_000;
@@ -96,7 +95,7 @@ export class Flows {
 
   /** The inputs whose text reaches a node. */
   originsOf(node: Node): Node[] {
-    return remember(this.#origins, node, () => this.#rootsBefore(this.#solver.factsOf(node), 0));
+    return remembered(this.#origins, node, () => this.#rootsBefore(this.#solver.factsOf(node), 0));
   }
 
   /** The inputs that choose the code or the program that a call runs. */

@@ -8,7 +8,6 @@ import { publishes, runsAsCode } from '../runner/outlets.ts';
 import { fetchedText } from '../runner/prompt.ts';
 import { EXPORT, OUTPUT } from '../runner/script-run.ts';
 import type { Repository } from '../syntax/repository.ts';
-import { remember } from '../syntax/repository.ts';
 import type { Workflow } from '../syntax/workflow.ts';
 import { isReply, isText, union } from '../values/taint.ts';
 import type { Truth, Value } from '../values/value.ts';
@@ -274,9 +273,8 @@ export async function startEngine(): Promise<Follow> {
     const { step, file, text, language, folder } = script;
     const repository = file?.repository ?? step.job.run.repository;
     const path = file?.path ?? `${folder}${folder && '/'}step.${language === 'python' ? 'py' : 'js'}`;
-    const known = solved.get(repository) ?? new Map<string, Flows>();
-    solved.set(repository, known);
-    const flows = remember(
+    const known = remembered(solved, repository, () => new Map());
+    const flows = remembered(
       known,
       `${path}\n${text}`,
       () => new Flows(repository, new SourceFile(path, text), language, parse),

@@ -1,5 +1,6 @@
 import type { Value as Node } from '../../../code/flow/graph.ts';
 import type { Program } from '../../../code/program.ts';
+import { remembered } from '../../../core/collections.ts';
 import { PASTED } from './script.ts';
 
 /** A callee or a field as it is written, with a module's name for its import: `fs.promises.readFile`. */
@@ -50,10 +51,8 @@ function findRole({ graph, llmCalls, unreadAgents, sinks, constants }: Program, 
   return uses.includes('fetch') || isAddressed ? 'request' : undefined;
 }
 
-export function roleOf(program: Program, call: Node): Role | undefined {
-  if (!roles.has(call)) roles.set(call, findRole(program, call));
-  return roles.get(call);
-}
+export const roleOf = (program: Program, call: Node): Role | undefined =>
+  remembered(roles, call, () => findRole(program, call));
 
 /** Whether a node brings in something of the step: a variable, an argument, a file, the event, or a call's answer. */
 export function isInput(program: Program, node: Node): boolean {

@@ -1,5 +1,6 @@
-import { can, READ, READ_DISK } from '../runner/acts.ts';
+import { COMMENT, can, READ, READ_DISK } from '../runner/acts.ts';
 import type { LlmCall, Tool } from '../runner/call.ts';
+import { isQuiet } from '../runner/call.ts';
 import type { SecretTaint } from '../values/taint.ts';
 
 const MAX_NAMES = 6;
@@ -35,12 +36,12 @@ export function toolAdvice(
   id: string,
   calls: readonly LlmCall[],
 ): string | undefined {
-  const { grant, kind, privilege, reads } = tool;
-  if (kind === 'quiet') return undefined;
-  if (kind === 'unknown') return grant.advice ?? `State \`effects\` for \`${id}\` in the threat model.`;
+  const { grant, act, privilege, reads } = tool;
+  if (isQuiet(tool)) return undefined;
+  if (!act) return grant.advice ?? `State \`effects\` for \`${id}\` in the threat model.`;
   const remove = grant.advice ?? `Take ${namesOf(alike)} from the agent.`;
-  if (kind === 'shell' && privilege) return `${remove} Code that runs in this job gets ${privilege}.`;
-  if (kind !== 'post') return remove;
+  if (privilege) return `${remove} Code that runs in this job gets ${privilege}.`;
+  if (act !== COMMENT) return remove;
   // A tool that only posts is often the agent's purpose, so the secret goes first.
   const leak = reads.length === 0 ? leakAdvice(calls) : undefined;
   return leak ?? grant.advice ?? `${remove} A later step can post the reply from a variable or a file.`;

@@ -3,7 +3,9 @@ import type { Detail, Remedy } from '../../../core/model/details.ts';
 import type { Sink, Tool as ToolElement } from '../../../core/model/schema.ts';
 import type { Facts } from '../../facts.ts';
 import { remediesFor } from '../remedies/index.ts';
-import type { LlmCall, Outlet, Tool, ToolKind } from '../runner/call.ts';
+import { PUSH, RUN } from '../runner/acts.ts';
+import type { LlmCall, Outlet, Tool } from '../runner/call.ts';
+import { isQuiet } from '../runner/call.ts';
 import type { Approval } from '../runner/state.ts';
 import type { Place } from '../syntax/place.ts';
 import { isInClone } from '../syntax/repository.ts';
@@ -67,14 +69,11 @@ function addSources(facts: Facts, { id, calls }: Session, first: LlmCall): strin
   });
 }
 
-const EFFECTS: Record<ToolKind, ToolElement> = {
-  shell: { effects: ['exec'] },
-  push: { effects: ['write', 'send'], consequence: 'critical' },
-  network: { effects: ['send'] },
-  post: { effects: ['send'] },
-  unknown: { effects: 'unknown' },
-  quiet: { effects: [] },
-};
+function effectsOf({ act, grant, privilege }: Tool): ToolElement {
+  if (act === RUN) return privilege ? { effects: ['exec'] } : { effects: ['exec'], consequence: 'moderate' };
+  if (act === PUSH) return { effects: ['write', 'send'], consequence: 'critical' };
+  return { effects: act ? ['send'] : grant.isUnknown ? 'unknown' : [] };
+}
 
 function addTools(
   facts: Facts,
@@ -82,39 +81,38 @@ function addTools(
   first: LlmCall,
   addSecret: (taint: SecretTaint) => string,
 ): string[] {
-  const weight = ({ privilege, kind, reads }: Tool): number =>
-    (privilege ? 4 : 0) + (kind === 'quiet' ? 0 : 2) + (reads.length > 0 ? 1 : 0);
+  const weight = (tool: Tool): number =>
+    (tool.privilege ? 4 : 0) + (isQuiet(tool) ? 0 : 2) + (tool.reads.length > 0 ? 1 : 0);
   const all = calls.flatMap(({ tools }) => tools).sort((one, other) => weight(other) - weight(one));
   const tools = firstBy(all, ({ grant }) => grant.name);
-  const byKind = new Map<ToolKind, Tool[]>();
-  for (const tool of tools) appendTo(byKind, tool.kind, tool);
+  const byAct = new Map<Tool['act'], Tool[]>();
+  for (const tool of tools) appendTo(byAct, tool.act, tool);
   const taken = new Set<string>();
   return tools.map((tool) => {
-    const { grant, kind, privilege, reads } = tool;
+    const { grant, act, reads } = tool;
     let own = `${id}/${slug(grant.name) || 'tool'}`;
     while (taken.has(own)) own += '+';
     taken.add(own);
-    const element: ToolElement = { ...EFFECTS[kind] };
-    if (kind === 'shell' && !privilege) element.consequence = 'moderate';
+    const element = effectsOf(tool);
     if (grant.assumed) element.assumed = true;
     if (reads.length > 0) element.reads = reads.map(addSecret);
-    const advice = toolAdvice(tool, byKind.get(kind) ?? [], own, calls);
+    const advice = toolAdvice(tool, byAct.get(act) ?? [], own, calls);
     return facts.add('tools', own, element, detail(first, grant.name, grant.place, advice));
   });
 }
 
-const PUSH: Sink = { kind: 'text', readers: 'anyone', effects: ['write'], consequence: 'critical' };
+const PUSHED: Sink = { kind: 'text', readers: 'anyone', effects: ['write'], consequence: 'critical' };
 const SINKS: Record<Outlet['kind'], [name: string, sink?: Sink]> = {
   code: ['script', { kind: 'shell' }],
-  push: ['push', PUSH],
-  'pull-request': ['pull-request', PUSH],
+  push: ['push', PUSHED],
+  'pull-request': ['pull-request', PUSHED],
   publish: ['reply', { kind: 'text', readers: 'anyone' }],
   unknown: ['handed-on'],
 };
 
 /** One for each kind and job, and just one for all the places where the reply is published. */
 function outletsOf({ calls }: Session, first: LlmCall): [string, Outlet][] {
-  const hasShell = calls.some(({ tools }) => tools.some(({ kind, privilege }) => kind === 'shell' && privilege));
+  const hasShell = calls.some(({ tools }) => tools.some(({ privilege }) => privilege));
   const nameOf = ({ kind, step }: Outlet): string => {
     const isElsewhere = kind !== 'publish' && step.job.node !== first.step.job.node;
     return SINKS[kind][0] + (isElsewhere ? `-in-${step.job.trail.at(-1)}` : '');

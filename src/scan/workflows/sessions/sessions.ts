@@ -1,8 +1,9 @@
 import { createHash } from 'node:crypto';
+import { remembered } from '../../../core/collections.ts';
 import type { Facts } from '../../facts.ts';
+import { PUSH, RUN } from '../runner/acts.ts';
 import type { LlmCall } from '../runner/call.ts';
 import type { Step } from '../runner/state.ts';
-import { remember } from '../syntax/repository.ts';
 import { addSession, type Session, slug } from './elements.ts';
 
 const ownName = ({ node }: Step): string => slug(String(node.id ?? node.name ?? ''));
@@ -36,12 +37,13 @@ const fingerprint = ({ step, site }: LlmCall): string =>
     .digest('hex')
     .slice(0, 6);
 
-const CRITICAL = new Set(['shell', 'push', 'code', 'pull-request']);
+const CRITICAL = new Set(['push', 'code', 'pull-request']);
 
 /** What calls can reach that matters, to see whether staff runs get more than outsiders' runs. */
 const powersOf = (calls: readonly LlmCall[]): string[] =>
   calls.flatMap(({ tools, outlets, told }) => [
-    ...[...tools, ...outlets].map(({ kind }) => kind).filter((kind) => CRITICAL.has(kind)),
+    ...tools.flatMap(({ act }) => (act === RUN ? 'run' : act === PUSH ? 'push' : [])),
+    ...outlets.map(({ kind }) => kind).filter((kind) => CRITICAL.has(kind)),
     ...(told.length > 0 || tools.some(({ reads }) => reads.length > 0) ? ['secret'] : []),
   ]);
 
@@ -67,8 +69,8 @@ export function addSessions(facts: Facts, calls: readonly LlmCall[]): void {
   for (const call of calls) {
     if (call.texts.some(({ writers }) => writers === 'anyone') || call.follows.some((earlier) => open.has(earlier)))
       open.add(call);
-    remember(
-      remember(byId, plainId(call), () => new Map()),
+    remembered(
+      remembered(byId, plainId(call), () => new Map()),
       siteOf(call),
       (): LlmCall[] => [],
     ).push(call);

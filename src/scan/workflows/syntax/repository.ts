@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { appendTo } from '../../../core/collections.ts';
+import { appendTo, remembered } from '../../../core/collections.ts';
 import { InputError } from '../../../core/errors.ts';
 import type { Document } from '../../../files/document.ts';
 import type { Folder } from '../../../files/folder.ts';
@@ -29,14 +29,6 @@ export interface Action {
 export interface Reference {
   repository: Repository;
   path: string;
-}
-
-export function remember<K, V>(cache: Map<K, V>, key: K, make: () => V): V {
-  const known = cache.get(key);
-  if (known !== undefined || cache.has(key)) return known as V;
-  const made = make();
-  cache.set(key, made);
-  return made;
 }
 
 /** The YAML between the `---` lines at the top of a Markdown file, or its one key when the rest is not valid. */
@@ -97,7 +89,7 @@ export class Repository {
 
   /** Takes a path from the repository's root. */
   read(path: string): SourceFile | undefined {
-    return remember(this.#files, path, () => {
+    return remembered(this.#files, path, () => {
       const inside = posix.normalize(path);
       if (inside !== path) return this.read(inside);
       if (/^(?:\/|\.\.|\.$)|[\0\n*]/.test(inside) || inside.length > 250) return undefined;
@@ -118,7 +110,7 @@ export class Repository {
     const file = this.read(path);
     return (
       file &&
-      remember(this.#documents, file, () => this.facts.attempt(() => parseJson(file, { duplicateKeys: 'last' })))
+      remembered(this.#documents, file, () => this.facts.attempt(() => parseJson(file, { duplicateKeys: 'last' })))
     );
   }
 
@@ -128,7 +120,7 @@ export class Repository {
   }
 
   workflow(path: string): Workflow | undefined {
-    return remember(this.#workflows, path, () => this.#parse(this.read(path), readWorkflow));
+    return remembered(this.#workflows, path, () => this.#parse(this.read(path), readWorkflow));
   }
 
   /** Drops a workflow's document, unless others are likely to need it. */
@@ -139,7 +131,7 @@ export class Repository {
   /** A checked workflow that another one leads to. If it is broken, it is reported in its own turn. */
   other(path: string): Workflow | undefined {
     const file = this.read(path);
-    return file && unlessBroken(() => remember(this.#workflows, path, () => readWorkflow(file)));
+    return file && unlessBroken(() => remembered(this.#workflows, path, () => readWorkflow(file)));
   }
 
   #index(keysOf: (path: string, text: string) => string[]): Map<string, string[]> {
@@ -168,7 +160,7 @@ export class Repository {
   }
 
   action(folder: string): Action | undefined {
-    return remember(this.#actions, folder, () =>
+    return remembered(this.#actions, folder, () =>
       this.#parse(this.actionFile(folder), (file) => {
         const place = new Place(parseYaml(file));
         const top = mapping(place.document.value);
@@ -225,7 +217,7 @@ export class Repository {
     if (!actions) return undefined;
     const find = (folder: string, wanted: string): string | undefined =>
       actions.list(folder).find((entry) => entry.name.toLowerCase() === wanted)?.name;
-    return remember(this.#clones, `${owner}/${name}`, () => {
+    return remembered(this.#clones, `${owner}/${name}`, () => {
       const above = find('', owner);
       const below = above && find(above, name);
       const root = below ? `${above}/${below}` : find('', name);

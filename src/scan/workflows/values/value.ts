@@ -180,3 +180,10 @@ export const asString = (value: Value): Value => (value.options ? mapText(value,
 
 /** What a call gives that is certain to throw. */
 export const THROWN: Value = literal(null);
+
+export const objectWith = (field: (key: string) => Value, taints = NO_TAINTS): Value => ({
+  text: HOLE,
+  taints,
+  present: true,
+  field,
+});

@@ -1,4 +1,4 @@
-import { COMMENT, can, EDIT, RUN } from '../../runner/acts.ts';
+import { COMMENT, can, EDIT, PUSH, RUN } from '../../runner/acts.ts';
 import type { LlmCall } from '../../runner/call.ts';
 import type { Step } from '../../runner/state.ts';
 import { mapping } from '../../syntax/workflow.ts';
@@ -125,7 +125,7 @@ export function dutiesOf(calls: readonly LlmCall[]): Duties {
   const tools = calls.flatMap((each) => each.tools);
   const names = [...new Set(tools.map(({ grant }) => grant.name))];
   const granted = names.join('\n');
-  const hasShell = tools.some(({ kind }) => kind === 'shell');
+  const hasShell = tools.some(({ act }) => act === RUN);
   const isGeneral = names.some((name) => GENERAL.test(name)) || tools.some(({ grant }) => can(grant, RUN));
   const does = (byTool: RegExp, byTask: RegExp): boolean => byTool.test(granted) || (isGeneral && byTask.test(task));
   const thread = threadOf(calls, granted + task);
@@ -133,7 +133,7 @@ export function dutiesOf(calls: readonly LlmCall[]): Duties {
   const canEdit = tools.some(({ grant }) => can(grant, EDIT, RUN));
   const mayPush =
     step.job.files.checkouts.size > 0 &&
-    (tools.some(({ kind }) => kind === 'push') || (isGeneral && step.job.scopes.includes('contents')));
+    (tools.some(({ act }) => act === PUSH) || (isGeneral && step.job.scopes.includes('contents')));
   const isPushedLater = canEdit && usesOfFiles(calls).some(({ kind }) => kind === 'push');
   const changes = isPushedLater || (mayPush && does(/git[ :](?:push|\*)|\(git\)|gh pr create/, ASKS_FOR_CHANGES));
   const isUsed = isReplyUsed(call);

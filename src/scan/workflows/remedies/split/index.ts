@@ -1,5 +1,6 @@
 import type { Remedy } from '../../../../core/model/details.ts';
 import type { LlmCall } from '../../runner/call.ts';
+import { isQuiet } from '../../runner/call.ts';
 import { mapping } from '../../syntax/workflow.ts';
 import { commandText } from '../command-text.ts';
 import { Draft } from '../draft.ts';
@@ -100,7 +101,7 @@ function split(calls: readonly LlmCall[], duties: Duties): Remedy | undefined {
 /** The agent runs with no tool that acts and gives a closed result, and a plain job validates that and acts. */
 export function splitJob(calls: readonly LlmCall[]): Remedy | undefined {
   const { step } = calls[0] as LlmCall;
-  const hasPower = calls.some(({ tools }) => tools.some(({ kind, reads }) => kind !== 'quiet' || reads.length > 0));
+  const hasPower = calls.some(({ tools }) => tools.some((tool) => !isQuiet(tool) || tool.reads.length > 0));
   const isSplit =
     JSON.stringify(step.node.with ?? '').includes('read these files instead') ||
     commandText(calls[0] as LlmCall)?.text.includes('AGENT_BRIEF');
