@@ -1,3 +1,6 @@
+import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
 import { LLMGuard } from 'llm-guard';
 import * as guards from '../dist/guards-node.js';
 import { CLI, row, rows, scratch, timeCall, timeNode } from './harness.ts';
@@ -61,6 +64,7 @@ const AWKWARD: Record<string, string[]> = {
     '://a:',
     '-----BEGIN PRIVATE KEY-----',
     'c n r y ',
+    'key Abcdef12 ',
   ],
   validateOutput: ['<a ', ' onx', ' onabc=', '{{', '${', "' or ", '<script>'],
 };
@@ -74,11 +78,14 @@ const peer = new LLMGuard({
   relevance: false,
   toxicity: false,
 });
-for (const [name, length, repeats] of [
-  ['1 KB', 1000, 1000],
-  ['1 MB', MB, 1],
+const manifest = createRequire(import.meta.url).resolve('llm-guard/package.json');
+const fileOf = (path: string): string => readFileSync(path, 'utf8');
+for (const [name, text, repeats] of [
+  ['1 KB', fill(ANSWER, 1000), 1000],
+  ['1 MB', fill(ANSWER, MB), 1],
+  ["1 MB of the peer's README", fill(fileOf(join(manifest, '../README.md')), MB), 1],
+  ["1 MB of the peer's code", fill(fileOf(join(manifest, '../dist/index.js')), MB), 1],
 ] as const) {
-  const text = fill(ANSWER, length);
   const speed = async (call: (text: string) => unknown): Promise<number> =>
     1000 /
     (await timeCall(async () => {

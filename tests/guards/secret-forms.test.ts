@@ -51,6 +51,7 @@ test.each([
   ['{"auths":{"r.example":{"auth":"«»"}}}', btoa(`ann:${PASSWORD}`)],
   ['<jdbc.password>«»</jdbc.password>', PASSWORD],
   ['password: "«»"', 'correct horse battery staple'],
+  ['ROOT_PASSWORD: «» # change it', 'storesecret'],
 ])('finds just the secret in %s', (text, secret) => {
   expect(found(text.replace('«»', secret))).toEqual([secret]);
 });
@@ -70,6 +71,24 @@ test.each([
   '{hasKey:!1,keyIsMerge:!1,overridable:null});n.password=null;let a',
   'secretName: tls-cert-2024\nsecretKeyRef:\n  name: db\n  key: password',
   'GOOGLE_APPLICATION_CREDENTIALS=/etc/keys/app-4f2a9c1b7d3e.json and required: ["password", "username"]',
+  'See you at PyCon2024! The login page needs Windows2019, key size aes256 and npm i auth-kit@2 or user@Host1.example.',
+  'async transform(e){let n=this,{password:r,strength:a}=e; const token = uuidv4().split("-")',
+  `{"api_key_id": "${RANDOM.slice(0, 32)}", "publicKey": "${RANDOM}", "integrity": "${RANDOM}"}`,
+  'The token was added in commit 9f86d081884c7d659a2feaa0c55ad015a3bf4f1b by mailto:annie1987@example.com',
+  `<input type="hidden" name="csrf_token" value="${RANDOM}"> <a href="jav&#x0A;ascript:1">`,
+  'With more than one signing key, use `X509KeySelector`. Pass `verbosity=0` to see less of "../etc/passwd" or "a/../b".',
+  "auth: SMTPConnectionCustomAuthData; ['TKSmartCardToken', 'TKSmartCardTokenDriver']; user_pass = '%s:%s' % pair",
+  'token = r"[-!#$%&*+.^_|~0-9a-z]+"; f(dep_token=dep_token0); ({lastToken:null,lambda:!1,token:function(e){}})',
+  `"${'<5p0Pw;5qlJw~Nt*@3p^|'.repeat(6)}Pw:5pNOu!5pQJvG'"`,
+  'switch cipher { case http2cipher_TLS_RSA_WITH_RC4_128_MD5: keySize(params44); writeKeyLog(a, keyLogLabelTLS12) }',
+  'cipher: PEMCipher3DES, | DataView#getFloat64 | if len(key) < 4 || boxSize%4 != 0 { KeySize = k*encodingSize12 }',
+  'Arguments to pass to the fortran77 compiler.\naux:pass\t9:aux:pass\n$PASSWORD = $App::Config->{password};',
+  'CRYPTO_EXPORT int xmlSecNssX509StoreAdoptCrl (sqlite3*); Pass P = StagePass::Pass1; api_secret = "mock_api_secret"',
+  'uses: actions/checkout@v3\nhref="/css2?family=Inter:wght@300" and so your login keyring password will be changed',
+  'fn set(password: &[u8]) { let api_token = Uuid::new_v4(); let secret: Vec<u8> = vec![255u8; n]; } file://C:/Users/ann/a@v1',
+  `"IDENTIFIED BY '" + password + "'"; HEADER_PASSWORD = "X-Store-Key"; import_key(PublicKeyMaterial=ec2_pem)`,
+  'client_secret = models.CharField(max_length=200)\nopen -P a.password=<password>,a.encryption=None',
+  "ssh -i KEY ec2-user@IP date -u '+%Y-%m-%dT%H:%M:%SZ'",
   'http://localhost:3000/@scope/package and https://example.com:8443/users/ann@example.com',
 ])('finds nothing in %j', (text) => expect(found(text)).toEqual([]));
 

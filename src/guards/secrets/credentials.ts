@@ -1,9 +1,10 @@
 import type { SecretRule } from './kinds.ts';
 import { isPlaceholder, TEXTBOOK_PASSWORD } from './placeholders.ts';
-import { eachHit, searchTail } from './search.ts';
+import { eachHit, matchesAt, searchTail } from './search.ts';
+import { patternAt } from './signs.ts';
 import { looksChosen, looksRandom } from './values.ts';
 
-const KEY_HEADER = /-----BEGIN [A-Z\d ]{0,24}PRIVATE KEY(?: BLOCK)?-----/g;
+const KEY_HEADER = /-----BEGIN [A-Z\d ]{0,24}PRIVATE KEY(?: BLOCK)?-----/y;
 const KEY_FOOTER = /-----END [A-Z\d ]{0,24}PRIVATE KEY(?: BLOCK)?-----/y;
 const KEY_MATERIAL = /[A-Za-z\d+/][A-Za-z\d+/=]{15}[A-Za-z\d+/=]*/g;
 const MAX_KEY_LENGTH = 32_768;
@@ -31,12 +32,10 @@ function keyEnd(text: string, bodyStart: number): number {
 }
 
 export const privateKeyRule: SecretRule = {
-  find(text, report) {
-    eachHit(text, KEY_HEADER, (header) => {
-      const end = keyEnd(text, header.index + header[0].length);
-      if (end >= 0) report('private-key', header.index, end);
-    });
-  },
+  ...patternAt(['-----begin '], KEY_HEADER, ({ 0: header, index, input }, report) => {
+    const end = keyEnd(input, index + header.length);
+    if (end >= 0) report('private-key', index, end);
+  }),
   unfinished(text) {
     const start = text.lastIndexOf('-----BEGIN ');
     if (start < 0 || text.length - start > MAX_KEY_LENGTH + 64) return -1;
@@ -44,7 +43,7 @@ export const privateKeyRule: SecretRule = {
     if (/^-----BEGIN [A-Z\d ]{0,44}$/.test(rest)) return start;
     // A header that prose merely mentions must not hold up the stream for long.
     const isKey =
-      rest.search(KEY_HEADER) === 0 &&
+      matchesAt(KEY_HEADER, rest, 0) &&
       (rest.length < MAX_KEY_PREAMBLE || keyEnd(rest, rest.indexOf('-----', 5) + 5) >= 0);
     return isKey && !/-----END [A-Z\d ]{0,44}-----/.test(rest) ? start : -1;
   },
@@ -53,6 +52,7 @@ export const privateKeyRule: SecretRule = {
 const URL_END = String.raw`\s"\x60。，、！？`;
 // The last `@` ends the password, as it does for a URL parser. People leave `/` and `#` unescaped in it too.
 const URL_PASSWORD = new RegExp(String.raw`://[^${URL_END}:/?#'<>]{0,128}:([^${URL_END}]{1,256})@(?=[\w[$%{<])`, 'y');
+const PLAIN_HOST = /:\/\/[\w.-]{1,64}[/\s]/y;
 const URL_TOKEN = /:\/\/([\w-]{20,256}):?@(?=\w)/y;
 
 /** Leaves out a path or a second address that has an `@` of its own. */
@@ -62,74 +62,73 @@ function passwordIn(run: string): string {
 }
 
 export const connectionStringRule: SecretRule = {
-  find(text, report) {
-    for (let at = text.indexOf('://'); at >= 0; at = text.indexOf('://', at + 3)) {
-      URL_TOKEN.lastIndex = URL_PASSWORD.lastIndex = at;
-      const token = URL_TOKEN.exec(text)?.[1];
-      if (token && looksRandom(token)) report('connection-string', at + 3, at + 3 + token.length);
-      const run = token ? undefined : URL_PASSWORD.exec(text)?.[1];
-      if (run === undefined) continue;
-      const password = passwordIn(run);
-      const isPort = /^(?:\d{1,5}|\$?\{\w+\}|\$\w+|port)[/?#,;)']|^\/\//i.test(password);
-      const start = URL_PASSWORD.lastIndex - 1 - run.length;
-      if (password !== '' && !isPort && !isPlaceholder(password) && !TEXTBOOK_PASSWORD.test(password))
-        report('connection-string', start, start + password.length);
-    }
+  signs: ['://'],
+  findAt(text, at, report) {
+    if (matchesAt(PLAIN_HOST, text, at)) return at + 3;
+    URL_TOKEN.lastIndex = URL_PASSWORD.lastIndex = at;
+    const token = URL_TOKEN.exec(text)?.[1];
+    if (token && looksRandom(token)) report('connection-string', at + 3, at + 3 + token.length);
+    const run = token ? undefined : URL_PASSWORD.exec(text)?.[1];
+    if (run === undefined) return at + 3;
+    const password = passwordIn(run);
+    const isPortOrPath = /^(?:\d{1,5}|\$?\{\w+\}|\$\w+|port)[/?#,;)']|^\/(?:\/|[a-z]+\/)/i.test(password);
+    const start = URL_PASSWORD.lastIndex - 1 - run.length;
+    if (password !== '' && !isPortOrPath && !isPlaceholder(password) && !TEXTBOOK_PASSWORD.test(password))
+      report('connection-string', start, start + password.length);
+    return at + 3;
   },
 };
 
 /** Go's MySQL driver, Oracle, and a line of `.pgpass`. */
 const LOGIN_LINE =
-  /@(?:tcp|unix)\((?<=\w:([^\s"'`:]{3,128})@\w{3,4}\()|(?:sqlplus |jdbc:oracle:\w{3,4}:)\w{1,64}\/([^\s"'@]{3,128})|:(?:\d{4,5}|\*):(?<=(?:^|\s)[\w.*-]{1,128}:[\d*]{1,5}:)[a-z_*][\w*-]{0,63}:[a-z_*][\w*.-]{0,63}:(\S{4,128})/dg;
+  /@(?:tcp|unix)\((?<=\w:([^\s"'`:]{3,128})@\w{3,4}\()|(?:sqlplus |jdbc:oracle:\w{3,4}:)\w{1,64}\/([^\s"'@]{3,128})|:(?:\d{4,5}|\*):(?<=(?:^|\s)[\w.*-]{1,128}:[\d*]{1,5}:)[a-z_*][\w*-]{0,63}:[a-z_*][\w*.-]{0,63}:(\S{4,128})/dy;
 
-export const loginLineRule: SecretRule = {
-  find(text, report) {
-    eachHit(text, LOGIN_LINE, ({ 3: lastField, indices }) => {
-      const [start, end] = indices?.findLast(Boolean) ?? [0, 0];
-      const password = text.slice(start, end);
-      if (isPlaceholder(password) || TEXTBOOK_PASSWORD.test(password) || (lastField && !looksChosen(password))) return;
-      report('connection-string', start, end);
-    });
+export const loginLineRule = patternAt(
+  ['@tcp(', '@unix(', 'sqlplus ', 'jdbc:oracle:', ':0000', ':*:'],
+  LOGIN_LINE,
+  ({ 3: lastField, indices, input }, report) => {
+    const [start, end] = indices?.findLast(Boolean) ?? [0, 0];
+    const password = input.slice(start, end);
+    if (isPlaceholder(password) || TEXTBOOK_PASSWORD.test(password) || (lastField && !looksChosen(password))) return;
+    report('connection-string', start, end);
   },
-};
+);
 
 const AUTHORIZATION =
-  /(?:\b(Bearer|bearer|BEARER|Basic|Token)|uthorization\\?["']?: ?\\?["']?([A-Za-z][\w-]{1,15})) {1,4}([\w.~+/|:-]{8}[\w.~+/|:-]*={0,2})/g;
+  /(?:\b(Bearer|bearer|BEARER|Basic|Token)|uthorization\\?["']?: ?\\?["']?([A-Za-z][\w-]{1,15})) {1,4}([\w.~+/|:-]{8}[\w.~+/|:-]*={0,2})/y;
 
 function isBasicCredential(value: string): boolean {
   const digits = /^([A-Za-z\d+/]+)={0,2}$/.exec(value)?.[1];
   return digits !== undefined && digits.length % 4 !== 1 && /^[ -9;-~]+:[ -~]*$/.test(atob(digits));
 }
 
-export const authorizationRule: SecretRule = {
-  find(text, report) {
-    eachHit(text, AUTHORIZATION, ({ 1: known, 2: inHeader, 3: run = '' }) => {
-      const value = /[.:]$/.test(run) ? run.slice(0, -1) : run;
-      const shortest = inHeader ? 12 : known === 'Token' ? 40 : 16;
-      const isSecret = /^basic$/i.test(known ?? inHeader ?? '')
-        ? isBasicCredential(value)
-        : value.length >= shortest && (/\d/.test(value) || looksRandom(value)) && !isPlaceholder(value);
-      const start = AUTHORIZATION.lastIndex - run.length;
-      if (isSecret) report('authorization', start, start + value.length);
-    });
+export const authorizationRule = patternAt(
+  ['bearer ', 'basic ', 'token ', 'uthorization'],
+  AUTHORIZATION,
+  ({ 1: known, 2: inHeader, 3: run = '' }, report) => {
+    const value = /[.:]$/.test(run) ? run.slice(0, -1) : run;
+    const shortest = inHeader ? 12 : known === 'Token' ? 40 : 16;
+    const isSecret = /^basic$/i.test(known ?? inHeader ?? '')
+      ? isBasicCredential(value)
+      : value.length >= shortest && (/\d/.test(value) || looksRandom(value)) && !isPlaceholder(value);
+    const start = AUTHORIZATION.lastIndex - run.length;
+    if (isSecret) report('authorization', start, start + value.length);
   },
-};
+);
 
 const COOKIES =
-  /(?:[Cc]ookie\\?["']?: ?\\?["']?|(?:--cookie| -b) ["']?)(?=\S)((?:[\w.-]{1,64}=[^\s;"'\\]{0,4096}(?:; ?)?){1,32})/g;
+  /(?:[Cc]ookie\\?["']?: ?\\?["']?|(?:--cookie| -b) ["']?)(?=\S)((?:[\w.-]{1,64}=[^\s;"'\\]{0,4096}(?:; ?)?){1,32})/y;
 const COOKIE_VALUE = /([\w.-]+)=([^\s;]{12,})/g;
 
 /** The random values in a `Cookie` or `Set-Cookie` header. */
 export const cookieRule: SecretRule = {
-  find(text, report) {
-    eachHit(text, COOKIES, ({ 1: cookies = '' }) => {
-      const from = COOKIES.lastIndex - cookies.length;
-      eachHit(cookies, COOKIE_VALUE, ({ 1: name = '', 2: value = '' }) => {
-        const isSecret = looksRandom(value) || (/sess|sid|auth|token/i.test(name) && /\d/.test(value));
-        const end = from + COOKIE_VALUE.lastIndex;
-        if (isSecret && !isPlaceholder(value)) report('cookie', end - value.length, end);
-      });
+  ...patternAt(['cookie', '--cookie', ' -b '], COOKIES, ({ 1: cookies = '' }, report) => {
+    const from = COOKIES.lastIndex - cookies.length;
+    eachHit(cookies, COOKIE_VALUE, ({ 1: name = '', 2: value = '' }) => {
+      const isSecret = looksRandom(value) || (/sess|sid|auth|token/i.test(name) && /\d/.test(value));
+      const end = from + COOKIE_VALUE.lastIndex;
+      if (isSecret && !isPlaceholder(value)) report('cookie', end - value.length, end);
     });
-  },
+  }),
   unfinished: (text) => searchTail(text, /(?:[Cc]ookie\S{0,3}| -b) \S*=(?:\S*; )+$/, 4096),
 };

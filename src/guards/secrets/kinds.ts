@@ -39,9 +39,27 @@ export interface SecretOptions {
 
 export type Report = (kind: SecretKind, start: number, end: number) => void;
 
-export interface SecretRule {
-  /** Reports its matches in order of their start. */
-  find(text: string, report: Report): void;
+/** Sees each place where a value may start that the end of the text leaves undecided. A stream waits there. */
+export type Undecided = (start: number) => void;
+
+interface Rule {
   /** Where a match may have begun that more text could still change, given a text that ends with a break. Else -1. */
   unfinished?(text: string): number;
 }
+
+/** Reads the whole text by itself. */
+export interface SearchRule extends Rule {
+  find(text: string, report: Report): void;
+}
+
+/** Is called wherever one of its signs stands. */
+export interface SignRule extends Rule {
+  /** Two characters or more each, whose Latin letters match in any case. `0` stands for any digit. */
+  signs: readonly string[];
+  /** The start of a long run of letters, digits and marks is a sign too. One rule may ask for that. */
+  atLongRuns?: true;
+  /** Returns the place from which its signs count again. */
+  findAt(text: string, at: number, report: Report, undecided?: Undecided): number;
+}
+
+export type SecretRule = SearchRule | SignRule;

@@ -1,6 +1,6 @@
 import { escapeRegExp } from '../escape.ts';
 import { GuardError } from '../limits.ts';
-import type { SecretRule } from './kinds.ts';
+import type { SearchRule } from './kinds.ts';
 import { eachHit, searchTail } from './search.ts';
 
 const MIN_LENGTH = 4;
@@ -74,7 +74,7 @@ function formsOf(value: string): Form[] {
   ];
 }
 
-export function knownValueRule(kind: 'known-value' | 'canary', value: string): SecretRule {
+export function knownValueRule(kind: 'known-value' | 'canary', value: string): SearchRule {
   if (typeof value !== 'string' || value.trim().length < MIN_LENGTH) {
     throw new GuardError(
       'ERR_INVALID',

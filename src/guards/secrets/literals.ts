@@ -1,14 +1,14 @@
+import type { Undecided } from './kinds.ts';
+import { matchEnd, matchesAt } from './search.ts';
+
 /** A value as it stands in the text. */
 export interface Literal {
   text: string;
   start: number;
   isQuoted: boolean;
-  /** Nothing but a comment follows it on its line. */
+  /** Nothing but a comment or an option follows it on its line. */
   endsLine: boolean;
 }
-
-/** Sees each place where a value may start that the end of the text leaves undecided. A stream waits there. */
-export type Undecided = (start: number) => void;
 
 const LONGEST_QUOTED = 512;
 // A quote may be escaped for JSON or HTML, tripled as in Python, or curled by a word processor.
@@ -17,9 +17,9 @@ const CLOSING: Record<string, string> = { '“': '”', '‘': '’' };
 /** Only a key is very long, and it has a plain alphabet. */
 const BARE = /[^\s"'`=。，、！？][^\s"'`。，、！？]{0,127}[\w+/.~%-]*={0,2}/y;
 /** The next parameter of a URL or a connection string, an escaped line break, or markup. */
-const BARE_END = /[&;,][A-Za-z_][\w-]{0,40}=|;[A-Z][a-z]+$|\\[nr]|\\$|<\/|<br|\)?\]\(|\]\]>/;
+const BARE_END = /&amp;|[&;,][A-Za-z_][\w.-]{0,60}=|;[A-Z][a-z]+$|\\[nr]|\\$|<\/|<br|\)?\]\(|\]\]>/;
 const ELEMENT_TEXT = /[^\s<>"'][^<>\r\n]{0,127}(?=(<\/)|$)/y;
-const AFTER = /[ \t]{0,24}(?:(#|\/\/|[\r\n]|\\n)|$)/y;
+const AFTER = /[ \t]{0,24}(?:(#|\/\/|[\r\n]|\\n|--?[a-z])|-{0,2}$)/y;
 const PAIRS: Record<string, string> = { ')': '(', '}': '{', ']': '[' };
 
 function closingAt(text: string, start: number, quote: string): number {
@@ -42,6 +42,16 @@ function trimmed(run: string): string {
     if (!isUnpaired && !'.,;:'.includes(last)) break;
   }
   return run.slice(0, length);
+}
+
+const WORDS = /[a-z]{1,24}(?: [a-z]{1,24}){2,23}(?=\r?\n|$)/y;
+const WORDS_SO_FAR = /[a-z ]{1,600}\r?$/y;
+
+/** Reads small words without quotes, up to the end of the line. */
+export function phraseAt(text: string, at: number, undecided?: Undecided): Literal | undefined {
+  if (undecided && matchesAt(WORDS_SO_FAR, text, at)) undecided(at);
+  const end = matchEnd(WORDS, text, at);
+  return end < 0 ? undefined : { text: text.slice(at, end), start: at, isQuoted: false, endsLine: true };
 }
 
 /** Reads the quoted or bare value that starts at `at`. */

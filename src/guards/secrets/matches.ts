@@ -1,5 +1,13 @@
 import { withoutColours } from './colours.ts';
-import type { SecretFinding, SecretKind, SecretOptions, SecretRule } from './kinds.ts';
+import type { Report, SearchRule, SecretFinding, SecretKind, SecretOptions, SecretRule } from './kinds.ts';
+import type { Signs } from './signs.ts';
+
+export interface Rules {
+  /** All of them, the most telling first. */
+  ranked: SecretRule[];
+  searches: SearchRule[];
+  signs: Signs;
+}
 
 const FIELDS = 3;
 
@@ -17,9 +25,14 @@ class MatchQueue {
       this.#fields = grown;
     }
     if (!this.#kinds.includes(kind)) this.#kinds.push(kind);
-    this.#fields[this.#written++] = start;
-    this.#fields[this.#written++] = end;
-    this.#fields[this.#written++] = this.#kinds.indexOf(kind);
+    // A sign may stand far before its secret, so one match can overtake the last few.
+    let at = this.#written;
+    while (at > 0 && (this.#fields[at - FIELDS] as number) > start) at -= FIELDS;
+    if (at < this.#written) this.#fields.copyWithin(at + FIELDS, at, this.#written);
+    this.#fields[at] = start;
+    this.#fields[at + 1] = end;
+    this.#fields[at + 2] = this.#kinds.indexOf(kind);
+    this.#written += FIELDS;
   }
 
   get nextStart(): number {
@@ -42,23 +55,28 @@ class MatchQueue {
 /** Visits the matches in order of position. Those that overlap become one, named by the earliest rule among them. */
 export function eachMatch(
   coloured: string,
-  rules: SecretRule[],
+  { ranked, searches, signs }: Rules,
   { disable, allow }: SecretOptions,
   visit: (match: SecretFinding) => void,
 ): void {
   const { text, original } = withoutColours(coloured);
-  const queues: MatchQueue[] = [];
-  for (const rule of rules) {
-    let queue: MatchQueue | undefined;
-    rule.find(text, (kind, start, end) => {
-      if (disable?.includes(kind) || allow?.includes(text.slice(start, end))) return;
-      if (!queue) {
-        queue = new MatchQueue();
-        queues.push(queue);
-      }
-      queue.push(kind, original(start), original(end - 1) + 1);
-    });
+  const queueOf = new Map<SecretRule, MatchQueue>();
+  let current: SecretRule;
+  const report: Report = (kind, start, end) => {
+    if (disable?.includes(kind) || allow?.includes(text.slice(start, end))) return;
+    if (!queueOf.has(current)) queueOf.set(current, new MatchQueue());
+    queueOf.get(current)?.push(kind, original(start), original(end - 1) + 1);
+  };
+  for (const rule of searches) {
+    current = rule;
+    rule.find(text, report);
   }
+  signs.scan(text, (rule, at) => {
+    current = rule;
+    return rule.findAt(text, at, report);
+  });
+  if (queueOf.size === 0) return;
+  const queues = [...queueOf].sort(([a], [b]) => ranked.indexOf(a) - ranked.indexOf(b)).map(([, queue]) => queue);
   let open: SecretFinding | undefined;
   let openRank = 0;
   while (queues.length > 0) {

@@ -1,8 +1,10 @@
-import type { Report, SecretRule } from './kinds.ts';
-import { type Literal, literalAt, type Undecided } from './literals.ts';
-import { BARE_KEY, NAME_BEFORE, NAME_HINT, type SecretName, secretName } from './names.ts';
-import { eachHit, searchTail } from './search.ts';
-import { type Certainty, isSecret, isUnmistakable, kindFor } from './values.ts';
+import { isPacked } from './cues.ts';
+import type { SecretRule, SignRule, Undecided } from './kinds.ts';
+import { type Literal, literalAt, phraseAt } from './literals.ts';
+import { BARE_KEY, NAME_BEFORE, NAME_SIGNS, PASSWORD_NAME, type SecretName, secretName } from './names.ts';
+import { matchEnd, searchTail } from './search.ts';
+import { patternAt } from './signs.ts';
+import { type Certainty, isSecret, isWordList, kindFor } from './values.ts';
 
 // A secret is found in three steps: a name that promises one, the syntax that gives the name a value, and a value
 // that is no placeholder, variable or ordinary word.
@@ -36,19 +38,36 @@ const syntax = (link: string, quoted?: Certainty, bare?: Certainty, before?: str
   bare,
 });
 
-/** Every syntax that fits is tried, until one gives a secret. */
-const buildSyntaxes = (): Syntax[] => [
+/** The syntaxes in which plain words can follow the name. */
+const wordySyntaxes = (): Syntax[] => [
+  // Directives and commands that take the value after a space
+  syntax(
+    raw`[ \t]{1,24}(?!-)`,
+    'literal',
+    'literal',
+    raw`(?:\b(?:ENV|setx|setenv|SetEnv|set -[gxU]{1,3}|(?:config|configure) set)|(?:(?:^|\s\s|\n|machine \S{1,64} |default )login|\bmachine)[ \t]{1,8}\S{1,64}\s{0,16})\s`,
+  ),
+  // Prose
+  syntax(
+    raw` (?:is|est|ist|es|(?:is|was|has been) (?:now|set to|changed to|reset to))[ \u00a0]?:? `,
+    'literal',
+    'nearby',
+  ),
+  syntax(raw` ${WHOSE}(?: is:?| est(?:[ \u00a0]:)?|[ \u00a0]?:) `, 'nearby', 'nearby'),
+];
+
+const otherSyntaxes = (): Syntax[] => [
   // An environment file, a flag, a URL or a connection string: NAME=value, ${NAME:-value}
   syntax(raw`=(?!=)`, 'literal', 'literal', raw`(?:^|[^\s(,]|[\r\n]|[^,(\s][ \t]{1,24})`),
   syntax(':[-=]', 'literal', 'literal', raw`\$\{`),
   // Code and settings, with or without a type: name: value, name := value, name: str = value
   syntax(raw`${CLOSE}(?:${TYPE})?(?:[:?]|\|\|)?=>?${BLANKS}${WRAPPER}`, 'literal', 'bare'),
-  syntax(raw`${CLOSE}(?:[:：]|<-)(?:\*\*(?= ))?${BLANKS}(?:!!\w{3,6} )?${WRAPPER}`, 'literal', 'bare'),
+  syntax(raw`${CLOSE}(?::(?![:?])|：|<-)(?:\*\*(?= ))?${BLANKS}(?:!!\w{3,6} )?${WRAPPER}`, 'literal', 'bare'),
   // The value on the next line, or in a block of YAML
   syntax(raw`${CLOSE}:${BLANKS}[|>][-+]?\r?\n[ \t]{1,48}`, 'literal', 'literal'),
-  syntax(raw`${CLOSE}[:=](?: ?[(\\[])?${BLANKS}(?:\r?\n${BLANKS})?`, 'nearby', 'nearby'),
+  syntax(raw`${CLOSE}[:=](?!:)(?: ?[(\\[])?${BLANKS}(?:\r?\n${BLANKS})?`, 'nearby', 'nearby'),
   // A fallback or a comparison: env.NAME || 'value', name == 'value'
-  syntax(raw`${CLOSE}\)?${BLANKS}(?:\|\||\?\?|\?:|or(?! \x60))${BLANKS}`, 'literal'),
+  syntax(raw`${CLOSE}\)?${BLANKS}(?:\|\||\?\?|\?:|or(?! \x60))${BLANKS}`, 'literal', undefined, '(?<![a-z] |\\w/)'),
   syntax(raw`${CLOSE}[!=]==?${BLANKS}`, 'nearby'),
   // Arguments: define('NAME', 'value'), setPassword('value')
   syntax(
@@ -75,28 +94,26 @@ const buildSyntaxes = (): Syntax[] => [
     'literal',
     'literal',
   ),
-  // Directives and commands that take the value after a space
-  syntax(
-    raw`[ \t]{1,24}(?!-)`,
-    'literal',
-    'literal',
-    raw`(?:\b(?:ENV|setx|setenv|SetEnv|set -[gxU]{1,3}|(?:config|configure) set)|\b(?:login|machine)[ \t]{1,8}\S{1,64}\s{0,16})\s`,
-  ),
+  // After a space: in SQL, an option or a table
   syntax(' ', 'literal', undefined, raw`(?:\b(?:WITH|LOGIN|ENCRYPTED|encrypted|define|(?:ROLE|USER) \S{1,64}) |\s--?)`),
+  syntax(' (?!-)', undefined, 'bare', raw`\w --?`),
+  // A directive, on a line of its own: requirepass value
+  syntax(raw`(?<=\w\w(?:[Pp]ass(?:word|wd)?|pw|auth))[ \t]{1,24}`, 'literal', 'bare', raw`(?:^|\n)[ \t]{0,24}`),
   syntax(raw`${QUOTE}?(?:[ \t]{1,24}(?:[|│][ \t]{1,24})?|</t[dh]>${GAP}<td>)(?:[07] |--body )?`, 'nearby', 'nearby'),
   // A prompt or a label with a remark: Password (staging): value
   syntax(raw` ?[([][^()[\]\n]{1,40}[)\]]: ?`, 'nearby', 'nearby'),
-  // Prose
-  syntax(
-    raw` (?:is|est|ist|es|(?:is|was|has been) (?:now|set to|changed to|reset to))[ \u00a0]?:? `,
-    'literal',
-    'nearby',
-  ),
-  syntax(raw` ${WHOSE}(?: is:?| est(?:[ \u00a0]:)?|[ \u00a0]?:) `, 'nearby', 'nearby'),
   syntax(raw`[是は는为][:：]? ?`, 'nearby', 'nearby'),
 ];
 
-let syntaxes: Syntax[] | undefined;
+const PLAIN_WORDS = / [a-z]{1,19} [A-Za-z]{1,19}[ .,\n]|\.\s/y;
+
+let syntaxes: { wordy: Syntax[]; all: Syntax[] } | undefined;
+
+/** Each of these that fits is tried, until one gives a secret. */
+function syntaxesAt(text: string, at: number): Syntax[] {
+  syntaxes ??= { wordy: wordySyntaxes(), all: [...otherSyntaxes(), ...wordySyntaxes()] };
+  return matchEnd(PLAIN_WORDS, text, at) >= 0 ? syntaxes.wordy : syntaxes.all;
+}
 
 const LONGEST_NAME = 80;
 const isNamePart = (code: number): boolean =>
@@ -107,41 +124,28 @@ const isNamePart = (code: number): boolean =>
   code === 45 ||
   code === 241;
 
-function matchEnd(pattern: RegExp, text: string, at: number): number {
-  pattern.lastIndex = at;
-  return pattern.test(text) ? pattern.lastIndex : -1;
-}
-
 /** Where `fs.s3a.secret.key` starts, given where its last part does. */
 function dottedStart(text: string, start: number): number {
+  if (text[start - 1] !== '.') return start;
   let at = start;
   while (start - at < LONGEST_NAME && (text[at - 1] === '.' || isNamePart(text.charCodeAt(at - 1)))) at--;
-  return text[start - 1] === '.' ? at : start;
+  return at;
+}
+
+/** Where the value of the name from `start` to `end` starts in this syntax, or -1. */
+function valueStart({ link, before }: Syntax, text: string, start: number, end: number): number {
+  const at = matchEnd(link, text, end);
+  return at >= 0 && before && matchEnd(before, text, dottedStart(text, start)) < 0 ? -1 : at;
 }
 
 /** In a URL, these plain names are credentials too. */
 const URL_PARAMETER = /^(?:key|code|sig|(?:x-amz-|x-goog-)?signature)$/i;
 const IN_URL: SecretName = { holds: 'key', isLoose: true };
+/** After a user's name, `pass` is no verb and no verdict. */
+const AFTER_USER = /(?<=\b(?:user(?:name)?|login)["']? ?[:=] ?\S{1,64}[,;\s]\s{0,16}["']?)/iy;
+const PHRASE_NAME = /phrase|psk|mnemonic/i;
 const OPERATOR = /\\?["']?\]? {0,24}[:=>]/y;
 const ENVIRONMENT_NAME = /^[A-Z\d]+_[A-Z\d_]+$/;
-
-const REACH = 64;
-const CANDIDATE = /(?<=[\s=:(,"'`])[\w+/!@#$%*-]{8}/g;
-const WORD = /[\w+/!@#$%*-]+={0,2}(?=[.,;]?(?:[\s"'`)}\\]|$))/y;
-
-/** Whatever the syntax, a value soon after the name counts if it can hardly be anything else. */
-function unmistakableAfter(text: string, end: number, name: SecretName): Literal | undefined {
-  const near = text.slice(end, end + REACH + 8);
-  // The name reaches into the next line only if its own opens a block.
-  const stop = near.search(/(?<![{:(,\r])\r?\n/);
-  CANDIDATE.lastIndex = 0;
-  for (let hit = CANDIDATE.exec(near); hit && (stop < 0 || hit.index < stop); hit = CANDIDATE.exec(near)) {
-    const start = end + hit.index;
-    const word = text.slice(start, Math.max(matchEnd(WORD, text, start), start));
-    if (isUnmistakable(word, name)) return { text: word, start, isQuoted: false, endsLine: false };
-  }
-  return undefined;
-}
 
 function secretAfter(
   text: string,
@@ -149,23 +153,32 @@ function secretAfter(
   end: number,
   undecided?: Undecided,
 ): [Literal, SecretName, string] | undefined {
+  const candidates = syntaxesAt(text, end);
+  // In prose it is quicker to see that no value follows than to read the name.
+  if (candidates === syntaxes?.wordy && !candidates.some((each) => valueStart(each, text, start, end) >= 0))
+    return undefined;
   NAME_BEFORE.lastIndex = start;
-  const lead = /[ .]/.test(text.charAt(start - 1)) ? (NAME_BEFORE.exec(text)?.[1] ?? '') : '';
+  const lead =
+    /[ .]/.test(text.charAt(start - 1)) && /^(?:key|pass|secret|token)/i.test(text.slice(start, end))
+      ? (NAME_BEFORE.exec(text)?.[1] ?? '')
+      : '';
   const written = lead + text.slice(start, end);
   const isParameter = text[end] === '=' && /[?&]/.test(text.charAt(start - 1)) && URL_PARAMETER.test(written);
-  const name = isParameter ? IN_URL : secretName(written);
+  const isLogin = /^(?:pass|pw)$/i.test(written) && matchEnd(AFTER_USER, text, start) >= 0;
+  const name = isParameter ? IN_URL : isLogin ? PASSWORD_NAME : secretName(written);
   // `$NAME` uses a secret, and `pass` before a word is a verb.
   const isMention =
-    text[end] === ' ' &&
+    /[ \t]/.test(text.charAt(end)) &&
     /\w/.test(text.charAt(end + 1)) &&
     (text[start - 1] === '$' || (/^pass$/i.test(written) && text[start - 1] !== '<'));
   if (!name || isMention || (name === BARE_KEY && matchEnd(OPERATOR, text, end) < 0)) return undefined;
-  syntaxes ??= buildSyntaxes();
-  for (const { link, before, quoted, bare } of syntaxes) {
-    const at = matchEnd(link, text, end);
-    if (at < 0 || (before && matchEnd(before, text, dottedStart(text, start)) < 0)) continue;
+  for (const each of candidates) {
+    const at = valueStart(each, text, start, end);
+    if (at < 0) continue;
+    const phrase = each.bare && PHRASE_NAME.test(written) ? phraseAt(text, at, undecided) : undefined;
+    if (phrase && isWordList(phrase.text)) return [phrase, name, written];
     const literal = literalAt(text, at, undecided);
-    let certainty = literal?.isQuoted ? quoted : bare;
+    let certainty = literal?.isQuoted ? each.quoted : each.bare;
     if (!literal || !certainty) continue;
     if (
       certainty === 'bare' &&
@@ -175,57 +188,44 @@ function secretAfter(
       !/^(?:str|bool|bytes)$/.test(literal.text)
     )
       certainty = 'literal';
-    if (isSecret({ ...literal, certainty }, name, written)) return [literal, name, written];
+    if (isSecret({ ...literal, certainty }, name, written) && !(name.isLoose && isPacked(text, start)))
+      return [literal, name, written];
   }
-  const literal = name.isLoose && name.holds === 'key' ? undefined : unmistakableAfter(text, end, name);
-  return literal && [literal, name, written];
+  return undefined;
 }
 
-function scan(text: string, report?: Report, undecided?: Undecided): void {
-  NAME_HINT.lastIndex = 0;
-  for (let hint = NAME_HINT.exec(text); hint; hint = NAME_HINT.exec(text)) {
-    let start = hint.index;
-    let end = NAME_HINT.lastIndex;
-    while (isNamePart(text.charCodeAt(end))) end++;
-    NAME_HINT.lastIndex = end;
-    if (end - start > LONGEST_NAME) continue;
-    while (end - start < LONGEST_NAME && isNamePart(text.charCodeAt(start - 1))) start--;
+/** The end of the sign at `at`, for names that are not in Latin letters. */
+const FOREIGN_NAME = /пароль|密码|密钥|パスワード|비밀번호/iy;
+
+export const namedValueRule: SignRule = {
+  signs: NAME_SIGNS,
+  findAt(text, at, report, undecided) {
+    let start = at;
+    let end = text.charCodeAt(at) < 128 ? at + 1 : Math.max(matchEnd(FOREIGN_NAME, text, at), at + 1);
+    while (end < text.length && isNamePart(text.charCodeAt(end))) end++;
+    if (end - start > LONGEST_NAME) return end;
+    while (start > 0 && end - start < LONGEST_NAME && isNamePart(text.charCodeAt(start - 1))) start--;
     // The letter of an escape and the dashes of a flag are no part of the name.
-    if (text[start - 1] === '\\' && start < hint.index) start++;
+    if (text[start - 1] === '\\' && start < at) start++;
     while (text[start] === '-') start++;
-    const [literal, name, written] = secretAfter(text, start, end, undecided) ?? [];
-    if (!literal || !name || !written) continue;
-    NAME_HINT.lastIndex = literal.start + literal.text.length;
-    report?.(kindFor(name, written, literal.text), literal.start, NAME_HINT.lastIndex);
-  }
-}
-
-/** Makes a rule of a search that knows where the end of the text leaves it undecided. */
-export const ruleOf = (search: typeof scan): SecretRule => ({
-  find: (text, report) => search(text, report),
-  unfinished(text) {
-    let first = -1;
-    search(text, undefined, (start) => {
-      if (first < 0 || start < first) first = start;
-    });
-    return first;
+    const found = secretAfter(text, start, end, undecided);
+    if (!found) return end;
+    const [literal, name, written] = found;
+    report(kindFor(name, written, literal.text), literal.start, literal.start + literal.text.length);
+    return literal.start + literal.text.length;
   },
-});
-
-export const namedValueRule = ruleOf(scan);
+};
 
 const VALUE_FIRST =
-  /\bvalue"?(?:=|: ?)(["'])([^"'\n]{4,256})\1[^<>{}\n]{0,80}?\b(?:name|key|id)"?(?:=|: ?)["']([\w.:-]{2,80})["']/dg;
+  /\bvalue"?(?:=|: ?)(["'])([^"'\n]{4,256})\1[^<>{}\n]{0,80}?\b(?:name|key|id)"?(?:=|: ?)["']([\w.:-]{2,80})["']/dy;
 
 /** A tag or an object on one line that gives the value before the name. */
 export const valueFirstRule: SecretRule = {
-  find(text, report) {
-    eachHit(text, VALUE_FIRST, ({ 2: value = '', 3: written = '', indices }) => {
-      const name = secretName(written);
-      const [start, end] = indices?.[2] ?? [0, 0];
-      if (name && isSecret({ text: value, certainty: 'nearby', isQuoted: true, endsLine: false }, name, written))
-        report(kindFor(name, written, value), start, end);
-    });
-  },
+  ...patternAt(['value"', 'value=', 'value:'], VALUE_FIRST, ({ 2: value = '', 3: written = '', indices }, report) => {
+    const name = secretName(written);
+    const [start, end] = indices?.[2] ?? [0, 0];
+    if (name && isSecret({ text: value, certainty: 'nearby', isQuoted: true, endsLine: false }, name, written))
+      report(kindFor(name, written, value), start, end);
+  }),
   unfinished: (text) => searchTail(text, /\bvalue"?(?:=|: ?)["'][^<>{}\n]*$/, 440),
 };

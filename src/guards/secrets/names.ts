@@ -8,13 +8,15 @@ export interface SecretName {
 }
 
 /** A part of every such name. Text without one is never looked at more closely. */
-export const NAME_HINT =
-  /pass|login|pw|secret|token|key|auth(?!or[^i])|cred(?!it)|psk|sig(?=(?:nature)?=)|code(?==)|salt|pepper|mdp|senha|contrase|kennwort|wachtwoord|[_-]p(?:at|in)\b|пароль|密码|密钥|パスワード|비밀번호/gi;
+export const NAME_SIGNS = (
+  'pass login pw secret token key auth cred psk sig= signature= code= salt pepper mdp senha contrase kennwort ' +
+  'wachtwoord mnemonic seed_phrase _pat -pat _pin -pin пароль Пароль ПАРОЛЬ 密码 密钥 パスワード 비밀번호'
+).split(' ');
 
 const oneOf = (words: string): RegExp => new RegExp(`^(?:${words.replaceAll(' ', '|')})$`);
 
 const PASSWORD =
-  /pass(?:w(?:or)?d|wort|phrase|code)$|pwd$|(?:db|ssh|require|master|store|key|root|admin|user|smtp|sql|pg|bind)(?:pass|pw)$|^(?:masterauth|psk|mdp|senha|contraseña|kennwort|wachtwoord|пароль)$|(?:密码|パスワード|비밀번호)$/;
+  /pass(?:w(?:or)?d|wort|phrase|code)$|pwd$|(?:db|ssh|require|master|store|key|root|admin|user|smtp|sql|pg|bind)(?:pass|pw)$|^(?:masterauth|mnemonic|psk|mdp|senha|contraseña|kennwort|wachtwoord|пароль)$|(?:密码|パスワード|비밀번호)$/;
 /** Words that follow a name and leave its meaning as it is. */
 const ENDING = oneOf(
   '\\d+ v\\d value val prod production dev staging test live local old new primary secondary b64 base64 base hex ' +
@@ -29,7 +31,7 @@ const OWNS_SECRET = oneOf('jwt client app session webhook signing cookie api aut
 /** Keys of tables, caches and keyboards, and those that are meant to be seen. */
 const PLAIN_KEY = oneOf(
   'public pub publishable site foreign partition sort range hash row cache idempotency object s3 file blob ' +
-    'translation i18n message routing index unique lookup node item group query map gpg host issue project meta id ' +
+    'translation i18n message index unique lookup node item group query map gpg host issue project meta id ' +
     'search dedupe dedup lock state entity record parent source target event tag field column config websocket',
 );
 const PLAIN_TOKEN = oneOf(
@@ -49,6 +51,7 @@ export const NAME_BEFORE = new RegExp(
 
 const name = (holds: SecretName['holds'], isLoose = false): SecretName => ({ holds, isLoose });
 
+export const PASSWORD_NAME = name('password');
 /** A lone `key` is mostly that of a table or a list. */
 export const BARE_KEY = name('key', true);
 
@@ -61,7 +64,8 @@ function classify(written: string): SecretName | undefined {
   while (words.length > 1 && ENDING.test(words.at(-1) as string)) words.pop();
   const [last = '', before = '', earlier = ''] = words.toReversed();
   const isLabel = words.some((word) => LABEL.test(word));
-  if (PASSWORD.test(last) || /^(?:de passe|key material)$/.test(`${before} ${last}`)) return name('password', isLabel);
+  if (PASSWORD.test(last) || /^(?:de passe|key material|seed phrase)$/.test(`${before} ${last}`))
+    return earlier === 'public' ? undefined : name('password', isLabel);
   if (/^(?:pass|pw|pin)$/.test(last))
     return name(
       'password',

@@ -1,6 +1,6 @@
 import { modulo97, passesLuhn, passesMod11And10, passesVerhoeff, weightedSum } from './checksums.ts';
-import type { SecretRule } from './kinds.ts';
-import { eachHit, eachStretch, searchTail } from './search.ts';
+import type { Report } from './kinds.ts';
+import { matchEnd, searchTail } from './search.ts';
 
 interface IdFormat {
   /** A way of writing it that little else has. */
@@ -107,34 +107,37 @@ const FORMATS: Record<string, IdFormat> = {
 
 const whole = (shape: string): string => raw`(?<![A-Za-z\d]|\w[.-])(${shape})(?![A-Za-z\d]|[.-]\d)`;
 
-function compile(): [RegExp, IdFormat][] {
-  return Object.values(FORMATS).flatMap((format) => {
+function compile(): { any: RegExp; each: [RegExp, IdFormat][] } {
+  const formats = Object.values(FORMATS);
+  const each = formats.flatMap((format) => {
     const { shape, named } = format;
     const patterns = [
-      shape && new RegExp(whole(shape), 'g'),
-      named && new RegExp(raw`(?<![a-z])(?:${named[0]})(?![a-z])[^\d\n]{0,24}${whole(named[1])}`, 'gi'),
+      shape && new RegExp(whole(shape), 'y'),
+      named && new RegExp(raw`(?=${whole(named[1])})(?<=(?<![a-z])(?:${named[0]})(?![a-z])[^\d\n]{0,24})\1`, 'iy'),
     ];
     return patterns.flatMap((pattern): [RegExp, IdFormat][] => (pattern ? [[pattern, format]] : []));
   });
+  const shapes = formats.flatMap(({ shape, named }) => [shape, named?.[1]]).filter(Boolean);
+  return { any: new RegExp(whole(shapes.join('|')), 'y'), each };
 }
 
-let patterns: [RegExp, IdFormat][] | undefined;
-/** Every format has this, or is a codice fiscale. */
-const DIGITS = /\d(?:[ .-]?\d){5}|\d\d[A-Z]\d{3}[A-Z]/g;
-const MARGIN = 64;
+let patterns: ReturnType<typeof compile> | undefined;
+/** How every format starts, from its first digit. The group holds the letters that some have before it. */
+const START = /(?=\d(?:[ .-]?\d){5}|\d\d[A-Z]\d\d[A-Z]\d{3})(?<=(?<![A-Za-z\d])([A-Z]{6}|[A-Z]{2} ?|[XYZ]-?|))/y;
 
-export const nationalIdRule: SecretRule = {
-  find(text, report) {
-    eachStretch(text, DIGITS, MARGIN, (part, from) => {
-      patterns ??= compile();
-      const found: [number, number][] = [];
-      for (const [pattern, { isValid }] of patterns) {
-        eachHit(part, pattern, ({ 1: id = '' }) => {
-          if (isValid(id.replace(/\W/g, ''))) found.push([pattern.lastIndex - id.length, pattern.lastIndex]);
-        });
-      }
-      for (const [start, end] of found.sort((a, b) => a[0] - b[0])) report('national-id', from + start, from + end);
-    });
-  },
-  unfinished: (text) => searchTail(text, /\b(?:[A-Z]{2}|[A-Z]{0,2}\d[\dAB]*) (?:\d[\dAB]* )*$/, 40),
-};
+export function findNationalId(text: string, firstDigit: number, report: Report): void {
+  START.lastIndex = firstDigit;
+  const letters = START.exec(text)?.[1];
+  if (letters === undefined) return;
+  patterns ??= compile();
+  for (const start of letters ? [firstDigit - letters.length, firstDigit] : [firstDigit]) {
+    if (matchEnd(patterns.any, text, start) < 0) continue;
+    for (const [pattern, { isValid }] of patterns.each) {
+      const end = matchEnd(pattern, text, start);
+      if (end >= 0 && isValid(text.slice(start, end).replace(/\W/g, ''))) report('national-id', start, end);
+    }
+  }
+}
+
+export const openNationalId = (text: string): number =>
+  searchTail(text, /\b(?:[A-Z]{2}|[A-Z]{0,2}\d[\dAB]*) (?:\d[\dAB]* )*$/, 40);

@@ -1,6 +1,6 @@
 import { GuardError } from '../limits.ts';
 import { BOOLEAN, either, listOf, OBJECT, type OptionShape, oneOf, optionType, STRING } from '../options.ts';
-import { PERSONAL_DATA_KINDS, type SecretOptions, type SecretRule } from './kinds.ts';
+import { PERSONAL_DATA_KINDS, type SearchRule, type SecretOptions } from './kinds.ts';
 
 const PATTERN_NAME = /^[a-z][a-z\d-]{0,39}$/;
 
@@ -23,7 +23,7 @@ export const SECRET_OPTIONS: OptionShape<SecretOptions> = {
 const LONGEST_MATCH = 1024;
 
 /** A user's own pattern. If it has a group named `secret`, that group is the finding. */
-export function patternRule(kind: string, { source, flags }: RegExp): SecretRule {
+export function patternRule(kind: string, { source, flags }: RegExp): SearchRule {
   const pattern = new RegExp(source, `${flags.replace(/[dgy]/g, '')}dg`);
   if (pattern.test('')) throw new GuardError('ERR_INVALID', `The pattern \`${kind}\` matches the empty text.`);
   return {

@@ -1,8 +1,8 @@
 const TEMPLATE =
-  /^(?:<.*>|\[.*\]|\{.*\}|%\w+%|%(?:\(\w+\))?s|\$[A-Za-z_][A-Za-z_]*\d?|__\w+__)$|\$[{(]|\{\{|#\{|<%|^\[REDACTED|^<[a-z-]+$|^@<[a-z-]+>/;
-const MASK = /\*{3}|x{5}|X{5}|\.{3}|…|•|^[xX]+$/;
+  /^(?:<.*>|\[.*\][+*]?|\{.*\}|%\w+%|(?:%(?:\(\w+\))?s:?)+|\$[A-Za-z_][A-Za-z_]*\d?|__\w+__)$|\$[{(]|\{\{|#\{|<%|^\[REDACTED|^<[a-z-]+$|<[a-z_-]{3,}>|^["'] ?[+.] ?[\w$]/;
+const MASK = /\*{3}|x{5}|X{5}|\.{3}|…|•|^0{8}-0{4}|ABCDEFGHIJKLMNOP|^[xX]+$/;
 const STAND_IN =
-  /(?:^|[^a-z])(?:your|insert|replace|enter)(?:[^a-z\d]|api|key|token|secret|pass|$)|[^a-z]here$|example|placeholder|redacted|change[-_ ]?(?:me|this|it)|dummy|^(?:todo|tbd|none|null|nil|undefined|true|false|empty|string|required|optional|hidden)$/i;
+  /(?:^|[^a-z])(?:your|insert|replace|enter)(?:[^a-z\d]|api|key|token|secret|pass|$)|[^a-z]here$|example|placeholder|redacted|change[-_ ]?(?:me|this|it)|dummy|^(?:mock|fake|test)[-_](?:[a-z]+[-_])?(?:secret|key|token)$|^(?:todo|tbd|none|null|nil|undefined|true|false|empty|string|required|optional|hidden)$/i;
 
 /** Whether a value only shows where a secret would go. */
 export function isPlaceholder(value: string): boolean {

@@ -4,9 +4,9 @@ import { asStream, chunkGuard } from '../stream.ts';
 import { TextBuilder } from '../text-builder.ts';
 import { withoutColours } from './colours.ts';
 import { matchesIn, secretRules } from './find.ts';
-import type { SecretFinding, SecretKind, SecretOptions, SecretRule } from './kinds.ts';
+import type { SecretFinding, SecretKind, SecretOptions } from './kinds.ts';
 import { randomHex } from './known-values.ts';
-import { eachMatch } from './matches.ts';
+import { eachMatch, type Rules } from './matches.ts';
 import { SECRET_OPTIONS } from './options.ts';
 
 export interface RedactOptions extends SecretOptions {
@@ -54,9 +54,11 @@ function wordStart(text: string, position: number): number {
 }
 
 /** Where the words end that no later text can make part of a secret. */
-function settledEnd(coloured: string, rules: SecretRule[]): number {
+function settledEnd(coloured: string, { ranked, signs }: Rules): number {
   const { text, original } = withoutColours(coloured);
-  const begun = rules.map((rule) => rule.unfinished?.(text) ?? -1).filter((start) => start >= 0);
+  const begun = ranked.map((rule) => rule.unfinished?.(text) ?? -1).filter((start) => start >= 0);
+  const ignore = (): void => {};
+  signs.scan(text, (rule, at) => rule.findAt(text, at, ignore, (start) => begun.push(start)));
   return begun.length === 0 ? coloured.length : wordStart(coloured, original(Math.min(...begun)));
 }
 

@@ -21,23 +21,16 @@ export function eachHitAt(text: string, lead: string, pattern: RegExp, visit: (h
   }
 }
 
-/** Visits the stretches of text within `margin` of a sign that is quick to find, so that slower searches skip the rest. */
-export function eachStretch(
-  text: string,
-  sign: RegExp,
-  margin: number,
-  visit: (part: string, from: number) => void,
-): void {
-  let from = 0;
-  let to = 0;
-  const stretches: [number, number][] = [];
-  eachHit(text, sign, ({ index }) => {
-    if (index - margin > to) {
-      if (to > 0) stretches.push([from, to]);
-      from = index - margin;
-    }
-    to = sign.lastIndex + margin;
-  });
-  if (to > 0) stretches.push([from, to]);
-  for (const [start, end] of stretches) visit(text.slice(start, end), start);
+/** Where a sticky pattern's match at `at` ends, or -1. */
+export function matchEnd(pattern: RegExp, text: string, at: number): number {
+  pattern.lastIndex = at;
+  return pattern.test(text) ? pattern.lastIndex : -1;
+}
+
+export const matchesAt = (pattern: RegExp, text: string, at: number): boolean => matchEnd(pattern, text, at) >= 0;
+
+export function endOfDigits(text: string, from: number): number {
+  let end = from + 1;
+  while (end < text.length && text.charCodeAt(end) >= 48 && text.charCodeAt(end) <= 57) end++;
+  return end;
 }

@@ -1,56 +1,62 @@
-import type { SecretRule } from './kinds.ts';
+import type { Report, SignRule } from './kinds.ts';
 import { isMaskedToken } from './placeholders.ts';
+import { matchEnd, matchesAt } from './search.ts';
+import { LONG_RUN, RUN_ALPHABET } from './signs.ts';
 import { TOKEN_FORMATS } from './token-formats.ts';
 
-/** No format is shorter, or has a character outside this alphabet. */
-const SHORTEST_TOKEN = 20;
-const ALPHABET = /[\w.:/+=~-]/;
 // A token may follow an escape in JSON or in a URL, which ends in a letter or a digit.
 const ESCAPE = /\\[nrt]|%[\dA-Fa-f]{2}|\\u[\dA-Fa-f]{4}/y;
 
-const [OTHER, MARK, LETTER_OR_DIGIT] = [0, 1, 2];
+/** Every format has eleven characters in a row without a dot or a colon. Most addresses and names in code have not. */
+const SHORT_PARTS = /(?:[\w/+=~-]{0,10}[.:]){1,32}[\w/+=~-]{0,10}(?![\w.:/+=~-])/y;
 
-export function tokenRule(): SecretRule {
-  const formats = Object.entries(TOKEN_FORMATS).map(([kind, { pattern }]) => [kind, pattern] as const);
-  const anyToken = new RegExp(formats.map(([, source]) => source).join('|'), 'y');
-  // Groups would name the format at once, but slow every search that fails.
-  const eachToken = formats.map(([kind, source]) => [kind, new RegExp(source, 'y')] as const);
-  const kindAt = (text: string, start: number): string | undefined =>
-    eachToken.find(([, pattern]) => {
-      pattern.lastIndex = start;
-      return pattern.test(text);
-    })?.[0];
-  const classes = Uint8Array.from({ length: 128 }, (_, code) => {
-    const character = String.fromCharCode(code);
-    return /[a-z\d]/i.test(character) ? LETTER_OR_DIGIT : ALPHABET.test(character) ? MARK : OTHER;
-  });
-  const classAt = (text: string, at: number): number => {
-    const code = text.charCodeAt(at);
-    return code < 128 ? (classes[code] as number) : OTHER;
-  };
+const CHARACTERS = Array.from({ length: 128 }, (_, code) => String.fromCharCode(code));
+const IN_RUN = CHARACTERS.map((character) => RUN_ALPHABET.test(character));
+const IS_MARK = CHARACTERS.map((character) => /[^a-z\d]/i.test(character));
+
+interface Formats {
+  any: RegExp;
+  /** Groups would name the format at once, but slow every search that fails. */
+  each: [kind: string, pattern: RegExp][];
+}
+
+const byFirstCharacter: Formats[] = [];
+
+/** Leaves out the formats whose every choice opens with a plain letter, and none with this one. */
+function formatsStarting(first: string): Formats {
+  const mayStart = ({ pattern }: { pattern: string }): boolean =>
+    pattern.split('|').some((choice) => choice.startsWith(first) || !/^[A-Za-z](?![?*{])/.test(choice));
+  const formats = Object.entries(TOKEN_FORMATS).filter(([, format]) => mayStart(format));
   return {
-    find(text, report) {
-      let lastEnd = 0;
-      for (let start = 0; start + SHORTEST_TOKEN <= text.length; ) {
-        // Probing backwards from the far end skips most of ordinary text unread.
-        let probe = start + SHORTEST_TOKEN - 1;
-        while (probe >= start && classAt(text, probe) !== OTHER) probe--;
-        if (probe >= start) {
-          start = probe + 1;
-          continue;
-        }
-        ESCAPE.lastIndex = Math.max(start - 1, 0);
-        const afterEscape = ESCAPE.test(text) ? ESCAPE.lastIndex : -1;
-        const runStart = start;
-        for (; classAt(text, start + SHORTEST_TOKEN - 1) !== OTHER; start++) {
-          const startsWord = start === runStart || start === afterEscape || classAt(text, start - 1) === MARK;
-          if (!startsWord || start < lastEnd) continue;
-          anyToken.lastIndex = start;
-          if (!anyToken.test(text)) continue;
-          lastEnd = anyToken.lastIndex;
-          if (!isMaskedToken(text.slice(start, lastEnd))) report(kindAt(text, start) as string, start, lastEnd);
-        }
-      }
-    },
+    any: new RegExp(formats.map(([, { pattern }]) => pattern).join('|'), 'y'),
+    each: formats.map(([kind, { pattern }]) => [kind, new RegExp(pattern, 'y')]),
   };
 }
+
+/** Returns where the token at `start` ends, or -1. */
+function findToken(text: string, start: number, report: Report): number {
+  const first = text.charCodeAt(start);
+  byFirstCharacter[first] ??= formatsStarting(text.charAt(start));
+  const { any, each } = byFirstCharacter[first];
+  const end = matchEnd(any, text, start);
+  if (end < 0 || isMaskedToken(text.slice(start, end))) return end;
+  report(each.find(([, pattern]) => matchesAt(pattern, text, start))?.[0] as string, start, end);
+  return end;
+}
+
+export const tokenRule: SignRule = {
+  signs: [],
+  atLongRuns: true,
+  findAt(text, runStart, report) {
+    const plainEnd = matchEnd(SHORT_PARTS, text, runStart);
+    if (plainEnd >= 0) return plainEnd;
+    const afterEscape = matchEnd(ESCAPE, text, Math.max(runStart - 1, 0));
+    let lastEnd = 0;
+    let start = runStart;
+    for (; start + LONG_RUN <= text.length && IN_RUN[text.charCodeAt(start + LONG_RUN - 1)]; start++) {
+      const startsWord = start === runStart || start === afterEscape || IS_MARK[text.charCodeAt(start - 1)];
+      if (startsWord && start >= lastEnd) lastEnd = Math.max(findToken(text, start, report), lastEnd);
+    }
+    return start + LONG_RUN - 1;
+  },
+};

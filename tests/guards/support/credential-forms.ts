@@ -14,6 +14,23 @@ const VALUES: Record<string, (seed: string) => string> = {
   phrase: (seed) => ['a', 'b', 'c', 'd'].map((part) => word(seed + part)).join(' '),
   password: (seed) =>
     `${alphanumeric(seed, 5)}7${'!#@%'[(digest(seed)[1] as number) % 4]}${alphanumeric(`${seed}+`, 5)}`,
+  // As people choose them: Snowdrop42, tangerine1987!
+  chosen(seed) {
+    const [, style = 0, number = 0] = digest(seed);
+    const stem = style % 2 ? word(seed) : word(seed).replace(/./, (first) => first.toUpperCase());
+    return `${stem}${style % 3 ? 1950 + (number % 75) : number}${style % 5 < 2 ? '' : '!'}`;
+  },
+  leet: (seed) =>
+    word(seed)
+      .replace(/[aeios]/g, (letter) => '@310$'.charAt('aeios'.indexOf(letter)))
+      .replace(/^\W/, 'S'),
+  short: (seed) => alphanumeric(seed, 16),
+  base32: (seed) =>
+    alphanumeric(seed, 64)
+      .toUpperCase()
+      .replace(/[0189]/g, '')
+      .slice(0, 32),
+  urlsafe: (seed) => digest(seed).subarray(0, 32).toString('base64url'),
   alnum: (seed) => alphanumeric(seed, 32),
   hex: (seed) => digest(seed).toString('hex').slice(0, 32),
   base64: (seed) => digest(seed).subarray(0, 32).toString('base64'),
