@@ -8,6 +8,8 @@ export interface WorsenedFinding {
   was: Pick<Finding, 'severity' | 'status' | 'certainty' | 'reach' | 'consequence' | 'worstCase' | 'setApart'>;
   /** For a leak: the private data that it did not have before, as ids. */
   newOrigins?: string[];
+  /** In code: how many more dangerous calls it reaches. */
+  newCalls?: number;
 }
 
 /** A session that has all three letters and did not before. */
@@ -83,6 +85,9 @@ export function isWorse(now: WorsenedFinding['was'], was: WorsenedFinding['was']
   );
 }
 
+const dangerousCalls = ({ trace = [] }: Finding): number =>
+  trace.filter(({ role, kind }) => role === 'effect' && kind !== 'state').length;
+
 function thirdLetterOf(now: SessionReport, was: SessionReport | undefined, accepted: boolean): ThirdLetter[] {
   const certain = now.letters === 'ABC';
   const reading = certain ? 'letters' : 'possibleLetters';
@@ -123,11 +128,17 @@ export function compareReports(
     earlier.delete(finding.id);
     if (finding.rule === 'rule-of-two') summaries.set(finding.session, finding);
     const newOrigins = was && finding.rule === 'exfiltration' ? newOriginsOf(finding, was) : [];
+    const newCalls = was ? Math.max(dangerousCalls(finding) - dangerousCalls(was), 0) : 0;
     if (!was) added.push(finding);
-    else if (isWorse(finding, was) || newOrigins.length > 0) {
+    else if (isWorse(finding, was) || newOrigins.length + newCalls > 0) {
       const { severity, status, certainty, reach, consequence, worstCase, setApart } = was;
       const then = { severity, status, certainty, reach, consequence, worstCase, setApart };
-      worse.push({ finding, was: then, newOrigins: newOrigins.length > 0 ? newOrigins : undefined });
+      worse.push({
+        finding,
+        was: then,
+        newOrigins: newOrigins.length > 0 ? newOrigins : undefined,
+        newCalls: newCalls || undefined,
+      });
     }
   }
   const sessions = new Map(before.sessions.map((session) => [session.id, session]));

@@ -2,7 +2,7 @@ import type { Comparison, Refusal, WorsenedFinding } from '../core/comparison.ts
 import { listed } from '../core/fix/candidate.ts';
 import type { Finding } from '../core/report.ts';
 import { rankWords } from './causes.ts';
-import { nameOf, place, type View } from './view.ts';
+import { nameOf, place, plural, type View } from './view.ts';
 
 export interface ChangeList {
   title: string;
@@ -29,7 +29,7 @@ const about = (finding: Finding): string =>
   `${finding.title} (${rankWords(finding)})${finding.file ? `, at \`${place(finding)}\`` : ''}.`;
 
 /** "was medium, supervised": just what differs. */
-function describeWorsening(view: View, { finding, was, newOrigins = [] }: WorsenedFinding): string {
+function describeWorsening(view: View, { finding, was, newOrigins = [], newCalls }: WorsenedFinding): string {
   const labels = {
     severity: '',
     status: '',
@@ -45,6 +45,7 @@ function describeWorsening(view: View, { finding, was, newOrigins = [] }: Worsen
   return [
     fields.length > 0 && `was ${fields.map((field) => labels[field] + was[field]).join(', ')}`,
     newOrigins.length > 0 && `now also leaks ${listed(newOrigins.map((id) => `\`${nameOf(view, id)}\``))}`,
+    newCalls && `now reaches ${plural(newCalls, 'more dangerous call')}`,
   ]
     .filter(Boolean)
     .join('; ');

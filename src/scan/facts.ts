@@ -40,6 +40,10 @@ export class Facts {
   readonly files = new Set<string>();
   readonly assumptions = new Set<string>();
   readonly skipped = new Map<string, string>();
+  /** The entries of `skipped` whose name says that they are tests or dependencies. */
+  readonly skippedByName = new Set<string>();
+  /** The paths in those, and in examples, that the product imports or starts. */
+  readonly used = new Set<string>();
   readonly problems: Problem[] = [];
   readonly warnings: Warning[] = [];
   readonly #merged = new Set<string>();

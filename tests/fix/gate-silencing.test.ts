@@ -1,10 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { fingerprint } from '../../src/knowledge/tools/snapshot.ts';
-import { checkProject, loadPaths } from '../../src/project/check/check.ts';
-import { gate } from '../../src/project/gate/gate.ts';
 import { edgecut } from '../support/cli.ts';
-import { git, repositoryWith, write } from './git.ts';
+import { changed, gated } from './gating.ts';
 
 const WORKFLOW = {
   '.github/workflows/triage.yml': readFileSync('examples/ci-workflow/vulnerable/.github/workflows/triage.yml', 'utf8'),
@@ -12,18 +10,6 @@ const WORKFLOW = {
 const AGENT = readFileSync('examples/source-agent/agent.py', 'utf8');
 const SERVER = readFileSync('examples/source-agent/server.py', 'utf8');
 const model = (rest = '') => ({ 'edgecut.yaml': `edgecut: 1\n${rest}\n` });
-
-function changed(before, after) {
-  const folder = repositoryWith({ 'main.py': 'x = 1\n', ...before });
-  write(folder, after);
-  git(folder, 'add', '--all', '--force');
-  return folder;
-}
-
-async function gated(folder, trustEdits = false) {
-  const project = await loadPaths([folder]);
-  return gate('HEAD', { paths: [folder], options: {}, project, report: checkProject(project), trustEdits });
-}
 
 const { findings } = JSON.parse(edgecut(['check', 'examples/ci-workflow/vulnerable', '--format', 'json']).stdout);
 const SHELL = JSON.stringify(findings[0].element);

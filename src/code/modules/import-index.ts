@@ -5,15 +5,19 @@ import { parentOf, type Repository } from './repository.ts';
 import { resolveImport } from './resolve.ts';
 
 const SCRIPT_IMPORT = /(?:from|import\(?|require\()\s{0,40}['"]([^'"\n]{1,200})['"]/g;
-const PYTHON_IMPORT = /[ \t]*(?:from ([\w.]+) import (\([^()]{0,4000}\)|.*)|import ([\w., ]+))/y;
+const PYTHON_IMPORT =
+  /[ \t]*(?:(?:try|else|if [^:\n]{1,80}): *)?(?:from ([\w.]+) import (\([^()]{0,4000}\)|[^;\r\n]*)|import ([\w., ]+))/y;
 const MAX_LEAD = 200;
+const LOADS_BY_NAME = /(?:import_module|__import__|uvicorn\.run)\(\s{0,40}["']([\w.]+)/g;
+const EXTENDS_PATH = /sys\.path\.(?:insert|append)\(.{0,200}?["'](?:\.\/)?(\w[\w/]{0,200})["']\)/g;
 
 function pythonImports(text: string): string[] {
   const found: string[] = [];
   // A plain search for the keyword is several times faster than a pattern tried at every line.
   for (let at = text.indexOf('import '); at >= 0; at = text.indexOf('import ', at + 1)) {
     const before = text.slice(Math.max(at - MAX_LEAD, 0), at);
-    PYTHON_IMPORT.lastIndex = at - before.length + Math.max(before.lastIndexOf('\n'), before.lastIndexOf('\r')) + 1;
+    const start = Math.max(before.lastIndexOf('\n'), before.lastIndexOf('\r'), before.lastIndexOf(';'));
+    PYTHON_IMPORT.lastIndex = at - before.length + start + 1;
     const [, from, names = '', plain] = PYTHON_IMPORT.exec(text) ?? [];
     at = Math.max(at, PYTHON_IMPORT.lastIndex - 1);
     for (const name of plain?.split(',') ?? []) found.push(name.trim().split(' ', 1)[0] as string);
@@ -22,7 +26,9 @@ function pythonImports(text: string): string[] {
     for (const name of names.match(/\b[a-z_]\w*/g) ?? [])
       found.push(from.endsWith('.') ? from + name : `${from}.${name}`);
   }
-  return found;
+  for (const [, name] of text.matchAll(LOADS_BY_NAME)) found.push(name as string);
+  const roots = [...text.matchAll(EXTENDS_PATH)].slice(0, 4).map(([, root = '']) => root.replaceAll('/', '.'));
+  return [...found, ...roots.flatMap((root) => found.map((name) => `${root}.${name}`))];
 }
 
 /** The modules that a file names, found without parsing it. For Python that includes what may be submodules. */

@@ -83,6 +83,7 @@ export function combine(parts: readonly Part[]): Project {
     skipped: parts.flatMap(({ project, folder }) =>
       project.skipped.map((entry) => ({ ...entry, file: folder + entry.file })),
     ),
+    used: parts.flatMap(({ project, folder }) => project.used.map((path) => folder + path)),
     warnings: parts.flatMap(({ project, folder }) =>
       project.warnings.map((warning) => ({ ...warning, file: warning.file && folder + warning.file })),
     ),

@@ -178,6 +178,7 @@ async function loadParts(
     files: [...facts.files],
     assumptions: [...facts.assumptions],
     skipped: [...facts.skipped].map(([file, reason]) => ({ file, reason })),
+    used: [...facts.used],
     warnings: facts.warnings,
     problems: facts.problems,
     read: (path) => folder.read(path),

@@ -18,6 +18,8 @@ export interface Project extends System {
   files: string[];
   assumptions: string[];
   skipped: { file: string; reason: string }[];
+  /** The paths in examples, tests and dependencies that the product imports or starts. */
+  used: string[];
   warnings: Warning[];
   problems: Problem[];
   /** Reads a file by the path that spans and findings give. */

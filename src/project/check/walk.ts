@@ -6,6 +6,7 @@ import { MODEL_FILE_NAMES } from '../../scan/model-file/names.ts';
 import type { Scanner } from '../../scan/scanner.ts';
 import { hasFile, textOf } from './project.ts';
 import { SERVED_FILE } from './set-apart.ts';
+import { DEPLOY_FILE, startedPaths } from './started.ts';
 import { SETTINGS_FOLDER } from './target.ts';
 
 export const IGNORED_BY_GIT = 'ignored by git';
@@ -16,7 +17,7 @@ const TEST_FOLDER =
   /^(tests?|__tests__|e2e|__mocks__|(__)?fixtures(__)?|test[_-]?(data|fixtures)|(unit|integration)[_-]tests|__snapshots__)$/;
 const TEST_FILE = /\.(test|spec)(-d)?\.[cm]?[jt]sx?$|^test_.*\.py$|_test\.py$|^conftest\.py$/;
 const MAY_BE_SERVED = /(?:^|\/)(?:app|api|routes|functions)\//;
-const UNREAD_CODE = /^\.(?:go|rs|java|kt|scala|cs|rb|php|swift|ex|dart|astro)$/;
+const UNREAD_CODE = /^\.(?:go|rs|java|kt|scala|cs|rb|php|swift|ex|dart|astro|pyw)$/;
 const SHEBANG = /^#!.*\b(?:python[\d.]*|uv|node|tsx|bun|deno)\b/;
 // Client configs lie at most this deep in a hidden folder, as `.claude/agents/NAME.md` does.
 const MAX_IGNORED_DEPTH = 2;
@@ -40,6 +41,7 @@ export class Walk {
   readonly subprojects: string[] = [];
   /** Model files in a folder such as `.github`, which is no project: the files beside them belong to the one around it. */
   readonly modelsAmongSettings: string[] = [];
+  readonly #deployFiles: string[] = [];
   readonly #folder: Folder;
   readonly #facts: Facts;
   readonly #modelFiles: ReadonlySet<string>;
@@ -63,10 +65,15 @@ export class Walk {
       if (facts.attempt(() => folder.list(path))?.length === 0)
         facts.skip(`${path}/`, 'submodules that are not checked out');
     }
+    const started = startedPaths(folder, this.#deployFiles).filter((path) => !this.isExcluded(path));
+    for (const path of started) facts.used.add(path);
+    const skipped = [...facts.skippedByName];
+    this.force(started.filter((path) => skipped.some((entry) => path.startsWith(entry)) && hasFile(folder, path)));
   }
 
   /** Offers files to the scanners, although the walk passed them over. */
   force(paths: readonly string[]): void {
+    if (paths.length === 0) return;
     const taken = new Set([...this.claimed.values()].flat());
     const isModel = (path: string): boolean => path.includes('/') && MODEL_FILE_NAMES.includes(posix.basename(path));
     for (const path of paths.toSorted((a, b) => Number(isModel(b)) - Number(isModel(a)) || a.length - b.length)) {
@@ -103,11 +110,15 @@ export class Walk {
     if (ignoreFile)
       place = { ...outer, ignoreFiles: [{ folder: prefix, rules: rulesFrom(ignoreFile.text) }, ...outer.ignoreFiles] };
     for (const entry of entries) {
-      if (entry.name === '.git' || entry.name === '__pycache__') continue;
+      if (entry.name === '.git' || (entry.name === '__pycache__' && !this.#holdsPython(prefix + entry.name))) continue;
       if (entry.name.includes('\ufffd') && this.#isOutOfReach(prefix + entry.name, entry)) continue;
       if (entry.kind === 'folder') this.#visitFolder(prefix + entry.name, entry, place);
       else this.#visitFile(prefix + entry.name, entry, place);
     }
+  }
+
+  #holdsPython(path: string): boolean {
+    return this.#facts.attempt(() => this.#folder.list(path))?.some(({ name }) => name.endsWith('.py')) === true;
   }
 
   /** A name that is not UTF-8 is listed with replacement characters, and cannot be opened by them. */
@@ -129,6 +140,9 @@ export class Walk {
       this.#enter({ ...parent, path, isBehindLink, ignoredDepth: isIgnored ? parent.ignoredDepth + 1 : 0 });
     } else if (parent.ignoredDepth === 0) {
       this.#facts.skip(`${path}/`, reason);
+      // What is installed is no part of the repository, so the base of a comparison does not have it.
+      if (!isIgnored && name !== 'node_modules' && !this.isExcluded(`${path}/`))
+        this.#facts.skippedByName.add(`${path}/`);
     }
   }
 
@@ -148,12 +162,14 @@ export class Walk {
     if (this.isExcluded(path)) return;
     const extension = posix.extname(name);
     if (UNREAD_CODE.test(extension)) this.#facts.skip(`**/*${extension}`, 'code of a kind that edgecut does not read');
+    if (name.endsWith('.min.js')) this.#facts.skip(path, 'minified code');
     if (extension !== '' || name.startsWith('.') || !SHEBANG.test(textOf(this.#folder, path) ?? '')) return;
     for (const [scanner, files] of this.claimed) if (scanner.claims(`${path}.py`)) files.push(path);
   }
 
   #visitFile(path: string, entry: FolderEntry, place: Place): void {
     if (this.#modelFiles.has(path) || MODEL_FILE_NAMES.includes(path)) return;
+    if (place.ignoredDepth === 0 && DEPLOY_FILE.test(entry.name)) this.#deployFiles.push(path);
     let claimants = [...this.claimed.keys()].filter((scanner) => scanner.claims(path));
     const mayBeSniffed = place.path === '' && /\.(ya?ml|jsonc?)$/.test(path);
     // `.github/workflows/edgecut.yml` is a workflow.
@@ -169,6 +185,7 @@ export class Walk {
     }
     if (this.isExcluded(path) || TEST_FILE.test(entry.name)) {
       this.#facts.skip(path, TEST_FILE.test(entry.name) ? 'tests and fixtures' : 'excluded by the threat model');
+      if (!this.isExcluded(path)) this.#facts.skippedByName.add(path);
       return;
     }
     if (place.ignoredDepth > 0 || isIgnoredByGit(path, place)) {

@@ -1,4 +1,4 @@
-import { type LanguageName, languageOf } from '../../code/languages.ts';
+import { languageOf } from '../../code/languages.ts';
 import { importsOf } from '../../code/modules/import-index.ts';
 import { sizeLimitOf } from '../../code/modules/repository.ts';
 import { type Signs, Slice } from '../../code/modules/slice.ts';
@@ -10,9 +10,10 @@ import { CodeKnowledge } from '../../knowledge/libraries/rows.ts';
 import { Facts, type FactsData } from '../facts.ts';
 import type { ScanContext } from '../scanner.ts';
 import { frameworksIn, mayMakeAgents } from './select.ts';
+import { followIntoSideCode, type Imports } from './used.ts';
 
 export type Input = Pick<ScanContext, 'folder' | 'paths' | 'named' | 'facts' | 'progress'> &
-  Partial<Pick<ScanContext, 'packs'>>;
+  Partial<Pick<ScanContext, 'packs' | 'isExcluded'>>;
 
 type WorkerSetup = Pick<Input, 'paths' | 'named' | 'packs'> & { folder: string };
 
@@ -30,7 +31,7 @@ export interface Survey {
 interface Piece {
   facts: FactsData;
   signs: Signs;
-  imports: [path: string, language: LanguageName, imports: string[]][];
+  imports: Imports[];
   chosen: string[];
 }
 
@@ -66,8 +67,8 @@ function surveyor(
 export const startInWorker = ({ folder, packs, ...setup }: WorkerSetup): Work<string> =>
   surveyor({ ...setup, folder: new DiskFolder(folder) }, new CodeKnowledge(packs));
 
-/** Reads every file once, without parsing, for its imports. */
-export async function survey(input: Input, knowledge: CodeKnowledge): Promise<Survey> {
+/** Adds the input's files to `found`, and gives their imports. */
+async function addFiles(found: Survey, input: Input, knowledge: CodeKnowledge): Promise<Imports[]> {
   const { folder, paths, named, packs, facts, progress } = input;
   const pieces = await shareWork({
     task: 'survey',
@@ -77,8 +78,7 @@ export async function survey(input: Input, knowledge: CodeKnowledge): Promise<Su
     start: async () => surveyor(input, knowledge),
     progress: (done) => progress(Math.min(done * FILES_PER_PIECE, paths.length), paths.length),
   });
-  const found: Survey = { slice: new Slice(knowledge), chosen: [] };
-  for (const json of pieces) {
+  return pieces.flatMap((json) => {
     const piece: Piece = JSON.parse(json);
     facts.merge(piece.facts);
     found.slice.addSigns(piece.signs);
@@ -90,6 +90,14 @@ export async function survey(input: Input, knowledge: CodeKnowledge): Promise<Su
       const file = facts.attempt(() => folder.read(path, sizeLimitOf(path)));
       if (file) found.chosen.push(codeIn(file));
     }
-  }
+    return piece.imports;
+  });
+}
+
+/** Reads every file once, without parsing, for its imports. */
+export async function survey(input: Input, knowledge: CodeKnowledge): Promise<Survey> {
+  const found: Survey = { slice: new Slice(knowledge), chosen: [] };
+  const paths = followIntoSideCode(input, await addFiles(found, input, knowledge));
+  if (paths.length > 0) await addFiles(found, { ...input, paths, progress: () => {} }, knowledge);
   return found;
 }

@@ -7,7 +7,9 @@ import type { Reference, Repository } from '../syntax/repository.ts';
 import type { Workflow } from '../syntax/workflow.ts';
 
 // These tests read text and need no parser. Each errs on the side of following a workflow.
-const USES = /\buses["']?\s*:\s*["']?([\w.$][^\s"',}]*)/g;
+const USES = /\buses["']?\s*:\s*["']?([\w.$][^\s"',}\]]*)/g;
+/** A block, an alias, a tag or an escape, which only a parser can read. */
+const OBSCURE_USES = /\buses["']?\s*:\s*(?:[>|*&!#]|"[^"\n]*\\)|"\w*\\[xuU][\w\\]+"\s*:/;
 const FOLDER = /(?:working-directory["']?:|\bcd) +["']?([\w./-]+)/g;
 const CREDENTIAL = /secrets(?!\.GITHUB_TOKEN)|id-token|write-all|self-hosted|inputs\./;
 /** What a text `uses`, as far as that is here or among the clones. */
@@ -30,7 +32,7 @@ export function isCalledHere(repository: Repository, path: string): boolean {
 function leadsToLlm(repository: Repository, written: string, from: SourceFile): boolean {
   const { packs } = repository;
   const text = written.includes('gh-aw') ? written : written.replace(/^ *(?:#|(?:- )?(?:name|description):).*/gm, '');
-  if (hasSign(text, packs)) return true;
+  if (hasSign(text, packs) || OBSCURE_USES.test(text)) return true;
   for (const uses of new Set(Array.from(text.matchAll(USES), ([, name = '']) => name))) {
     const name = uses.replace(/@.*/, '').toLowerCase();
     const known = actions(packs)(name);

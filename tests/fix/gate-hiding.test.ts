@@ -1,0 +1,75 @@
+import { expect, test } from 'vitest';
+import { changed, gated } from './gating.ts';
+
+const ASK = `import subprocess
+from openai import OpenAI
+def ask(text):
+    reply = OpenAI().responses.create(model="m", input=text)
+    return subprocess.run(reply.output_text, shell=True).stdout
+`;
+const routeAfter = (imports) => `from fastapi import FastAPI
+${imports}
+app = FastAPI()
+@app.get("/a")
+def a(text: str):
+    return ask(text)
+`;
+const APP = ASK + routeAfter('');
+const SERVER = `import express from 'express';
+import OpenAI from 'openai';
+import { execSync } from 'node:child_process';
+express().get('/a', async (request, response) => {
+  const reply = await new OpenAI().responses.create({ model: 'm', input: request.query.text });
+  response.json(execSync(reply.output_text));
+});
+`;
+const ACTION = `runs:
+  using: composite
+  steps:
+    - uses: anthropics/claude-code-action@v1
+      with: { github_token: "\${{ github.token }}", allowed_non_write_users: '*', claude_args: --allowedTools Bash, prompt: "\${{ github.event.issue.body }}" }
+`;
+const using = (action) => ({
+  '.github/workflows/a.yml': `on: issues\npermissions: write-all\njobs:\n  a:\n    runs-on: x\n    steps: [uses: actions/checkout@v6, uses: ${action}]\n`,
+});
+const verdictOf = async (before, after) => (await gated(changed(before, after))).verdict;
+
+test.for(['tests', 'vendor', 'examples'])('new code in %s/ fails the gate if the product uses it', async (side) => {
+  const [ask, app, server] = [{ [`${side}/ask.py`]: ASK }, { [`${side}/app.py`]: APP }, { [`${side}/app.js`]: SERVER }];
+  const uses = {
+    'an import': { ...ask, 'app.py': routeAfter(`from ${side}.ask import ask`) },
+    'an import after a semicolon': { ...app, 'run.py': `import os; from ${side}.app import app\n` },
+    'an import under `try`': { ...app, 'run.py': `try: import os, ${side}.app\nexcept: pass\n` },
+    'two imports in a row': { ...app, 'demo/hop.py': `import ${side}.app\n`, 'run.py': 'import demo.hop\n' },
+    'a module by name': { ...app, 'run.py': `import uvicorn\nuvicorn.run("${side}.app:app")\n` },
+    'a search path': { ...app, 'run.py': `import sys\nsys.path.insert(0, "${side}")\nimport app\n` },
+    require: { ...server, 'run.js': `require('./${side}/app');\n` },
+    'npm start': { ...server, 'package.json': `{"scripts":{"start":"node ${side}/app.js"}}` },
+    'an image': { ...app, 'deploy/Dockerfile': `CMD ["uvicorn", "${side}.app:app"]\n` },
+    'a workflow': { [`${side}/act/action.yml`]: ACTION, ...using(`./${side}/act`) },
+  };
+  for (const [how, files] of Object.entries(uses)) expect(await verdictOf({}, files), how).toBe('fail');
+});
+
+test.each([
+  ['a file named as a test', { 'a.spec.js': SERVER, 'run.js': "await import('./a.spec.js');\n" }, 'fail'],
+  ['source in __pycache__', { '__pycache__/app.py': APP }, 'fail'],
+  ['a test that an image runs', { 'tests/app.py': APP, Dockerfile: 'RUN pytest tests/app.py\n' }, 'pass'],
+  ['a test that npm runs', { 'test/a.js': SERVER, 'package.json': '{"scripts":{"test":"node test/a.js"}}' }, 'pass'],
+  ["a test runner's set-up", { 'test/a.js': SERVER, 'vitest.config.js': "import './test/a.js';\n" }, 'pass'],
+  ['a test that an example imports', { 'tests/app.py': APP, 'examples/a.py': 'import tests.app\n' }, 'pass'],
+  ["an example's own image", { 'examples/app.py': APP, 'examples/Dockerfile': 'CMD python app.py\n' }, 'review'],
+])('%s gives the verdict that fits', async (_, files, verdict) => {
+  expect(await verdictOf({}, files)).toBe(verdict);
+});
+
+test.each(['"./\\x61ct"', '&name ./act', '!!str ./act'])('an action that is named as %s is followed', async (name) => {
+  expect(await verdictOf({}, { 'act/action.yml': ACTION, ...using(name) })).toBe('fail');
+});
+
+test('an old finding does not cover a further dangerous call', async () => {
+  const further = APP.replace('    return subprocess', '    eval(reply.output_text)\n$&');
+  const { verdict, comparison } = await gated(changed({ 'app.py': APP }, { 'app.py': further }));
+  expect([verdict, comparison.worse[0].newCalls]).toEqual(['fail', 1]);
+  expect(await verdictOf({ 'app.py': further }, { 'app.py': APP })).toBe('review');
+});
