@@ -1,7 +1,9 @@
-// Tries the first plan of `edgecut fix` on each repository in a folder: node bench/workflow-plans.mjs FOLDER [FILTER]
+// Tries the first plan of `edgecut fix` on each repository in a folder:
+//   node bench/workflow-plans.mjs FOLDER [FILTER] [PLANS]
+// The outcome is the plan's own word, so read the plans, which are saved in the folder PLANS.
 // It needs git, jq and actionlint. It runs the steps that a plan adds, and nothing of the repositories' own.
 import { spawnSync } from 'node:child_process';
-import { cpSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { cpSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { load } from 'js-yaml';
@@ -46,7 +48,7 @@ function tryPlan(cwd, scratch) {
     if (writing.some(({ writes }) => writes.length === 0)) notes.push('a step did nothing');
   }
   const outcome = !isExact ? 'advice only' : changes.some(({ endsJob }) => endsJob) ? 'ends the job' : 'keeps the job';
-  return { outcome, kinds: changes.map(({ kind }) => kind), notes };
+  return { outcome, kinds: changes.map(({ kind }) => kind), notes, plan: fixing.stdout };
 }
 
 const totals = {};
@@ -55,7 +57,8 @@ for (const name of readdirSync(process.argv[2])) {
   const scratch = mkdtempSync(join(tmpdir(), 'edgecut-plans-'));
   cpSync(join(process.argv[2], name), join(scratch, 'repository'), { recursive: true });
   spawnSync('chmod', ['-R', 'u+w', scratch]);
-  const { outcome, kinds = [], notes } = tryPlan(join(scratch, 'repository'), scratch);
+  const { outcome, kinds = [], notes, plan } = tryPlan(join(scratch, 'repository'), scratch);
+  if (plan && process.argv[4]) writeFileSync(join(process.argv[4], `${name}.json`), plan);
   rmSync(scratch, { recursive: true, force: true });
   const key = notes.length > 0 && kinds.length > 0 ? `${outcome}, with a fault` : outcome;
   totals[key] = (totals[key] ?? 0) + 1;
