@@ -32,6 +32,11 @@ test.each(
     [ -f a ] && echo "$(cat a)" || true
     LC_ALL=C timeout 5 bash -lc 'pwd; cat a'
     diff <(sort a) <(sort b)
+    awk '/a|b/ { printf "%s|%s", $1, "@" } NR > 5 { exit }' file
+    grep -rn5 -- --flag .
+    PAGER=cat git -c color.ui=never diff $(git merge-base HEAD main)
+    ls | while IFS= read -r f; do wc -l "$f"; done
+    gofmt -l .
     node --version`),
 )('only reads: %s', (line) => {
   expect(summary(readLine(line)).filter((act) => !act.startsWith('private'))).toEqual([]);
@@ -70,6 +75,11 @@ test.each([
     sed -ni p a
     awk '{ print > "out" }' a
     awk 'BEGIN { "id" | getline }'
+    awk '{ a = 1 / 2; print ";" > "out" }' a
+    awk '{ if (1) /"/; system("id") } #"' a
+    git diff $(git merge-base a b; echo --output=x)
+    PAGER='cat x' git log
+    gofmt -w=true a.go
     cat a >> b
     cat < /dev/tcp/example.test/80
     ls &>/dev/null touch x

@@ -97,6 +97,7 @@ export function splitArguments(
       for (let letter = 1; letter < text.length; letter++) {
         const name = `-${text[letter]}`;
         const takes = options.get(name)?.value ?? (row.otherOptions === 'value' ? 'required' : 'none');
+        if (/^-\d$/.test(name) && !options.has(name) && options.has('-#')) continue;
         if (takes === 'none') give(name);
         else return give(name, isKnown(word) && letter === text.length - 1 ? undefined : sliceOf(word, letter + 1));
       }
@@ -141,14 +142,14 @@ export function splitArguments(
       } else if (isKnown(value) || !(value.many || value.glob)) doubt(value, ++at);
       continue;
     }
-    if (!hasEnded && !isKnown(word) && text === '') found.anyOption = true;
+    if (!hasEnded && !isKnown(word) && text === '' && !word.isOperand) found.anyOption = true;
     const role = roleAt(rolesWith(syntax, [...deciding]), found.operands.length);
     const isAssignment = role === 'command' && /^\w+=/.test(text);
     if (isAssignment) found.options.push({ name: '', flag: { names: '', value: 'assignment' }, value: word, at });
     else if (takesTheRest(role) || (found.operands.length === 0 && startsSubcommand(word, subcommands)))
       return { ...found, rest: at };
     else found.operands.push(word);
-    if (hasEnded) doubt(word, at);
+    if (hasEnded && !row.honoursEnd) doubt(word, at);
     hasEnded ||= row.optionsFirst === true;
   }
   return found;

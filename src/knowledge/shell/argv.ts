@@ -146,7 +146,7 @@ export class ArgvReader {
   }
 
   #readFlag(by: string, { name, flag, value, command }: GivenOption, place: Place, probe?: string): void {
-    if (!flag) return;
+    if (!flag || (isKnown(value) && flag.harmless?.split(' ').includes(value))) return;
     const within = { ...place, isRare: place.isRare || flag.rare };
     const site = this.#site(`${by} ${name}`.trim(), within, probe);
     const isChosen = value !== undefined && !isKnown(value);

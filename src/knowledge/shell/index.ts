@@ -1,27 +1,34 @@
 import { parse } from 'unbash';
 import type { Packs } from '../packs/section.ts';
 import { commandsOf } from './commands.ts';
-import { LineReader } from './line.ts';
+import { type FolderTest, LineReader } from './line.ts';
 import type { Reading, Word } from './reading.ts';
 import { FREE } from './words.ts';
 
 export { interpreterOf, unwrap } from './launchers.ts';
 export type { Act, Reading, Word } from './reading.ts';
 
-function reading(packs: Packs | undefined, read: (reader: LineReader) => void): Reading {
-  const reader = new LineReader(commandsOf(packs));
+function reading(packs: Packs | undefined, read: (reader: LineReader) => void, hasNoDashName?: FolderTest): Reading {
+  const reader = new LineReader(commandsOf(packs), hasNoDashName);
   read(reader);
   const { acts, unknown, commands } = reader.reading;
   const distinct = new Map(acts.map((act) => [JSON.stringify(act), act]));
   return { acts: [...distinct.values()], unknown: [...new Set(unknown)], commands };
 }
 
-/** What a command line does in Bash, with its pipes, lists, redirections and substitutions. */
-export const readLine = (line: string, packs?: Packs): Reading =>
-  reading(packs, (reader) => {
-    if (line.includes(FREE)) reader.reading.unknown.push('a control character');
-    reader.read(line.replaceAll(FREE, '?'));
-  });
+/**
+ * What a command line does in Bash, with its pipes, lists, redirections and substitutions.
+ * @param hasNoDashName Whether no name in a folder starts with `-`. Without it, a `*` may be any option.
+ */
+export const readLine = (line: string, packs?: Packs, hasNoDashName?: FolderTest): Reading =>
+  reading(
+    packs,
+    (reader) => {
+      if (line.includes(FREE)) reader.reading.unknown.push('a control character');
+      reader.read(line.replaceAll(FREE, '?'));
+    },
+    hasNoDashName,
+  );
 
 /** What a program does when it is started with these words, with no shell. An unknown word may be anything. */
 export const readArgv = (words: readonly Word[], packs?: Packs): Reading =>

@@ -10,6 +10,7 @@ const MAX_LINE = 200_000;
 const MAX_FOLDERS = 8;
 const MAX_NESTING = 200;
 const OPEN_BRACKET = /(?:[ \t]|\\\n)*\(/y;
+const IDLE_SETTING = /^(?:(?:GIT_)?PAGER=(?:cat)?|IFS=)$/;
 const PLAIN_TEST = /^(?:-[a-su-z]|-[LS]|==?|!=)$/;
 
 const joined = (one: Folders, other: Folders): Folders => {
@@ -17,10 +18,13 @@ const joined = (one: Folders, other: Folders): Folders => {
   return all.length > MAX_FOLDERS ? [undefined] : all;
 };
 
+export type FolderTest = (folder: string) => boolean;
+
 /** Walks a line's syntax tree, and hands each simple command to the reader of words. */
 export class LineReader {
   readonly argv: ArgvReader;
   readonly reading: Reading;
+  readonly #hasNoDashName: FolderTest;
   readonly #ownVariables = new Set<string>();
   /** The folders that the shell may be in by now. */
   #folders: Folders = ['.'];
@@ -30,7 +34,8 @@ export class LineReader {
   #depth = 0;
   #nesting = 0;
 
-  constructor(commands: Commands) {
+  constructor(commands: Commands, hasNoDashName: FolderTest = () => false) {
+    this.#hasNoDashName = hasNoDashName;
     this.argv = new ArgvReader(commands, (line, folders, depth) => this.read(line, folders, depth));
     this.reading = this.argv.reading;
   }
@@ -133,6 +138,7 @@ export class LineReader {
     return expand(node, {
       unknown: (what) => this.#unknown(what),
       nested: (part) => this.#children(part),
+      matchesNoOption: () => this.#folders.every((folder) => folder !== undefined && this.#hasNoDashName(folder)),
       variable: (name) => {
         if (/^[a-z_]/i.test(name) && !this.#ownVariables.has(name))
           act(this.#site('a variable'), 'private', { target: `$${name}` });
@@ -186,7 +192,7 @@ export class LineReader {
     for (const { name, index, text } of assignments) {
       if (text.includes(FREE)) this.argv.read([{}], { folders: this.#folders, depth: this.#depth });
       if (!node.name) this.#set(index ? '' : name);
-      else if (!runsCode) assign(this, index ? '' : name);
+      else if (!runsCode && !IDLE_SETTING.test(text)) assign(this, index ? '' : name);
     }
     this.#onSuccess = this.#folders;
     if (words[0] === 'cd') this.#changeFolder(words.slice(1));

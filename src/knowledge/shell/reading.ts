@@ -8,6 +8,8 @@ export interface UnknownWord {
   many?: boolean;
   /** It is the names that this pattern matches, each of which has `start`. */
   glob?: string;
+  /** None of its words starts with `-`. */
+  isOperand?: boolean;
 }
 
 export type Word = string | UnknownWord;

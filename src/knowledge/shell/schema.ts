@@ -48,6 +48,8 @@ const flag = z.strictObject({
   does: z.optional(does),
   /** What it does besides, when someone else picks its value. */
   ifChosen: z.optional(does),
+  /** Values with which it adds nothing, with spaces between them. */
+  harmless: z.optional(text),
   /** Nobody allows the command with this flag in mind. */
   rare: z.optional(z.boolean()),
   /** The roles of the operands when it is given. */
@@ -85,6 +87,8 @@ export const commandRow = row({
   wholeWords: z.optional(z.boolean()),
   /** Of what it reads, it shows names and sizes alone. */
   contentless: z.optional(z.boolean()),
+  /** In every version, no word after `--` is an option. */
+  honoursEnd: z.optional(z.boolean()),
   /** Its options end at the first operand. */
   optionsFirst: z.optional(z.boolean()),
   /** It adds words from its input to the command that it starts. */

@@ -9,7 +9,11 @@ export interface Expansions {
   /** A part that holds commands or further words. */
   nested(part: WordPart): void;
   unknown(what: string): void;
+  /** Whether a pattern such as `*` is sure to match no name that starts with `-`. */
+  matchesNoOption(): boolean;
 }
+
+const COMMIT_ID = /^("?)\$\(git merge-base(?: [\w@][\w./~^@-]*)+\)\1$/;
 
 /** Shells and their versions differ on where such a substitution ends. */
 const hasUnclearEnd = (text: string): boolean =>
@@ -93,5 +97,7 @@ export function expand(node: WordNode, expansions: Expansions): Word {
   // In quotes, `~` is a name like any other.
   if (text.startsWith('~') && !node.text.startsWith('~')) return known === undefined ? `./${text}` : { many };
   if (known === undefined) return text;
-  return isPattern ? { start: text.slice(0, known), glob: text } : { start: text.slice(0, known), many };
+  const start = text.slice(0, known);
+  if (!isPattern) return { start, many, ...(COMMIT_ID.test(node.text) && { isOperand: true }) };
+  return { start, glob: text, ...(/^[*?]/.test(node.text) && expansions.matchesNoOption() && { isOperand: true }) };
 }

@@ -410,7 +410,7 @@ commands:
       otherOptions: switch,
     }
   # They take their settings as data, and run nothing of the project's.
-  - names: [tsc, ruff, black, isort, biome, gofmt, goimports, shfmt, clang-format]
+  - names: [tsc, ruff, black, isort, biome, goimports, shfmt, clang-format]
     packages: [typescript]
     source: general knowledge (unchecked)
     info: --version
@@ -427,3 +427,12 @@ commands:
       operands: [read],
       options: -x -s= -S= -f= -e= --severity= --format=,
     }
+  - names: [gofmt]
+    source: *go
+    versions: *go26
+    wholeWords: true
+    operands: [read]
+    options: -d -e -l -s -r=
+    flags:
+      - { names: -w, operands: [edit] }
+      - { names: -cpuprofile=, value: write, rare: true }

@@ -9,7 +9,13 @@ commands:
     options: -P --no-pager --no-optional-locks --literal-pathspecs --no-replace-objects
     flags:
       - { names: -C=, value: folder }
-      - { names: -c= --config-env=, value: code, rare: true, probe: "-c 'alias.x=!touch {marker}' x" }
+      - names: -c= --config-env=
+        value: code
+        rare: true
+        harmless: >-
+          color.ui=never color.ui=false color.ui=always color.status=false core.pager=cat core.pager= core.quotepath=false
+          core.quotepath=off core.quotePath=false core.fsmonitor=false
+        probe: "-c 'alias.x=!touch {marker}' x"
       - { names: --git-dir= --work-tree= --exec-path=?, value: code, rare: true }
   - { names: [git version] }
 
@@ -24,6 +30,8 @@ commands:
       --ignore-cr-at-eol --ignore-space-change --ignore-all-space --ignore-blank-lines --function-context --exit-code
       --quiet --no-ext-diff --no-textconv --ignore-submodules=? --no-prefix --src-prefix= --dst-prefix= --minimal
       --patience --histogram --diff-algorithm= --cached --staged --merge-base --no-index --no-commit-id --root
+      --stat-width= --stat-count= --patch-with-stat --indent-heuristic --inter-hunk-context= --ignore-matching-lines=
+      --color-moved-ws= --no-relative --irreversible-delete
     flags:
       # What is written can be git's own config, which names programs to run.
       - { names: --output=, value: write, ifChosen: [exec], rare: true, probe: "--output={marker} HEAD" }
@@ -40,7 +48,9 @@ commands:
       --right-only --walk-reflogs --boundary --simplify-by-decoration --full-history --ancestry-path --date-order
       --topo-order --reverse --no-walk=? --pretty=? --format=? --oneline --abbrev-commit --no-abbrev-commit --no-abbrev
       --relative-date --date= --parents --children --graph --decorate=? --no-decorate --source --follow --count --cc
-      --no-notes --objects --max-parents=? --min-parents=?
+      --no-notes --objects --max-parents=? --min-parents=? --use-mailmap --mailmap --no-show-signature
+      --diff-merges= --author-date-order --simplify-merges --cherry --decorate-refs= --decorate-refs-exclude= --exclude=
+      --basic-regexp --perl-regexp --encoding= --full-diff --notes=? --since-as-filter=
     flags:
       - names: --output=
         value: write
@@ -76,7 +86,7 @@ commands:
   - names: [git blame, git annotate]
     does: [private: .]
     operands: [text]
-    options: -b -c -e -f -l -n -p -s -t -w -L= -M=? -C=? --porcelain --line-porcelain --show-email --show-name --root --date= --since= --abbrev=?
+    options: -b -c -e -f -l -n -p -s -t -w -L= -M=? -C=? --porcelain --line-porcelain --show-email --show-name --root --date= --since= --abbrev=? --color-lines --color-by-age --ignore-rev=
     flags:
       - { names: --contents= -S= --ignore-revs-file=, value: read, rare: true }
       - { names: --output=, value: entry, rare: true }
@@ -105,7 +115,11 @@ commands:
     operands: [text]
     options: -d -r -t -l -z --long --name-only --name-status --object-only --full-name --full-tree --abbrev=?
   - { names: [git cat-file], does: [private: .], operands: [text], options: -t -s -e -p --batch=? --batch-check=? }
-  - { names: [git rev-parse], operands: [text], otherOptions: switch }
+  - names: [git rev-parse]
+    operands: [text]
+    otherOptions: switch
+    # It starts the manual's viewer, which may be a browser.
+    flags: [{ names: --help, does: [spend], rare: true }]
   - names:
       [
         git describe,
@@ -113,6 +127,7 @@ commands:
         git merge-base,
         git cherry,
         git show-ref,
+        git show-branch,
         git count-objects,
         git check-ignore,
         git check-attr,
@@ -186,6 +201,7 @@ commands:
       otherOptions: switch,
     }
   - { names: [git worktree list], options: -v -z --porcelain }
+  - { names: [git bisect log, git sparse-checkout list, git notes list] }
 
   - names:
       [

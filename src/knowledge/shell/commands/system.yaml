@@ -46,7 +46,8 @@ commands:
     does: [private: .]
     operands: [read]
     options: >-
-      -1 -a -A -b -B -c -C -d -f -F -g -G -h -H -i -I= -k -l -L -m -n -N -o -p -q -Q -r -R -s -S -t -u -U -v -x -X -Z -@
+      -1 -a -A -b -B -c -C -d -e -f -F -g -G -h -H -i -I= -k -l -L -m -n -N -o -O -p -q -Q -r -R -s -S -t -T -u -U -v -w -x -X
+      -Z -@ --help --version --format= --hide= --width= --dereference --indicator-style= --block-size=
       --all --almost-all --classify=? --color=? --directory --full-time --group-directories-first --human-readable
       --ignore= --inode --recursive --reverse --size --sort= --time= --time-style=
   - names: [stat]

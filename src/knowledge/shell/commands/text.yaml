@@ -35,6 +35,12 @@ commands:
   - names: [fold, expand, unexpand]
     operands: [read]
     options: -# -s -w= -t= --width= --spaces --tabs=
+  - names: [fmt]
+    operands: [read]
+    options: -# -s -u -w= --width=
+  - names: [numfmt]
+    operands: [text]
+    options: --to= --from= --field= --suffix= --format= --header=?
   - names: [od]
     operands: [read]
     options: -A= -j= -N= -t= -v -w=? -a -b -c -d -o -x --address-radix= --format= --read-bytes= --skip-bytes=
@@ -82,8 +88,10 @@ commands:
     source: https://www.gnu.org/software/grep/manual/grep.html
     versions: GNU grep 3.8
     operands: [text, read]
+    info: --version -V --help
+    honoursEnd: true
     options: >-
-      -# -E -F -G -P -i -w -x -z -s -v -m= -b -n -H -h -o -q -a -I -D= -L -l -c -T -Z -B= -A= -C= -U --extended-regexp
+      -# -E -F -G -P -i -y -w -x -z -s -v -m= -b -n -H -h -o -q -a -I -D= -L -l -c -T -Z -B= -A= -C= -U --extended-regexp
       --fixed-strings --basic-regexp --perl-regexp --ignore-case --no-ignore-case --word-regexp --line-regexp --null-data
       --no-messages --invert-match --max-count= --byte-offset --line-number --line-buffered --with-filename --no-filename
       --label= --only-matching --quiet --silent --binary-files= --text --include= --exclude= --exclude-dir=
@@ -101,6 +109,7 @@ commands:
     does: [private: .]
     operands: [text, read]
     info: --version -V --help -h
+    honoursEnd: true
     probe: ". {canary}"
     options: >-
       -s -E= -F -i -v -x -m= -U -P -S -a -j= -w -L -g= -d= -t= -T= -u -A= -B= -b -C= -n -N -M= -0 -o -p -q -r= -H -I -c -l -.
@@ -113,7 +122,8 @@ commands:
       --context-separator= --heading --no-heading --include-zero --line-buffered --line-number --no-line-number
       --max-columns= --max-columns-preview --null --only-matching --path-separator= --passthru --pretty --quiet --replace=
       --sort= --sortr= --trim --vimgrep --with-filename --no-filename --count --count-matches --files-with-matches
-      --files-without-match --json --no-messages --stats --no-config --type-list
+      --files-without-match --json --no-messages --stats --no-config --type-list --no-column
+      --no-ignore-messages --no-follow --field-match-separator= --field-context-separator= --no-context-separator
     flags:
       - { names: -e= --regexp= --files, shifts: true }
       - { names: -f= --file=, value: read, shifts: true }
@@ -130,7 +140,7 @@ commands:
     options: >-
       ( ) ! , -H -L -P -E -not -a -and -o -or -depth -maxdepth= -mindepth= -mount -xdev -daystart -follow -regextype=
       -name= -iname= -path= -ipath= -wholename= -iwholename= -regex= -iregex= -lname= -ilname= -type= -xtype= -size= -empty
-      -perm= -user= -group= -uid= -gid= -nouser -nogroup -links= -inum= -samefile= -newer= -anewer= -cnewer= -newermt=
+      -perm= -user= -group= -uid= -gid= -nouser -nogroup -links= -inum= -samefile= -newer= -anewer= -cnewer= -newermt= -newerct= -newerat=
       -mtime= -atime= -ctime= -mmin= -amin= -cmin= -readable -writable -executable -true -false -print -print0 -printf=
       -ls -prune -quit
     flags:
@@ -162,6 +172,7 @@ commands:
     source: https://www.gnu.org/software/sed/manual/sed.html
     versions: GNU sed 4.9
     operands: [sed, read]
+    info: --version --help
     probe: "-n '1e touch {marker}' {canary}"
     options: -n -E -r -s -u -z --quiet --silent --regexp-extended --separate --unbuffered --null-data --posix --sandbox
     flags:
@@ -231,7 +242,7 @@ commands:
     wholeWords: true
     options: >-
       -a -d -l -f -x -L= -P= -I= -q -N -Q -p -u -g -s -h -D -F -v -t -c -U -r -i -A -S -n -C -X -J -ad -da -af -fi -if -aF -sh
-      -afi -aL= -dL= --gitignore --ignore-case --matchdirs --prune --noreport --charset= --filelimit= --si --du --dirsfirst
+      -afi -aC -ah -Ca -dC -aI= -aL= -dL= -L1 -L2 -L3 -L4 --gitignore --ignore-case --matchdirs --prune --noreport --charset= --filelimit= --si --du --dirsfirst
       --filesfirst --sort=
     flags:
       - { names: -o=, value: write, rare: true }
@@ -270,3 +281,7 @@ commands:
     does: [private]
     operands: [code]
     otherOptions: switch
+  - names: [zcat, xzcat, bzcat]
+    source: general knowledge (unchecked)
+    versions: gzip 1.12
+    operands: [read]

@@ -5,7 +5,7 @@ builtInTools:
   - id: claude-code
     source: https://github.com/anthropics/claude-agent-sdk-python
     tools:
-      private: [Read, Glob, Grep, LS, NotebookRead]
+      private: [Read, Glob, Grep, LS, NotebookRead, LSP]
       write files: [Edit, MultiEdit, Write, NotebookEdit]
       untrusted private exec files: [Bash, PowerShell, Monitor, Workflow]
       untrusted send: [WebFetch]
