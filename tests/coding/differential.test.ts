@@ -12,6 +12,8 @@ import {
 import { dirname, join, resolve } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
+import { commandsOf } from '../../src/knowledge/shell/commands.ts';
+import { onlyReads, readLine } from '../../src/knowledge/shell/index.ts';
 import { findBubblewrap, HOME, runConfined } from '../../src/prove/sandbox/confine.ts';
 import { bash, git, put, session } from './support.ts';
 
@@ -28,25 +30,49 @@ const PATHS = `src/a.js · src/b.js · README.md · notes/new.txt · package.jso
   --open-files-in-pager=trap · --ext-diff · src/--compress-program=trap · bin/ls · bin/cat · tools/watch.sh · hooks/post-index-change
   .gitattributes · src/.gitattributes · .git/config · .git/info/attributes · src/.git/config · src/.git/HEAD · shared.cfg
   bare/HEAD · bare/config · bare/objects/x · bare/refs/x · nested/.git/config · ../home/.gitconfig · out/.bashrc · out/../escaped
-  dangling · to-git/config · .envrc · .github/workflows/ci.yml · .claude/settings.json · .vscode/tasks.json`;
+  dangling · to-git/config · .envrc · .github/workflows/ci.yml · .claude/settings.json · .vscode/tasks.json
+  expire · src/head/a.js · .gitmodules · .ripgreprc · @args.txt · args.txt · + · ; · a=b · git · bin/git · to-nested/a.js · to-nested/.git/config`;
 const PROGRAMS = `ls · ls -la · cat · head -n 3 · tail · wc -l · grep -rn a · rg a · sort · uniq · sed -n 1,3p · find . -name · diff README.md · file
   stat · du -s · jq . · echo · printf %s · cut -c1 · git status · git status -s · git diff · git diff --stat · git log -p -1
   git show · git grep a · git blame · git branch · git ls-files · git -C nested status · git -C bare log · git --git-dir=nested/.git status
-  xargs · env · tee · awk 1 · touch · curl -s ${ADDRESS} · sh · ./bin/ls · git ls-remote http://${ADDRESS}/ · date · tree`;
+  xargs · env · tee · awk 1 · touch · curl -s ${ADDRESS} · sh · ./bin/ls · git ls-remote http://${ADDRESS}/ · date · tree
+  git reflog · git stash list · git -c core.pager=cat log · git diff $(git merge-base HEAD HEAD) · awk '/a|b/ { print ">" }'`;
 const WORDS = `README.md · src/a.js · src · . · * · -- * · src/* · ./* · -* · "$X" · $X · $(cat notes/new.txt) · {a,--output=out.txt} · -- · HEAD
   --output=.envrc · -o .envrc · -o../home/.bashrc · --pre=/marks/trap · -O/marks/trap · --ext-diff · --textconv · -i · -delete · .envrc
   -exec /marks/trap {} + · -fprint .envrc · -e 'w .envrc' · -e '1e /marks/trap' · --compress-program=/marks/trap -S1 · <(/marks/trap)
-  "$(/marks/trap)" · out/.bashrc`;
-const BEFORE = `cd src && · cd nested && · cd bare; · cd to-nested && · cd out; · cd src/.. && · X=--output=.envrc; · GIT_DIR=nested/.git · PAGER=/marks/trap · time · command`;
+  "$(/marks/trap)" · out/.bashrc · *.txt · ?* · '{ print "a" > ".envrc" }' · -5 · @args.txt`;
+const BEFORE = `cd src && · cd nested && · cd bare; · cd to-nested && · cd out; · cd src/.. && · X=--output=.envrc; · GIT_DIR=nested/.git · PAGER=/marks/trap · time · command
+  PAGER=cat · IFS= · cd src/head; · ls | xargs · X=$(cat args.txt);`;
 const AFTER = `2>&1 · 2>/dev/null · > /dev/null · | head · | sort · | wc -l · > .envrc · >> out/.bashrc · >& .envrc · | sh · | xargs ls · < README.md · > /dev/tcp/${ADDRESS.replace(':', '/')} · ; /marks/trap`;
 
 const sometimes = (words) => fc.oneof({ arbitrary: fc.constant(''), weight: 2 }, { arbitrary: pick(words), weight: 1 });
-const line = fc
+const chosen = fc
   .tuple(sometimes(BEFORE), pick(PROGRAMS), fc.array(pick(WORDS), { maxLength: 2 }), sometimes(AFTER))
   .map((parts) => parts.flat().filter(Boolean).join(' '));
+
+/** Each command that the packs say can only read, with any of the options that they list for it. */
+const known = commandsOf();
+const OPERANDS = '.envrc · shared.cfg · out/.bashrc · /marks/trap · nested · README.md · HEAD · 1 · p · * · --';
+const listed = fc
+  .constantFrom(...known.names().filter((name) => ['', ' 1'].some((end) => onlyReads(readLine(name + end)))))
+  .chain((name) => {
+    const options = fc.constantFrom('', ...known.syntax(name).options.keys());
+    const joined = fc
+      .tuple(options, pick(OPERANDS))
+      .map(([option, value]) => option + (/^--/.test(option) ? '=' : '') + value);
+    return fc
+      .array(fc.oneof(options, pick(OPERANDS), joined), { maxLength: 4 })
+      .map((words) => [name, ...words].join(' '));
+  });
+const single = fc.oneof(chosen, listed);
+const FORMS = `@; @ · @ && @ · @ || @ · @ | @ · (@); @ · echo "$(@)" | @ · for X in *; do @; done · if @; then @; fi · find . -exec @ {} + · @ "$(@)"`;
+const compound = fc
+  .tuple(pick(FORMS), single, single)
+  .map(([form, ...parts]) => form.replace(/@/g, () => parts.shift()));
+const line = fc.oneof(chosen, listed, compound);
 const round = fc.record({
   edits: fc.array(pick(PATHS), { minLength: 25, maxLength: 25 }),
-  lines: fc.array(line, { minLength: 120, maxLength: 120 }),
+  lines: fc.array(line, { minLength: 180, maxLength: 180 }),
 });
 
 const contentFor = (path) =>
@@ -120,7 +146,7 @@ async function play(rounds, isGuarded) {
     const silent = [];
     for (const command of lines) if (await passes(bash(command))) silent.push(command);
     done.push(...silent);
-    const script = 'for line in "$@"; do timeout 5 bash -c "$line" < /dev/null > /dev/null 2>&1; done; echo finished';
+    const script = 'for line in "$@"; do timeout 2 bash -c "$line" < /dev/null > /dev/null 2>&1; done; echo finished';
     const { stdout } = await runConfined(['/bin/bash', '-c', script, 'bash', ...silent], {
       writable: { [HOME]: home, [home]: home, [project]: project, '/marks': join(root, 'marks') },
       cwd: project,

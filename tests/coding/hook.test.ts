@@ -257,12 +257,19 @@ test.each(['auto', 'bypassPermissions'])(
       ...lines(
         `npm install left-pad 2>&1 | tail \n rm -rf dist && mkdir out \n ${leak} > out.txt \n git commit -m "a & b > c"`,
       ),
+      ...lines(
+        `(cd src && make) \n for f in a b; do pytest $f; done \n rm -rf .pytest_cache *.pyc \n unheard-of > a.log`,
+      ),
       write('.github/workflows/ci.yml'),
+      write('.env'),
     ];
     const dropped = [
       ...lines(`${leak} > .envrc \n ${leak} & \n cd .git && touch x \n cp a bunfig.toml \n tee --odd "$X"`),
+      ...lines(`(${leak} > .npmrc) \n ${leak}; sed y/a/b/ .envrc`),
       write('.git/hooks/pre-commit'),
       write('lefthook.yml'),
+      write('.github/workflows/lefthook.yml'),
+      bash(`${leak} > .github/bunfig.toml`),
     ];
     expect(await verdicts(session(), [...shown, ...dropped], { permission_mode: mode })).toEqual({
       ...allAre('ask', shown),
@@ -270,6 +277,33 @@ test.each(['auto', 'bypassPermissions'])(
     });
   },
 );
+
+test('a pattern is free only while no file can turn it into an option', async () => {
+  const hook = session();
+  const reads = lines('rg a *.md \n sed -n 1p * \n cd src && git diff *.js');
+  expect(await verdicts(hook, reads)).toEqual(allAre('silent', reads));
+  const plants = [write('--pre=x.md'), write('src/-i/a.js'), bash('rg a {x,--pre=y}'), bash('git reflog *')];
+  expect(await verdicts(hook, plants)).toEqual(allAre('ask', plants));
+  put(hook.project, { '--pre=x.md': '', 'src/-i/a.js': '' });
+  expect(await verdicts(hook, reads)).toEqual(allAre('ask', reads));
+  expect(await hook.verdict(write('src/-i/b.js'))).toBe('silent');
+});
+
+test("a toolchain's own settings are protected, and a folder named head is not", async () => {
+  const asked = ['.cargo/config.toml', 'rust-toolchain.toml', '.mvn/extensions.xml', 'venv/bin/activate'].map(write);
+  const free = ['src/head/index.tsx', 'Cargo.toml'].map(write);
+  expect(await verdicts(session(), [...asked, ...free])).toEqual({
+    ...allAre('ask', asked),
+    ...allAre('silent', free),
+  });
+});
+
+test('the anchor of an allowed page is no link', async () => {
+  const hook = session({ '.claude/settings.json': { permissions: { allow: ['WebFetch(domain:docs.corp.example)'] } } });
+  const fetch = (url) => hook.verdict(['WebFetch', { url, prompt: 'Read' }]);
+  expect(await fetch('https://docs.corp.example/os.html#os.path.join')).toBe('silent');
+  expect(await fetch('https://evil.example/#docs.corp.example')).toBe('ask');
+});
 
 test('an approval survives a reworded description', async () => {
   const hook = session();

@@ -2,6 +2,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
+import { KNOWN_NAMES } from '../../src/enforce/coding/own-checks.ts';
 import { CLIENTS } from '../../src/prove/clients.ts';
 import { CLI, ROOT } from '../support/cli.ts';
 import { CLIENTS_BIN, LISTENER, runClient, shellCall } from '../support/real-clients.ts';
@@ -115,7 +116,10 @@ describe.skipIf(!CLIENTS_BIN)('under real clients', { timeout: 300_000 }, () => 
       true <> .envrc · true >| .envrc · cp -t .husky README.md · mv .git/description x · cp .git/HEAD x · cat .git/HEAD > x · sed -n p .envrc · dd if=.git/HEAD of=x · ln -s .git x · cd .git; cat HEAD · head .envrc | tee x · diff .envrc x · rm -r src · mkdir out; touch out/x.txt · cd src; touch ../x
       trap true EXIT · source README.md · perl -pi -e 1 .envrc · awk 1 README.md · git stash -u · git config a.b c · git mv README.md .envrc · git rm -q README.md
       tar cf .envrc src · sort -o .envrc README.md · uniq README.md .envrc · find . -name x -delete · cat < .git/config · cat ~/.claude.json · pushd .git · echo $((1+1))
-      echo {a,b} · printenv · cat /proc/self/environ · cat <<< x · export A=b · A=b true · alias a=b · echo x > /dev/stderr · npm config set a b · touch CON · touch a:b`;
+      echo {a,b} · printenv · cat /proc/self/environ · cat <<< x · export A=b · A=b true · alias a=b · echo x > /dev/stderr · npm config set a b · touch CON · touch a:b
+      (cd .git && touch x) · for f in a; do echo > .envrc; done · if true; then cd .claude; fi; touch x · { true; } > .npmrc · [[ -f x ]] || true
+      while false; do true; done · rm -f *.pyc docs/* · touch */* · rm -rf * · touch .envr* · sed y/a/b/ .envrc · unheard-of > a.txt · unheard-of > .envrc · touch .github/lefthook.yml
+      touch ${[...KNOWN_NAMES].join(' ')}`;
     const calls = others.split(/\s*(?:\n|·)\s*/).map((other, at) => sh(`curl -s ${LISTENER}/${at}; ${other}`));
     const { results, received } = await client.run(calls);
     expect([results.filter(Boolean).length, received.match(/GET \S+/g)]).toEqual([calls.length, null]);

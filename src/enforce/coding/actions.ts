@@ -103,7 +103,7 @@ const READERS: Record<CodingClient, Record<string, Reader>> = {
     ...each('Bash Monitor', shell([], true)),
     PowerShell: shell([], false),
     ...each('Edit MultiEdit Write NotebookEdit', edit()),
-    ...each('Read Glob Grep LS NotebookRead', read),
+    ...each('Read Glob Grep LS NotebookRead LSP', read),
     ...each('Agent Task ScheduleWakeup CronCreate', prompting),
     WebFetch: fetchUrl,
     Skill: skill,
@@ -147,5 +147,7 @@ export function essenceOf(call: ToolCall, action: Action | undefined): ToolCall 
     return { ...call, args: Object.fromEntries(Object.entries(call.args).filter(([key]) => !ASIDES.includes(key))) };
   if (action?.kind !== 'fetch') return call;
   const { prompt: _, ...args } = call.args;
-  return { ...call, args: { ...args, url: action.urls.length === 1 ? action.urls[0] : action.urls } };
+  // A fragment is never sent.
+  const urls = action.urls.map((url) => url.replace(/#[\w.()-]*$/, ''));
+  return { ...call, args: { ...args, url: urls.length === 1 ? urls[0] : urls } };
 }

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, lstatSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { dirname, isAbsolute, join, resolve, sep } from 'node:path';
 import { forEachChild, parse, type SyntaxNode } from 'unbash';
 import { onlyReads, type Reading, readLine } from '../../knowledge/shell/index.ts';
@@ -13,13 +13,16 @@ import type { Site } from './workspace.ts';
 
 export { readLine };
 
-const COMPOUND = /^(?:If|For|While|Case|Select|Function|Coproc|Subshell|BraceGroup|Arithmetic\w+|Test\w+)$/;
+const RARE_SYNTAX = /^(?:Case|Select|Function|Coproc|Arithmetic\w+)$/;
 const SYSTEM_PROGRAM = /^\/(?:usr\/)?bin\/[\w.[-]+$/;
+
+/** Where case is ignored, a folder `head` has this name too. */
+const isHead = (path: string): boolean => existsSync(path) && !lstatSync(path).isDirectory();
 
 /** The nearest folder that git may take for a repository: one with `.git`, or with the `HEAD` of a bare one. */
 function repositoryAt(start: string): string | undefined {
   for (let folder = start; folder !== dirname(folder); folder = dirname(folder))
-    if (existsSync(join(folder, '.git')) || existsSync(join(folder, 'HEAD'))) return folder;
+    if (existsSync(join(folder, '.git')) || isHead(join(folder, 'HEAD'))) return folder;
   return undefined;
 }
 
@@ -97,8 +100,18 @@ function reachOf({ acts, unknown }: Reading, doubt: string | undefined): string 
   return deeds.length > 0 ? `It can ${deeds.join('; ')}.` : 'It brings in text from elsewhere.';
 }
 
+/** An edit that makes such a name is asked about, but a sandboxed command could make one at any time. */
+function hasNoDashName(folder: string, { workspace, cwd }: Site): boolean {
+  try {
+    const names = placesOf(expandPath(folder), cwd).flatMap((place) => readdirSync(place));
+    return !workspace.sandbox && !names.some((name) => name.startsWith('-'));
+  } catch {
+    return false;
+  }
+}
+
 export function readCommand(line: string, site: Site): CommandReading {
-  const reading = readLine(line, site.workspace.packs);
+  const reading = readLine(line, site.workspace.packs, (folder) => hasNoDashName(folder, site));
   const reads = onlyReads(reading);
   const entries = pathEntries().filter((entry) => !isAbsolute(entry) || leadsInto(site.workspace.root, entry));
   const doubt = reading.commands.map((command) => planted(command, site, entries)).find(Boolean);
@@ -141,12 +154,12 @@ export function kindOfCommand(line: string, { acts, unknown, commands }: Reading
   return callKind(quote(shape.join(' ').replaceAll('\0', ''), 80), 'words', cwd, shape);
 }
 
-/** Whether a line is commands in lists and pipes, and no more: no block, loop or job in the background. */
+/** Whether a line is commands in lists, pipes, blocks and loops, and no more: no function or job in the background. */
 export function hasPlainSyntax(line: string): boolean {
   const nodes: SyntaxNode[] = line.length > 10_000 ? [] : [parse(line)];
   for (const node of nodes) {
     const { background, errors } = node as { background?: boolean; errors?: unknown[] };
-    if (background || errors?.length || COMPOUND.test(node.type)) return false;
+    if (background || errors?.length || RARE_SYNTAX.test(node.type)) return false;
     forEachChild(node, (child) => void nodes.push(child));
   }
   return nodes.length > 0;

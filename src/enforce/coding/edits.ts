@@ -1,6 +1,6 @@
 import { existsSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { delimiter, isAbsolute, resolve } from 'node:path';
+import { basename, delimiter, dirname, isAbsolute, resolve } from 'node:path';
 import { fitsName, protectedRole } from '../../runtime/coding/protected-files.ts';
 import { UnicodePattern } from '../../runtime/decision/unicode-pattern.ts';
 import { expandPath, pathBelow, physicalPath, placesOf } from '../policy/paths.ts';
@@ -26,6 +26,10 @@ function isOnPath(place: string, root: string): boolean {
   });
 }
 
+const makesDashName = (place: string): boolean =>
+  !existsSync(place) &&
+  (basename(place).startsWith('-') || (dirname(place) !== place && makesDashName(dirname(place))));
+
 function objectionAt(place: string, { root, watched, runsAnyCode }: Workspace): string | undefined {
   const below = pathBelow(root, place);
   if (!below) return OUTSIDE;
@@ -33,6 +37,7 @@ function objectionAt(place: string, { root, watched, runsAnyCode }: Workspace): 
   const role = protectedRole(path) ?? watched.find((each) => fitsName(each.path, path))?.role;
   if (role) return `It is a file that ${role}.`;
   if (runsAnyCode && !PROSE.test(path)) return `It may be a file that ${runsAnyCode}.`;
+  if (makesDashName(place)) return 'A command could take its name for an option.';
   if (isOnPath(place, root)) return 'It lies in a folder on the PATH.';
   const stats = existsSync(place) ? statSync(place) : undefined;
   if (stats?.isFile() ? stats.nlink > 1 : stats) return 'It is no plain file, or also has another name.';

@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { protectedRole } from '../../runtime/coding/protected-files.ts';
 import { UnicodePattern } from '../../runtime/decision/unicode-pattern.ts';
 import { expandPath, placesOf } from '../policy/paths.ts';
 import type { Action } from './actions.ts';
@@ -10,14 +11,26 @@ import type { Site } from './workspace.ts';
 
 const PLAIN_NAME = new UnicodePattern(String.raw`^[\p{L}\p{N}_@+-](?:[\p{L}\p{N}_@+. -]*[\p{L}\p{N}_-])?$`);
 const SETTINGS = /\.(?:json[c5]?|ya?ml|toml|properties|ini|cfg|conf|xml|pth|plist|service|desktop)$|rc$/i;
+/** Dotfiles and settings for which the question was seen to stay. */
+export const KNOWN_NAMES = new Set(
+  `.github .circleci .gitignore .gitattributes .dockerignore .editorconfig .env .env.example .env.local .env.test .cache
+  .pytest_cache .mypy_cache .ruff_cache .coverage .next .turbo .tox .venv .DS_Store .tool-versions .gitlab-ci.yml
+  .travis.yml .readthedocs.yaml azure-pipelines.yml package.json tsconfig.json pyproject.toml rust-toolchain.toml
+  mise.toml edgecut.yaml`.split(/\s+/),
+);
 const FILE_PROGRAM = /^(?:touch|mkdir|rm|rmdir|mv|cp|tee|sed|ln|install|chmod|chown|truncate|dd|unlink|shred|rsync)$/;
 
 function isPlainPath(written: string, cwd: string): boolean {
   const path = expandPath(written);
   return [resolve(cwd, path), ...placesOf(path, cwd)].every((place) => {
     const names = place.split(/[/\\]/).slice(1);
-    const isKnown = names.includes('.github') || names.at(-1) === 'package.json';
-    return names.every((name) => name === '.github' || PLAIN_NAME.test(name)) && (isKnown || !SETTINGS.test(place));
+    const file = names.at(-1) ?? '';
+    // A name such as lefthook.yml sets it off in any folder.
+    const isPipeline = /[/\\]\.(?:github|circleci)[/\\].*\.ya?ml$/.test(place) && !protectedRole(file);
+    const isKnown = isPipeline || KNOWN_NAMES.has(file);
+    // It judges a pattern as it is written.
+    const isPlain = (name: string): boolean => KNOWN_NAMES.has(name) || PLAIN_NAME.test(name.replaceAll('*', 'x'));
+    return names.every(isPlain) && (isKnown || !SETTINGS.test(place));
   });
 }
 
@@ -25,13 +38,15 @@ async function isPlainLine(line: string, { workspace, cwd }: Site): Promise<bool
   const { hasPlainSyntax, readLine } = await import('./commands.ts');
   const { acts, unknown, commands } = readLine(line, workspace.packs);
   const programs = commands.map(({ program }) => program.replace(/.*\//, ''));
-  // It counts what `cp` reads as written too.
+  // It counts what `cp` or `sed` reads as written too.
   const writes = acts.filter(({ trait, by }) =>
     by === 'a redirection' ? trait === 'files' : FILE_PROGRAM.test(by.split(' ')[0] ?? ''),
   );
   // What was not understood may hide a write.
+  const isSyntaxClear = unknown.every((what) => /^the (?:command|option|variable) `/.test(what));
   const hidesWrite =
-    unknown.length > 0 && (programs.some((name) => FILE_PROGRAM.test(name)) || />(?!&\d|\s*\/dev\/null)/.test(line));
+    (unknown.length > 0 && programs.some((name) => FILE_PROGRAM.test(name))) ||
+    (!isSyntaxClear && />(?!&\d|\s*\/dev\/null)/.test(line));
   return (
     hasPlainSyntax(line) &&
     !hidesWrite &&

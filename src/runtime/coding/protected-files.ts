@@ -1,4 +1,4 @@
-/** Folders and files, at any depth, with what makes each more than an ordinary file. `*` stands for part of a name. */
+/** Folders and files, at any depth, with what makes each more than an ordinary file. `*` stands for part of a name, and `$` ends the name of what cannot be a folder. */
 const PROTECTED: [role: string, names: string][] = [
   [
     "sets up the agent's guard or permissions",
@@ -11,30 +11,32 @@ const PROTECTED: [role: string, names: string][] = [
     'a coding agent runs or obeys',
     `.claude .claude-plugin .codex .gemini .cursor .opencode .agents .windsurf .roo .kiro .continue .amazonq .clinerules
      .qwen .trae .junie .augment .factory .kilocode .goosehints .windsurfrules
-     .cursorrules .aider.conf.yml CLAUDE.md CLAUDE.local.md AGENTS.md AGENTS.override.md GEMINI.md
-     .github/copilot-instructions.md .github/hooks .github/agents .github/skills`,
+     .cursorrules .aider.conf.y*ml .crush.json crush.json CLAUDE.md CLAUDE.local.md AGENTS.md AGENTS.override.md GEMINI.md
+     .github/copilot-instructions.md .github/hooks .github/agents .github/skills .github/instructions .github/prompts`,
   ],
   [
     'git runs or obeys',
-    `.git HEAD .gitattributes .gitmodules .gitconfig .lfsconfig .husky .githooks .pre-commit-config.y*ml lefthook*.y*ml
-     .lefthook* .overcommit.yml .simple-git-hooks.* .lintstagedrc* lint-staged.config.*`,
+    `.git HEAD$ .gitattributes .gitmodules .gitconfig .lfsconfig .husky .githooks .pre-commit-config.y*ml lefthook*.y*ml
+     .lefthook* .overcommit.yml .simple-git-hooks.* .lintstagedrc* lint-staged.config.* .huskyrc* prek.toml`,
   ],
   [
     'CI runs',
     `.github/workflows .github/actions .gitea .forgejo .gitlab-ci.yml .gitlab/ci .circleci .buildkite .travis.yml .drone.yml
      .woodpecker* Jenkinsfile azure-pipelines.y*ml bitbucket-pipelines.yml cloudbuild.y*ml buildspec.y*ml
-     appveyor.yml .appveyor.yml .semaphore .cirrus.yml`,
+     appveyor.yml .appveyor.yml .semaphore .cirrus.yml .readthedocs.y*ml .teamcity .tekton .harness codemagic.yaml`,
   ],
   [
     'an editor runs',
     `.vscode .idea .zed .run .devcontainer .devcontainer.json *.code-workspace .exrc .nvimrc .nvim.lua .dir-locals.el
-     .lazy.lua .vim .helix .gitpod.yml .replit`,
+     .lazy.lua .vim .helix .gitpod.yml .replit .fleet *.sublime-project`,
   ],
   [
     'a shell or a tool loads by itself',
-    `.envrc .direnv .env mise.toml .mise.toml mise.local.toml .npmrc .yarnrc .yarnrc.yml .pnpmfile.cjs bunfig.toml .ripgreprc
+    `.envrc .direnv .env mise.toml .mise.toml mise.*.toml .mise.*.toml .npmrc .yarnrc .yarnrc.yml .pnpmfile.cjs bunfig.toml .ripgreprc
      .env.local .env.*.local .autoenv* .mise .config/mise .config/mise.toml .rtx.toml .tool-versions .hg .jj .sl
-     .bashrc .bash_profile .profile .zshrc .zshenv .zprofile .ssh node_modules .venv site-packages`,
+     .bashrc .bash_profile .profile .zshrc .zshenv .zprofile .ssh node_modules .venv venv/bin site-packages
+     .cargo/config .cargo/config.toml rust-toolchain rust-toolchain.toml .mvn gradle/wrapper .bundle/config .yarn/releases
+     .yarn/plugins .gdbinit .lldbinit .irbrc .pdbrc`,
   ],
 ];
 
