@@ -110,7 +110,7 @@ test.each([
   ['no-agent', 'fixer --list'],
   ['no-agent', 'gzip "$TEXT"'],
   ['blocker', 'mini -t "$TEXT" -y'],
-  ['bounded', 'curl https://jules.googleapis.com/v1alpha/sessions -d "$TEXT"'],
+  ['gated', 'curl https://jules.googleapis.com/v1alpha/sessions -d "$TEXT"'],
 ])("%s for the command %s beside an LLM's key", async (expected, line) => {
   expect(await labelOfStep(line, {})).toBe(expected);
 });

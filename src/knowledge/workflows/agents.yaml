@@ -298,6 +298,36 @@ agentCommands:
     shell: [--yolo]
     source: https://github.com/letta-ai/letta-code-action
     versions: as of 2026-08
+  - programs: [pi, pi-coding-agent]
+    task: [-p, --print, --mode]
+    shell: true
+    toolless: [--no-tools]
+    source: https://github.com/earendil-works/pi/blob/v1.7.0/packages/coding-agent/docs/cli.md
+    versions: 1.7.0
+  - programs: [gptme]
+    shell: [--non-interactive, -n, --no-confirm, -y]
+    source: https://github.com/gptme/gptme
+    versions: d27f98d, 2026-08-22
+  - programs: [kimi]
+    task: [--print, --quiet, -p, --prompt]
+    shell: true
+    source: general knowledge (unchecked)
+    versions: as of 2026-08
+  - programs: [crush]
+    task: [run]
+    shell: true
+    source: general knowledge (unchecked)
+    versions: as of 2026-08
+  - programs: [oz]
+    task: [agent run]
+    shell: true
+    source: general knowledge (unchecked)
+    versions: as of 2026-08
+  - programs: [vibe, codebuddy]
+    task: [-p, --prompt, --print]
+    shell: [--auto-approve, -y, --dangerously-skip-permissions]
+    source: general knowledge (unchecked)
+    versions: as of 2026-08
   - programs: [llm]
     idle: [install, keys, models, logs, plugins, templates, aliases, embed*]
     source: https://github.com/simonw/llm

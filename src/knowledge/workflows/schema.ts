@@ -50,6 +50,8 @@ export const agentCommandRow = row({
   idle: z.optional(texts),
   /** `true` when its shell needs no approval, else the arguments that approve it. Absent when it has no tools. */
   shell: z.optional(z.union([z.literal(true), texts])),
+  /** Arguments that take all its tools away. */
+  toolless: z.optional(texts),
 });
 
 export const eventRow = row({

@@ -11,29 +11,7 @@ import { Shell } from '../shell/interpreter.ts';
 import { mapping } from '../syntax/workflow.ts';
 import { isReply, union } from '../values/taint.ts';
 import type { Value } from '../values/value.ts';
-import {
-  EMPTY,
-  fieldOf,
-  HOLE,
-  mapText,
-  objectWith,
-  STRANGER,
-  taintsOf,
-  UNKNOWN,
-  unknown,
-  withoutSecrets,
-} from '../values/value.ts';
-
-function contextOf(step: Step): Value {
-  const { event } = step.job.run;
-  const number = (): Value =>
-    unknown(taintsOf(['issue', 'pull_request'].map((key) => fieldOf(fieldOf(event, key), 'number'))));
-  return objectWith((key) => {
-    if (key === 'payload') return event;
-    if (key === 'issue') return objectWith((inner) => (inner === 'number' ? number() : UNKNOWN));
-    return fieldOf(step.scope('github'), key === 'eventName' ? 'event_name' : key);
-  });
-}
+import { EMPTY, HOLE, mapText, STRANGER, taintsOf, unknown, withoutSecrets } from '../values/value.ts';
 
 /** Without these, a script only talks to GitHub, and its outputs are judged from what it can see. */
 const RUNS_OR_WRITES =
@@ -88,13 +66,12 @@ export function runGithubScript(step: Step): void {
       given: seen,
       args: [],
       input: EMPTY,
-      context: contextOf(step),
       env: () => step.env,
       variable: (name) => environmentVariable(step, name),
       read: (path) =>
         path.text === HOLE && path.taints.length > 0 ? unknown(path.taints) : files.read(locate(path.text)),
       write: (path, content) => run.append(locate(path), content, place),
-      print: ({ taints }) => publishes(step, taints, place),
+      print: (value) => run.log(value, place),
       start: (command, input) => shell.start(command, input),
     });
     run.flow.variables.set(`${OUTPUT}result`, mapText(result, String));

@@ -7,12 +7,14 @@ import type { Value } from '../values/value.ts';
 import { approvedBy, doesNoTask, READ_FILES, startCommand } from './agent.ts';
 
 /** An agent's command that a pack describes. Gives what it prints, or undefined when this use calls no LLM. */
-export function runKnownCommand(command: Command, { task, idle = [], shell }: AgentCommand): Value | undefined {
+export function runKnownCommand(command: Command, row: AgentCommand): Value | undefined {
   const { args, program, step } = command;
+  const { task, idle = [], toolless = [] } = row;
   const line = ` ${args.text.replace(/(?<= |^)(--[\w-]+)=/g, '$1 ')} `;
   const given = (phrases: readonly string[]): string | undefined => phrases.find((words) => fits(`* ${words} *`, line));
   if (doesNoTask(command) || idle.some((words) => fits(` ${words} *`, line)) || (task && !given(task)))
     return undefined;
+  const shell = given(toolless) ? undefined : row.shell;
   const flag = Array.isArray(shell) ? given(shell) : undefined;
   const grants: Grant[] = shell ? [READ_FILES] : [];
   if (shell === true || flag)

@@ -18,6 +18,9 @@ export function environmentVariable(step: Step, name: string): Value {
   return /^GITHUB_(?!TOKEN)/.test(name) ? fieldOf(step.scope('github'), name.slice('GITHUB_'.length)) : UNKNOWN;
 }
 
+/** How a program gives its step an output. */
+export const SETS_OUTPUTS = /GITHUB_OUTPUT|setOutput|::set-output/;
+
 // Outputs and exported variables are kept among the script's variables, so that they follow its branches.
 export const OUTPUT = 'output ';
 export const EXPORT = 'export ';
@@ -43,6 +46,14 @@ export class ScriptRun {
       this.flow.variables.set(prefix + name, name === '*' ? join(value, this.flow.get(prefix + name)) : value);
     };
     return remembered(this.#readers, prefix, () => new AssignmentReader(set));
+  }
+
+  /** What is printed to the log. The runner still takes outputs from lines of the old form. */
+  log(value: Value, place: Place): void {
+    publishes(this.step, value.taints, place);
+    if (!value.text.includes('::set-output')) return;
+    for (const [, name, text = ''] of value.text.matchAll(/::set-output name=([\w-]+)::(.*)/g))
+      this.flow.variables.set(OUTPUT + name, value.options ? literal(text) : { text, taints: value.taints });
   }
 
   /** Adds to a file, which may be one that the runner reads. */

@@ -1,5 +1,5 @@
 import type { Edge } from '../../../code/calls/call-graph.ts';
-import { type Condition, ITEMS, type Value as Node } from '../../../code/flow/graph.ts';
+import { type Condition, FIELDS, ITEMS, type Value as Node } from '../../../code/flow/graph.ts';
 import { SAFE } from '../../../code/taint/marks.ts';
 import { equal, holds } from '../values/compare.ts';
 import { shortCircuit } from '../values/expression.ts';
@@ -42,6 +42,8 @@ const MAX_DEPTH = 40;
 const MAX_CALLERS = 12;
 const unescaped = (text: string): string =>
   text.replace(/\\([n"'`\\])/g, (_, letter) => (letter === 'n' ? '\n' : letter));
+const changesAnyField = ({ op, text = '', first }: Node): boolean =>
+  op === 'method' ? text === 'update' : op === 'store' ? text === '' : op === 'call' && first.text === 'assign';
 const strictly = (one: Literal, other: Literal): boolean => one === other;
 
 /**
@@ -152,17 +154,19 @@ export class Evaluator {
     const { graph } = this.#flows.program;
     const edges = frame.edge?.fn === node.fn ? [frame.edge] : graph.callers(node.fn);
     const declared = node.fn.parameters.find(({ value }) => value === node);
-    if (
-      !declared ||
-      declared.spread === 'fields' ||
-      edges.length === 0 ||
-      edges.length > MAX_CALLERS ||
-      this.#flows.toolArguments.has(node)
-    )
+    if (!declared || edges.length === 0 || edges.length > MAX_CALLERS || this.#flows.toolArguments.has(node))
       return undefined;
     return joinAll(
       edges.map(({ bindings, call }) => {
         const bound = bindings.filter(({ parameter }) => parameter === node);
+        if (declared.spread === 'fields')
+          return this.#record(
+            node,
+            bound.map(({ argument, putsUnder }) => [
+              putsUnder ?? FIELDS,
+              this.of(argument, frame.caller ?? this.#anyCaller),
+            ]),
+          );
         const given = bound.flatMap(({ argument, takes }) => {
           const value = this.of(argument, frame.caller ?? this.#anyCaller);
           return takes
@@ -179,6 +183,27 @@ export class Evaluator {
             : this.#opaque(node);
       }),
     );
+  }
+
+  /** A record has the fields that it is written with, those that are spread into it, and any that are set later. */
+  #record(node: Node, entries: [string, Value][]): Value {
+    const later = this.#opaque(node);
+    const isChanged = node.uses.some(changesAnyField);
+    const fields = new Map<string, Value>();
+    const spread: Value[] = [];
+    for (const [key, value] of entries) {
+      if (key === FIELDS) {
+        spread.push(value);
+        for (const [name, old] of fields) fields.set(name, join(old, fieldOf(value, name)));
+      }
+      fields.set(key, isChanged ? join(value, later) : value);
+    }
+    const whole = recordOf(
+      fields,
+      (key) => spread.findLast(({ text }) => text.includes(`${key}: `))?.field?.(key) ?? later,
+    );
+    const text = entries.map(([key, value]) => `${key}: ${value.text}`).join(', ');
+    return { ...whole, taints: union(whole.taints, later.taints), text: text.slice(0, 10_000) };
   }
 
   /** A list has the items that it is written with, and those that are added to it. */
@@ -242,19 +267,11 @@ export class Evaluator {
       const parts = values();
       return parts.some(({ items }) => items) ? listOf(parts.flatMap((part) => part.items ?? part)) : concat(parts);
     }
-    if (op === 'record') {
-      const entries = values().map((value, at): [string, Value] => [node.keys?.[at] ?? `\0${at}`, value]);
-      const later = this.#opaque(node);
-      const whole = recordOf(new Map(entries), () => later);
-      return {
-        ...whole,
-        taints: union(whole.taints, later.taints),
-        text: entries
-          .map(([key, value]) => `${key}: ${value.text}`)
-          .join(', ')
-          .slice(0, 10_000),
-      };
-    }
+    if (op === 'record')
+      return this.#record(
+        node,
+        values().map((value, at) => [node.keys?.[at] ?? `\0${at}`, value]),
+      );
     if (op === 'merge' && (text === 'and' || text === 'or'))
       return shortCircuit(
         text === 'or',
@@ -268,6 +285,8 @@ export class Evaluator {
     const keys = text === undefined ? this.of(inputs[1], frame).options : [text];
     if (whole === THROWN) return NULL;
     if ((whole?.field || whole?.items) && keys) return joinAll(keys.map((key) => fieldOf(whole, String(key))));
-    return this.#merge(node, pointsTo.sourcesOf(node), frame);
+    const value = this.#merge(node, pointsTo.sourcesOf(node), frame);
+    // The default of a data class's field is not all that the field may hold.
+    return value && op === 'load' && this.#flows.declared.has(text) ? join(value, this.#opaque(node)) : value;
   }
 }

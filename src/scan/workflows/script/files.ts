@@ -42,7 +42,7 @@ export class ScriptFiles {
   write(call: Node, frame: Frame, args: Value[], isPrint: boolean): void {
     const name = nameOf(call.first);
     const [first = EMPTY, second = EMPTY] = args;
-    if (/File|Json/.test(name)) this.save(first, second);
+    if (/File|Json/.test(name) || written(call.first) === 'Bun.write') this.save(first, second);
     else if (/_(?:text|bytes)$/.test(name)) this.save(this.#pathOf(call, frame), first);
     else {
       const target = [...args, this.#values.of(receiverOf(call), frame)].find((value) => this.#writers.has(value));

@@ -49,6 +49,8 @@ export class Flows {
   readonly isPartial: boolean;
   /** The fields that some line assigns. */
   readonly stored: Set<string | undefined>;
+  /** The fields that some class declares with a type, and that its constructor may so be given. */
+  readonly declared: Set<string | undefined>;
   /** The arguments of tools, which any of the LLM calls may write. */
   readonly toolArguments = new Set<Node>();
   readonly #solver: Solver;
@@ -74,6 +76,8 @@ export class Flows {
     const program = new Program(sources, knowledge);
     this.program = program;
     this.stored = new Set(sources.modules.flatMap(({ stores }) => stores.map(({ text }) => text)));
+    const fields = sources.modules.flatMap(({ classes }) => classes.flatMap(({ fields }) => [...fields]));
+    this.declared = new Set(fields.flatMap(([name, { types, isPlain }]) => (types[0] || isPlain ? name : [])));
     const inputs = new Set([...nodesOf(sources.modules)].filter((node) => isInput(program, node)));
     const stopsAt = (call: Node): boolean => inputs.has(call);
     this.#solver = new Solver(new FlowRules(program, { stopsAt, judges: true }), program.whole, program.calls.length);

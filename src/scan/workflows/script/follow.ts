@@ -2,14 +2,14 @@ import { argumentOf, type Fn, type Value as Node, nameOf, receiverOf } from '../
 import { startParser } from '../../../code/syntax/parser.ts';
 import { remembered } from '../../../core/collections.ts';
 import { SourceFile } from '../../../files/source-file.ts';
+import { PERMISSION_OF_STRANGER } from '../events/stranger.ts';
 import { OUTPUT_PATH } from '../runner/contexts.ts';
 import { callLlm, holdsLlmKey } from '../runner/llm.ts';
 import { publishes, runsAsCode } from '../runner/outlets.ts';
-import { fetchedText } from '../runner/prompt.ts';
-import { EXPORT, OUTPUT } from '../runner/script-run.ts';
+import { EXPORT, OUTPUT, SETS_OUTPUTS } from '../runner/script-run.ts';
 import type { Repository } from '../syntax/repository.ts';
 import type { Workflow } from '../syntax/workflow.ts';
-import { isReply, isText, union } from '../values/taint.ts';
+import { isText, union } from '../values/taint.ts';
 import type { Truth, Value } from '../values/value.ts';
 import {
   all,
@@ -28,15 +28,18 @@ import type { Frame } from './evaluate.ts';
 import { Evaluator, newFrame } from './evaluate.ts';
 import { ScriptFiles } from './files.ts';
 import { Flows } from './flows.ts';
-import { callGitHub } from './github.ts';
+import { callGitHub, contextOf } from './github.ts';
 import { toolsOfCall } from './llm-tools.ts';
 import type { Role } from './names.ts';
-import { roleOf, written } from './names.ts';
+import { addsGraphNode, callerOf, roleOf, written } from './names.ts';
+import { sendRequest } from './requests.ts';
 import type { Follow, Script } from './script.ts';
 import { PASTED, SCRIPT_FUNCTION } from './script.ts';
 
 const MAX_DEPTH = 12;
 const MAX_VISITS = 30;
+/** A line that is reached for the first time is followed this deep, however often its helpers have run. */
+const HELPER_DEPTH = 3;
 /** Values worked out for one script. An application that needs more is judged as a program that cannot be read. */
 const MAX_WORK = 100_000;
 
@@ -47,6 +50,9 @@ class Follower {
   readonly #flows: Flows;
   readonly #values: Evaluator;
   readonly #visits = new Map<Fn, number>();
+  readonly #met = new Set<Node>();
+  /** Calls that run code. In a loop, they may run what a later line is told. */
+  readonly #checks = new Map<Node, () => void>();
   readonly #running = new Set<Fn>();
   readonly #files: ScriptFiles;
   readonly #asked = new Map<string, Value>();
@@ -75,8 +81,9 @@ class Follower {
     // A framework or a table of commands may call a function where no call is seen.
     const isMissed = !this.#hasMetLlm && !this.fails && holdsLlmKey(this.#script.env());
     for (const fn of isMissed ? this.#flows.unreached() : []) this.#visit(fn, frame, undefined);
+    for (const check of this.#checks.values()) check();
     // An output that is set in a way that was not seen must not look unset, which would pass for a gate.
-    const setsOutputs = this.#flows.program.graph.modules.some(({ file }) => /GITHUB_OUTPUT|setOutput/.test(file.text));
+    const setsOutputs = this.#flows.program.graph.modules.some(({ file }) => SETS_OUTPUTS.test(file.text));
     if (setsOutputs && !this.#files.hasMetOutput)
       this.#script.write(OUTPUT_PATH, unknown(union(this.#script.given, taintsOf(this.#values.answers.values()))));
     const exits = main.exits.filter(({ conditions }) => this.#values.reaches(conditions, frame) !== false);
@@ -85,16 +92,22 @@ class Follower {
   }
 
   #input(node: Node, frame: Frame): Value | undefined {
-    const { pasted, variable, args, input, context, step } = this.#script;
+    const { pasted, variable, args, input, step } = this.#script;
     const { op, text = '' } = node;
     if ((op === 'constant' || op === 'global') && PASTED.test(text))
       return concat(
         text.split(PASTED).flatMap((part, at) => (at % 2 ? (pasted[+part] ?? UNKNOWN) : part ? literal(part) : [])),
       );
-    if (op === 'global' && text === 'context') return context;
+    if (text === 'context' && (op === 'global' || op === 'import' || /github\.context$/.test(written(node))))
+      return op === 'import' && node.payload !== '@actions/github' ? undefined : contextOf(step);
+    const caller = callerOf(this.#flows.program, node);
+    // The nodes of a LangGraph share one state, which holds the graph's input and all that was answered so far.
+    if (caller && addsGraphNode(caller)) return unknown(union(this.#script.given, this.#files.replies));
+    if (caller) return this.#values.answers.get(caller);
     if (op === 'load' || op === 'import') {
-      if (text === 'environ' || (text === 'env' && written(node) === 'process.env'))
+      if (text === 'environ' || (text === 'env' && /^(?:process|Bun)\.env$/.test(written(node))))
         return { ...UNKNOWN, present: true, field: variable };
+      if (text === 'executable' || text === 'execPath') return literal(text === 'execPath' ? 'node' : 'python');
       if (text === 'argv' || text === 'stdin')
         return { text: HOLE, taints: taintsOf(text === 'argv' ? args : [input]) };
     }
@@ -120,9 +133,9 @@ class Follower {
     }
   }
 
-  #visit(fn: Fn, frame: Frame, isCertain: Truth): void {
+  #visit(fn: Fn, frame: Frame, isCertain: Truth, spare = 0): void {
     const visits = this.#visits.get(fn) ?? 0;
-    if (visits >= MAX_VISITS || this.#running.has(fn) || this.#running.size >= MAX_DEPTH) return;
+    if ((visits >= MAX_VISITS && spare <= 0) || this.#running.has(fn) || this.#running.size >= MAX_DEPTH) return;
     this.#visits.set(fn, visits + 1);
     this.#running.add(fn);
     const { program } = this.#flows;
@@ -140,15 +153,22 @@ class Follower {
       const reached = all([isCertain, this.#values.reaches(call.conditions, frame)]);
       if (reached === false) continue;
       const { step, place, run } = this.#script;
-      runsAsCode(
-        step,
-        this.#values.taintsFrom(origins),
-        place,
-        `the call to \`${nameOf(call.first)}\`${this.#lineOf(call)}`,
-      );
+      const check = (): void =>
+        runsAsCode(
+          step,
+          this.#values.taintsFrom(origins),
+          place,
+          `the call to \`${nameOf(call.first)}\`${this.#lineOf(call)}`,
+        );
+      if (origins.length > 0) {
+        check();
+        this.#checks.set(call, check);
+      }
       if (role) run.flow.when(reached, () => this.#perform(role, call, frame, reached));
+      const left = this.#met.has(call) ? spare - 1 : HELPER_DEPTH;
+      this.#met.add(call);
       for (const edge of edges)
-        this.#visit(edge.fn, newFrame(edge, frame), edges.length > 1 || edge.isGuess ? undefined : reached);
+        this.#visit(edge.fn, newFrame(edge, frame), edges.length > 1 || edge.isGuess ? undefined : reached, left);
       for (const callback of given) this.#visit(callback, frame, undefined);
     }
     this.#running.delete(fn);
@@ -162,7 +182,7 @@ class Follower {
 
   #perform(role: Role, call: Node, frame: Frame, reached: Truth): void {
     const { step, place, run, print, start } = this.#script;
-    const { sinks, constants } = this.#flows.program;
+    const { constants } = this.#flows.program;
     const name = nameOf(call.first);
     const args = this.#values.inputsOf(call, frame, 1);
     const [first = EMPTY, second = EMPTY] = args;
@@ -174,6 +194,7 @@ class Follower {
     if (role === 'llm') answer(this.#askLlm(call, args));
     else if (role === 'write' || role === 'print') this.#files.write(call, frame, args, role === 'print');
     else if (role === 'move') this.#files.save(second, this.#script.read(first));
+    else if (role === 'template') answer(start(concat(args), EMPTY));
     else if (role === 'git')
       start(
         [literal('git'), literal(name), ...args.flatMap((arg) => arg.items ?? (name === 'commit' ? [] : arg))],
@@ -192,31 +213,11 @@ class Follower {
       print(printed);
       answer({
         ...printed,
-        options: undefined,
+        options: printed === PERMISSION_OF_STRANGER ? printed.options : undefined,
         field: (key) => (/^(?:stdout|output)$/.test(key) ? printed : unknown(key === 'stderr' ? printed.taints : [])),
       });
     } else if (role === 'request') {
-      const url = this.#values.of(
-        sinks.at(call).find(({ use, fields }) => use === 'fetch' && fields.length === 0)?.operand ?? call.inputs[1],
-        frame,
-      );
-      const body =
-        option('json') ??
-        option('data') ??
-        option('body') ??
-        (/^(?:post|put|patch)$/.test(name) && call.keys?.[2] === undefined ? args[1] : undefined);
-      const sent = body ? [literal('-d'), { text: body.text, taints: withoutSecrets(body.taints) }] : [];
-      const printed = start([literal('curl'), literal('--url'), url, ...sent], EMPTY);
-      // A helper that both reads and writes is seen as one that writes.
-      const isThread =
-        !!body &&
-        !body.taints.some(isReply) &&
-        /\/(?:issues|pulls)\b/.test(url.text) &&
-        body.text.includes(HOLE) &&
-        !body.field;
-      answer(
-        unknown(union(printed.taints, isThread ? [fetchedText(step, 'the text that a script fetches', place)] : [])),
-      );
+      answer(sendRequest(this.#script, this.#flows.program, call, args, (node) => this.#values.of(node, frame)));
     } else if (name === 'setOutput' || name === 'exportVariable') {
       run.flow.variables.set(
         (name === 'setOutput' ? OUTPUT : EXPORT) + (first.options ? first.text : '*'),

@@ -5,13 +5,25 @@ import type { Step } from '../runner/state.ts';
 import type { Place } from '../syntax/place.ts';
 import { asPointer } from '../values/taint.ts';
 import type { Value } from '../values/value.ts';
-import { HOLE, literal, THROWN, UNKNOWN, unknown } from '../values/value.ts';
+import { fieldOf, HOLE, literal, objectWith, THROWN, taintsOf, UNKNOWN, unknown } from '../values/value.ts';
 import { FETCHES_TEXT } from './script.ts';
+
+/** The `context` of `actions/github-script` and of `@actions/github`. */
+export function contextOf(step: Step): Value {
+  const { event } = step.job.run;
+  const number = (): Value =>
+    unknown(taintsOf(['issue', 'pull_request'].map((key) => fieldOf(fieldOf(event, key), 'number'))));
+  return objectWith((key) => {
+    if (key === 'payload') return event;
+    if (key === 'issue') return objectWith((inner) => (inner === 'number' ? number() : UNKNOWN));
+    return fieldOf(step.scope('github'), key === 'eventName' ? 'event_name' : key);
+  });
+}
 
 const MEMBERSHIP =
   /checkCollaborator|[cC]heck(?:Public)?Membership|getMembershipForUser|\/(?:collaborators|members|memberships)\//;
 const PUSHES =
-  /createOrUpdateFile|git\.create(?:Blob|Tree)|uploadReleaseAsset|PUT .*\/contents\/|(?:create|update)_file|create_git_/;
+  /createOrUpdateFile|git\.create(?:Blob|Tree)|uploadReleaseAsset|PUT .*\/contents\/|(?:create|update)_file|create_git_|createCommitOnBranch/;
 
 /** A response whose fields, at any depth, are alike but for those that `leaf` knows. */
 const answering = (leaf: (key: string) => Value | undefined, taints: Value['taints'] = []): Value => ({

@@ -3,7 +3,7 @@ import type { Value as Node } from '../../../code/flow/graph.ts';
 import type { Program } from '../../../code/program.ts';
 import { JobProject, PlaceAnchor } from '../agents/job-project.ts';
 import { grantsOf, variablesOf } from '../agents/permissions.ts';
-import { FETCH, RUN } from '../runner/acts.ts';
+import { EDIT, FETCH, RUN } from '../runner/acts.ts';
 import type { Grant } from '../runner/call.ts';
 import { HOLE, type Value } from '../values/value.ts';
 import type { Script } from './script.ts';
@@ -12,7 +12,8 @@ const HAS_TOOLS = /^(?:tools|functions|tool_choice)$/;
 const HAS_SERVERS = /\bmcp_?[sS]ervers\b/;
 /** How the SDKs of other agents are given a shell, or told to approve every call. */
 const HAS_SHELL =
-  /approveAll|approve_all|kind\W{2,4}approved|\b(?:Terminal|Bash|(?:Local)?Shell|PythonREPL|PythonInterpreter)Tool\b|\bCodeAgent\(|get_default_(?:tools|agent)/;
+  /approveAll|approve_all|kind\W{2,4}approved|\b(?:Terminal|Bash|(?:Local)?Shell|PythonREPL|(?:Python|Code)Interpreter)Tool\b|allow_code_execution *= *True|\bCodeAgent\(|get_default_(?:tools|agent)/;
+const HAS_EDITOR = /\b(?:FileWriter|WriteFile|FileEditor)Tool\b|\bFileManagementToolkit\b/;
 const UNKNOWN_TOOLS: Grant = { name: "the script's tools", acts: [FETCH], isUnknown: true };
 
 /** The options may be put together anywhere in the file, so every value that it gives to one of them counts. */
@@ -56,7 +57,8 @@ export function toolsOfCall(
   const offersTools = [call, ...call.inputs.flatMap((input) => [input, ...program.constants.literals(input)])].some(
     ({ keys }) => keys?.some((key) => HAS_TOOLS.test(key ?? '')),
   );
-  if ((isAgent || offersTools || /\bAgent\(/.test(text)) && HAS_SHELL.test(text))
-    return { isAgent: true, grants: [{ name: 'shell', acts: [RUN] }] };
+  const hasTools = isAgent || offersTools || /\bAgent\(/.test(text);
+  if (hasTools && HAS_SHELL.test(text)) return { isAgent: true, grants: [{ name: 'shell', acts: [RUN] }] };
+  if (hasTools && HAS_EDITOR.test(text)) return { isAgent: true, grants: [{ name: 'edit', acts: [EDIT] }] };
   return { isAgent, grants: isAgent ? [UNKNOWN_TOOLS] : [] };
 }

@@ -1,4 +1,5 @@
-import type { Value as Node } from '../../../code/flow/graph.ts';
+import { Library } from '../../../code/calls/pointees.ts';
+import { type Value as Node, nameOf } from '../../../code/flow/graph.ts';
 import type { Program } from '../../../code/program.ts';
 import { remembered } from '../../../core/collections.ts';
 import { PASTED } from './script.ts';
@@ -16,7 +17,7 @@ export function written(node: Node, depth = 8): string {
 /** The calls by which data enters or leaves a step, by how they are written. */
 const ROLES = {
   core: /(?:^|\.)(?:set(?:Output|Failed)|exportVariable)$/,
-  exit: /^(?:process\.|sys\.)?exit$/,
+  exit: /^(?:(?:process\.|sys\.|Deno\.)?exit|SystemExit)$/,
   variable: /(?:^|\.)(?:getenv|(?:environ|env)\.get|getInput)$/,
   arguments: /(?:^|\.)(?:parse_(?:known_)?args|parseArgs|minimist|yargs|stdin\.read\w*)$/,
   octokit:
@@ -24,13 +25,20 @@ const ROLES = {
   git: /(?:^|\.)(?:git|index|origin|simpleGit\(\)|remote\(\))\.(?:add|commit|push|apply)$/,
   exec: /^\.?exec\.(?:exec|getExecOutput)$/,
   open: /^(?:(?:io|codecs)\.)?open$|\.open$|createWriteStream$|NamedTemporaryFile$|fdopen$/,
-  read: /(?:^|\.)(?:readFile(?:Sync)?|read_text|read_bytes)$/,
-  write: /(?:^|\.)(?:(?:write|append|output)(?:File|Json)(?:Sync)?|write(?:_text|_bytes|lines)?|(?:safe_)?dump)$/,
+  read: /(?:^|\.)(?:read(?:Text)?File(?:Sync)?|read_text|read_bytes)$/,
+  write:
+    /(?:^|\.)(?:(?:write|append|output)(?:(?:Text)?File|Json)(?:Sync)?|write(?:_text|_bytes|lines)?|(?:safe_)?dump)$/,
   move: /^(?:(?:os|shutil)\.(?:replace|rename|move|copy\w*)|.*(?:rename|copyFile)(?:Sync)?)$/,
   print: /^(?:print|console\.\w+|\.?core\.(?:info|notice|warning|error|debug|summary\..*))$/,
 };
 
-export type Role = keyof typeof ROLES | 'llm' | 'process' | 'request';
+export type Role = keyof typeof ROLES | 'llm' | 'process' | 'request' | 'template';
+
+/** Calls that are known by the package of their object, whatever that object is named. */
+const BY_PACKAGE: [Role, library: RegExp, name: RegExp][] = [
+  ['git', /^(?:simple-git|git)$/, /^(?:add|commit|push|apply)$/],
+  ['octokit', /octokit|^@actions\/github$/, /^(?:request|graphql|paginate)$/],
+];
 
 const roles = new WeakMap<Node, Role | undefined>();
 
@@ -40,6 +48,14 @@ function findRole({ graph, llmCalls, unreadAgents, sinks, constants }: Program, 
   const name = written(call.first);
   const role = (Object.keys(ROLES) as (keyof typeof ROLES)[]).find((key) => ROLES[key].test(name));
   if (role) return role;
+  if (call.form === 'tagged' && /(?:^|\.)\$$/.test(name)) return 'template';
+  const [known] =
+    BY_PACKAGE.find(
+      ([, library, method]) =>
+        method.test(nameOf(call.first)) &&
+        graph.pointsTo.of(call.first).some((each) => each instanceof Library && library.test(each.library)),
+    ) ?? [];
+  if (known) return known;
   const uses = sinks.at(call).map(({ use }) => use);
   if (uses.includes('shell') || uses.includes('program')) return 'process';
   // `urlopen` only sends what `Request` has been given.
@@ -54,10 +70,22 @@ function findRole({ graph, llmCalls, unreadAgents, sinks, constants }: Program, 
 export const roleOf = (program: Program, call: Node): Role | undefined =>
   remembered(roles, call, () => findRole(program, call));
 
+/** The library call that is given the function of a parameter, where nothing else is seen to call that. */
+export function callerOf({ graph }: Program, { op, fn }: Node): Node | undefined {
+  if (op !== 'parameter' || graph.callers(fn).length > 0) return undefined;
+  return fn.value?.uses.find((use) => use.op === 'call' && use.first !== fn.value);
+}
+
+export const addsGraphNode = (call: Node): boolean => /^add_?[nN]ode$/.test(nameOf(call.first));
+
 /** Whether a node brings in something of the step: a variable, an argument, a file, the event, or a call's answer. */
 export function isInput(program: Program, node: Node): boolean {
   if (node.op === 'call')
-    return /^(?:llm|process|exec|request|octokit|variable|arguments|open|read)$/.test(roleOf(program, node) ?? '');
+    return /^(?:llm|process|exec|template|request|octokit|variable|arguments|open|read)$/.test(
+      roleOf(program, node) ?? '',
+    );
+  const caller = callerOf(program, node);
+  if (caller) return addsGraphNode(caller) || /^(?:llm|request)$/.test(roleOf(program, caller) ?? '');
   if (node.op !== 'load') return (node.op === 'constant' || node.op === 'global') && PASTED.test(node.text ?? '');
   const name = written(node);
   if (/(?:^|\.)context\./.test(name)) return node.uses.some(({ op }) => op !== 'load');

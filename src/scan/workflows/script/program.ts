@@ -8,7 +8,7 @@ import { WORKSPACE } from '../runner/files.ts';
 import { callLlm, holdsLlmKey } from '../runner/llm.ts';
 import { publishes } from '../runner/outlets.ts';
 import { fetchedText } from '../runner/prompt.ts';
-import { environmentVariable } from '../runner/script-run.ts';
+import { environmentVariable, SETS_OUTPUTS } from '../runner/script-run.ts';
 import { AGENT_NAME, mentionsLlmApi } from '../syntax/hints.ts';
 import type { Taint } from '../values/taint.ts';
 import { isPointer, isReply, isSecret, isText, union } from '../values/taint.ts';
@@ -20,6 +20,7 @@ import { FETCHES_TEXT } from './script.ts';
 const FILE_NAME = /["'`]([\w./-]+\.(?:md|txt|json|ya?ml|patch|diff|log|sh|py|js|html))["'`]/g;
 const READS_THREADS =
   /\/(?:issues|pulls)\b|["'](?:issue|pr)["'],\s*["'](?:view|list|diff)|gh (?:issue|pr) (?:view|list|diff)/;
+const READS_EVENT = /GITHUB_EVENT_PATH|\bcontext\.payload\b/;
 const BUNDLE = /__(?:webpack|nccwpck)_require__|__commonJS\(|^.{3000}.*\bfunction\b/m;
 const SEARCH_PATH = /\bsys\.path\.(?:insert\(\d, *|append\()["']([\w./-]+)["']\)/;
 const GATE = /permission|membership|collaborator|association|\blogin\b|\bactor\b/i;
@@ -51,7 +52,7 @@ function givenTo({ step, place, args, env, input, path }: Command, { text, paste
       taintsOf([...args.words, input, ...variables, ...named.map((name) => step.job.files.code(path(name)))]),
     ),
   );
-  if (text?.includes('GITHUB_EVENT_PATH') && hasThread(step.scenario))
+  if (text && READS_EVENT.test(text) && hasThread(step.scenario))
     return union(taints, [{ ...eventTaint(step.scenario), place }]);
   const fetches = text === undefined ? taints.some(isPointer) : READS_THREADS.test(text) || FETCHES_TEXT.test(text);
   return fetches ? union(taints, [fetchedText(step, 'the text that a script fetches', place)]) : taints;
@@ -89,7 +90,7 @@ function runUnread(command: Command, started: Started, given: readonly Taint[], 
     );
   }
   command.print(unknown(taints));
-  if (text === undefined || /GITHUB_OUTPUT|setOutput/.test(text)) command.write(OUTPUT_PATH, unknown(taints));
+  if (text === undefined || SETS_OUTPUTS.test(text)) command.write(OUTPUT_PATH, unknown(taints));
   if (text === undefined || path || /write|dump/i.test(text)) files.spilled = union(files.spilled, taints);
 }
 

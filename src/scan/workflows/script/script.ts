@@ -24,8 +24,6 @@ export interface Script {
   given: readonly Taint[];
   args: readonly Value[];
   input: Value;
-  /** The `context` of `actions/github-script`. */
-  context?: Value;
   env(): ReadonlyMap<string, Value>;
   variable(name: string): Value;
   read(path: Value): Value;

@@ -12,10 +12,9 @@ import { FETCH } from '../runner/acts.ts';
 import { Arguments } from '../runner/arguments.ts';
 import type { Command } from '../runner/command.ts';
 import { callLlm, holdsLlmKey } from '../runner/llm.ts';
-import { publishes, pushes, runsAsCode } from '../runner/outlets.ts';
+import { proposes, publishes, pushes, runsAsCode } from '../runner/outlets.ts';
 import { runProgramText } from '../script/program.ts';
 import { callsLlmApi } from '../syntax/hints.ts';
-import { mapping } from '../syntax/workflow.ts';
 import type { Taint } from '../values/taint.ts';
 import { isPointer, isReply } from '../values/taint.ts';
 import {
@@ -23,7 +22,6 @@ import {
   HOLE,
   literal,
   mapText,
-  parseData,
   type Truth,
   taintsOf,
   UNKNOWN,
@@ -33,6 +31,7 @@ import {
 } from '../values/value.ts';
 import { callApi, gh, git, sentBy } from './github.ts';
 import { asWord } from './launchers.ts';
+import { entryPoint, makeRecipe, packageScript, sourceOf } from './project-scripts.ts';
 import { TEXT_TOOLS } from './text-tools.ts';
 
 const LANGUAGES: Record<string, LanguageName | undefined> = { python: 'python', javascript: 'script' };
@@ -66,15 +65,15 @@ function request(command: Command): Truth {
   const isAgent = namesService('agent', url.text, step.packs) && !!args.flag(...BODY);
   if (isAgent || callsLlmApi(url.text, sent.map(({ text }) => text).join(' '), step.packs)) {
     const outside = new Set([url, ...args.values(NOT_THE_BODY)]);
-    print(
-      callLlm(step, {
-        agent: 'model',
-        place,
-        site: command.source,
-        prompt: sent.filter((value) => !outside.has(value)),
-        grants: isAgent ? [{ name: 'a hosted agent', acts: [FETCH], isUnknown: true }] : [],
-      }),
-    );
+    const reply = callLlm(step, {
+      agent: 'model',
+      place,
+      site: command.source,
+      prompt: sent.filter((value) => !outside.has(value)),
+      grants: isAgent ? [{ name: 'a hosted agent', acts: [FETCH], isUnknown: true }] : [],
+    });
+    if (isAgent) proposes(step, reply.taints, place);
+    print(reply);
     return undefined;
   }
   if (/github\.com\/|\/repos\/|\/orgs\//.test(url.text) || url.taints.some(isPointer))
@@ -84,7 +83,8 @@ function request(command: Command): Truth {
   return undefined;
 }
 
-function runFile(command: Command, file: Value, args: readonly Value[], given?: string): Truth {
+function runFile(command: Command, named: Value, args: readonly Value[], given?: string): Truth {
+  const file = sourceOf(named, command);
   const { step, place } = command;
   const path = command.path(file);
   const name = file.text.slice(file.text.lastIndexOf('/') + 1).replaceAll(HOLE, '…');
@@ -127,30 +127,6 @@ function interpret(command: Command, { language, inline, script, module }: Inter
     : runProgramText(command, { text: code.text, language: LANGUAGES[language], pasted: code.taints });
 }
 
-/** The line of `package.json` that `npm run NAME` and the like start. */
-function packageScript({ program, args, read }: Command): string | undefined {
-  const [verb, name] = /^(?:npm|pnpm|yarn|bun)$/.test(program) ? args.operands() : [];
-  if (!verb || /^(?:install|ci|add|i)$/.test(verb.text)) return undefined;
-  const script = mapping(mapping(parseData(read('package.json').text.replace(/\uE000+$/, ''))).scripts)[
-    /^run/.test(verb.text) ? `${name?.text}` : verb.text
-  ];
-  return typeof script === 'string' ? script : undefined;
-}
-
-/** The folder and the call of a command that one of the repository's Python projects installs. */
-function entryPoint({ step, program, read }: Command): [folder: string, code: string] | undefined {
-  const installed = step.place.document.file.text.matchAll(
-    /\binstall (?:-e |--editable )?["']?(\.?\/?[\w.-]*\/[\w./-]+)/g,
-  );
-  for (const folder of ['.', ...new Set(Array.from(installed, ([, path = '']) => path))].slice(0, 8)) {
-    for (const [, name, module, main] of read(`${folder}/pyproject.toml`).text.matchAll(
-      /^"?([\w-]+)"? *= *"([\w.]+):(\w+)"/gm,
-    ))
-      if (name === program) return [folder, `from ${module} import ${main}\n${main}()`];
-  }
-  return undefined;
-}
-
 /** Hands a reply, or the files that an LLM changed, to whatever the shell reader says that a command does. */
 function applyEffects(command: Command, given: readonly Taint[]): void {
   const { args, step, place, program, path } = command;
@@ -183,7 +159,9 @@ function runOther(command: Command): Truth {
   const rest = args.words.slice(args.words[0]?.text.startsWith('run') ? 2 : 1).filter(({ text }) => text !== '--');
   const [folder, text] = (holdsLlmKey(command.env()) && entryPoint(command)) || [];
   if (text) return runProgramText(command, { text, language: 'python', folder });
+  const recipe = holdsLlmKey(command.env()) ? makeRecipe(command) : undefined;
   if (script) command.runScript(literal(`${script} "$@"`), rest);
+  else if (recipe) command.runScript(literal(recipe), []);
   else if (
     /^(?:npm|pnpm|yarn|bun|make|just|go|cargo|dotnet)$/.test(program) &&
     !/^(?:install|add|i|ci)$/.test(args.words[0]?.text ?? '')

@@ -156,7 +156,7 @@ const VARIABLE = /(?<=\$\{?)[\w@*]+/g;
 /** Half of all commands only print to the log. That matters just for a reply, so their words need no expanding. */
 function onlyLogs(shell: Machine, source: string, { isLog }: Streams): boolean {
   const echo = PLAIN_ECHO.exec(source);
-  if (!echo || !(isLog || echo[1]) || shell.functions.has('echo')) return false;
+  if (!echo || !(isLog || echo[1]) || shell.functions.has('echo') || source.includes('::set-')) return false;
   const holdsReply = ({ taints }: Value): boolean => taints.some(isReply);
   return !shell.inserted.some(holdsReply) && !source.match(VARIABLE)?.some((name) => holdsReply(shell.variable(name)));
 }
