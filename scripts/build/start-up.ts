@@ -9,6 +9,7 @@ const DEFERRED: Record<string, string[]> = {
   'node:crypto': ['createHash', 'randomUUID'],
   'node:os': ['availableParallelism', 'homedir', 'tmpdir', 'userInfo'],
   'src/core/model/problems.ts': ['modelProblems', 'problemsWith'],
+  'src/files/full-yaml.ts': ['parseFullYaml'],
   'src/files/toml.ts': ['parseToml'],
   'src/scan/workflows/remedies/index.ts': ['remediesFor'],
 };
