@@ -22,6 +22,19 @@ export function remembered<K, V>(known: Table<K, V>, key: K, work: () => NoInfer
   return value;
 }
 
+const MAX_MEMOISED = 5_000;
+
+/** A function of a text alone, which keeps its latest results. */
+export function memoised<T>(work: (text: string) => T): (text: string) => T {
+  const known = new Map<string, T>();
+  return (text) => {
+    const found = known.get(text);
+    if (found !== undefined) return found;
+    if (known.size > MAX_MEMOISED) known.clear();
+    return remembered(known, text, () => work(text));
+  };
+}
+
 /** The list with one more item. A short one is made anew, since `push` would set room aside for 16 more. */
 export function withOne<T>(list: readonly T[], item: T): T[] {
   if (list.length === 0) return [item];

@@ -23,8 +23,8 @@ export interface Reading {
   idleLength?: number;
   /** What its sessions' ids start with. Readings that share one must be made as one. */
   stems: string[];
-  /** The most that it did with a cache. */
-  cache?: 'uses' | 'saves text' | 'saves a reply';
+  /** The cache keys that it used, and those under which it saved someone's text. */
+  cache?: { keys: string[]; saved: string[]; holdsReply: boolean };
   hasEngine: boolean;
   lacksRemedies?: boolean;
 }
@@ -93,10 +93,10 @@ export class Reader {
     const holdsReply = cacheHoldsReply(repository);
     for (const path of holdsReply ? idle : []) if (repository.read(path)?.text.includes('cache')) follow(path);
     addSessions(facts, calls);
-    const saved = takeCaches(repository)?.size;
+    const caches = takeCaches(repository);
     return {
       stems: [...new Set(calls.map(idStem))],
-      cache: holdsReply ? 'saves a reply' : saved ? 'saves text' : saved === 0 ? 'uses' : undefined,
+      cache: caches && { keys: [...caches.keys], saved: [...caches.saved.keys()], holdsReply },
     };
   }
 

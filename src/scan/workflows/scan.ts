@@ -3,6 +3,7 @@ import { withRemedies } from '../../core/model/details.ts';
 import { shareWork } from '../../files/threads.ts';
 import type { DiscoveredElement } from '../facts.ts';
 import type { ScanContext } from '../scanner.ts';
+import { linked } from './links.ts';
 import type { Reader, Reading, WorkerSetup } from './reader.ts';
 
 /** How much text of workflows with no sign of an LLM is parsed all the same, to warn of those that are broken. */
@@ -14,18 +15,6 @@ const WORKFLOWS_PER_THREAD = 100;
 function setupOf({ folder, actions, paths, repository, packs }: ScanContext): WorkerSetup | undefined {
   if (folder.location === undefined || (actions && actions.location === undefined)) return undefined;
   return { folder: folder.location, actions: actions?.location, paths, repository, packs };
-}
-
-/** The workflows of a repository that bear on each other: through a cache, or by a session that both lead to. */
-function linked(readings: ReadonlyMap<string, Reading>): string[] {
-  const all = [...readings.values()];
-  if (all.some(({ cache }) => cache === 'saves a reply')) return [...readings.keys()];
-  const savesText = all.some(({ cache }) => cache === 'saves text');
-  const users = new Map<string, number>();
-  for (const { stems } of all) for (const stem of stems) users.set(stem, (users.get(stem) ?? 0) + 1);
-  const isLinked = ({ cache, stems }: Reading): boolean =>
-    (savesText && cache !== undefined) || stems.some((stem) => users.get(stem) !== 1);
-  return [...readings].filter(([, reading]) => isLinked(reading)).map(([path]) => path);
 }
 
 /** Gives back the remedies that a reading was stripped of: whoever asks for one has the workflow read again. */

@@ -1,4 +1,5 @@
 import { remembered } from '../../../core/collections.ts';
+import { keysMeet } from '../links.ts';
 import { pathsIn } from '../runner/files.ts';
 import { canSaveCache } from '../runner/privileges.ts';
 import type { Step } from '../runner/state.ts';
@@ -7,14 +8,20 @@ import { isReply } from '../values/taint.ts';
 import type { Value } from '../values/value.ts';
 import { HOLE, join, taintsOf, UNKNOWN, unknown, withoutSecrets } from '../values/value.ts';
 
-/** What the runs of a repository have saved for later runs, by cache key. */
-const saves = new WeakMap<Repository, Map<string, Value>>();
+interface Caches {
+  /** What the runs of a repository have saved for later runs, by cache key. */
+  saved: Map<string, Value>;
+  /** Every key that a step has saved or asked for, as far as it is known. */
+  keys: Set<string>;
+}
+
+const saves = new WeakMap<Repository, Caches>();
 
 export const cacheHoldsReply = (repository: Repository): boolean =>
-  taintsOf(saves.get(repository)?.values() ?? []).some(isReply);
+  taintsOf(saves.get(repository)?.saved.values() ?? []).some(isReply);
 
 /** Empties the caches, and gives what they held. Undefined when no step has used one. */
-export function takeCaches(repository: Repository): ReadonlyMap<string, Value> | undefined {
+export function takeCaches(repository: Repository): Caches | undefined {
   const caches = saves.get(repository);
   saves.delete(repository);
   return caches;
@@ -25,7 +32,10 @@ const knownStart = (key: string): string => key.trim().split(HOLE)[0] ?? '';
 /** `actions/cache` restores now and saves when its job ends. */
 export function useCache(step: Step): void {
   const { job, action } = step;
-  const caches = remembered(saves, job.run.repository, () => new Map());
+  const { saved: caches, keys } = remembered(saves, job.run.repository, () => ({
+    saved: new Map(),
+    keys: new Set<string>(),
+  }));
   const paths = pathsIn(step.input('path'));
   const key = knownStart(step.input('key').text);
   const wanted = [
@@ -36,13 +46,13 @@ export function useCache(step: Step): void {
       .filter((line) => line.trim())
       .map(knownStart),
   ];
+  for (const start of wanted) keys.add(start);
   const save = (): void => {
     const taints = withoutSecrets(paths.flatMap((path) => job.files.taintsAt(path)));
     if (taints.length > 0 && canSaveCache(job)) caches.set(key, join(caches.get(key) ?? UNKNOWN, unknown(taints)));
   };
   for (const [saved, value] of action.endsWith('/save') ? [] : caches)
-    if (wanted.some((start) => saved.startsWith(start) || start.startsWith(saved)))
-      for (const path of paths) job.files.append(path, value);
+    if (wanted.some((start) => keysMeet(saved, start))) for (const path of paths) job.files.append(path, value);
   if (action.endsWith('/save')) save();
   else if (!action.endsWith('/restore')) job.atEnd.push(save);
 }

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { remembered } from '../../../core/collections.ts';
+import { memoised, remembered } from '../../../core/collections.ts';
 import { namesService } from '../../../knowledge/hosts/llm.ts';
 import type { Packs } from '../../../knowledge/packs/section.ts';
 import { agentCommands } from '../../../knowledge/workflows/index.ts';
@@ -17,13 +17,21 @@ const OTHER_PROGRAM =
   /\.\/(?<![\w./]\.\/)[\w/-]+(?![\w./-])|(?:-m (?<=python[\d.]{0,5} (?:-u )?-m )|(?:from|import) (?<=^\s{0,16}(?:from|import) ))[\w.]+/gm;
 const MAX_DEPTH = 4;
 
+const signTests = new WeakMap<Packs, (text: string) => boolean>();
+
+const signTestFor = (packs: Packs): ((text: string) => boolean) =>
+  memoised(
+    (text) =>
+      isLlmKey(text) ||
+      SIGN.test(text) ||
+      agentCommands(packs).sign.test(text) ||
+      mentionsLlmApi(text, packs) ||
+      namesService('agent', text, packs),
+  );
+
 /** Whether a text names an agent's command, an LLM's API or its key. */
 export const hasSign = (text: string, packs: Packs): boolean =>
-  SIGN.test(text) ||
-  isLlmKey(text) ||
-  agentCommands(packs).sign.test(text) ||
-  mentionsLlmApi(text, packs) ||
-  namesService('agent', text, packs);
+  remembered(signTests, packs, () => signTestFor(packs))(text);
 
 /** The folders in which a program may find the files that it names. */
 export const foldersAround = (path: string): string[] => {

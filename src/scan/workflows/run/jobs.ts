@@ -45,6 +45,11 @@ import { runSteps } from './steps.ts';
 
 const MAX_CALL_DEPTH = 10;
 const MAX_TEXTS = 64;
+const FIXED_CONTEXTS = new Map([
+  ['runner', RUNNER],
+  ['always', fromTruth(true)],
+  ['cancelled', fromTruth(false)],
+]);
 
 /** How a workflow was started: by the event, or by a job of another workflow. */
 export interface Invocation {
@@ -223,18 +228,16 @@ function runJob(
   const scopes = scopesOf(run, workflow, node, caller);
   const token = jobToken(scopes);
   const secrets = secretsContext(token, how.secrets && recordOf(how.secrets));
-  const contexts = new Map<string, Value>([
-    ['github', githubContext(run, token)],
-    ['secrets', secrets],
-    ['inputs', how.inputs],
-    ['runner', RUNNER],
-    ['needs', recordOf(new Map([...needs].map(([need, outcome]) => [need, outcomeContext(outcome)])))],
-    ['success', fromTruth(all(earlier.map(succeeded)))],
-    ['failure', fromTruth(any(earlier.map(({ ran, fails }) => ran && (fails || undefined))))],
-    ['always', fromTruth(true)],
-    ['cancelled', fromTruth(false)],
-  ]);
-  const scope: Scope = (name) => contexts.get(name) ?? UNKNOWN;
+  const contexts = new Map<string, Value>();
+  const contextOf = (name: string): Value => {
+    if (name === 'github') return githubContext(run, token);
+    if (name === 'needs')
+      return recordOf(new Map([...needs].map(([need, outcome]) => [need, outcomeContext(outcome)])));
+    if (name === 'success') return fromTruth(all(earlier.map(succeeded)));
+    if (name === 'failure') return fromTruth(any(earlier.map(({ ran, fails }) => ran && (fails || undefined))));
+    return name === 'secrets' ? secrets : name === 'inputs' ? how.inputs : (FIXED_CONTEXTS.get(name) ?? UNKNOWN);
+  };
+  const scope: Scope = (name) => contexts.get(name) ?? remembered(contexts, name, () => contextOf(name));
   const ran = run.scenario.isForced ? undefined : condition(node.if, scope, place.child('if'));
   if (ran === false) return { ran, fails: false, outputs: NULL };
   if (node.strategy) contexts.set('matrix', matrixOf(node, scope, place.child('strategy')));
@@ -263,6 +266,7 @@ function runJob(
   const env = new Map(evaluateStrings(workflow.top.env, scope, workflow.place.child('env')));
   contexts.set('env', recordOf(env));
   for (const [name, value] of evaluateStrings(node.env, scope, place.child('env'))) env.set(name, value);
+  contexts.set('env', recordOf(env));
   const end = runSteps(steps, { job, scope, env, callers: [], home: how.repository });
   for (const finish of end.fails ? [] : job.atEnd) finish();
   const outputs = recordOf(new Map(evaluateStrings(node.outputs, end.scope, place.child('outputs'))));

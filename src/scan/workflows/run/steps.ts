@@ -18,6 +18,7 @@ import {
   fromTruth,
   join,
   literal,
+  liveRecordOf,
   NULL,
   oneOf,
   recordOf,
@@ -37,7 +38,7 @@ function withEnvironment(scope: Scope, env: ReadonlyMap<string, Value>): Scope {
   let record: Value | undefined;
   return (name) => {
     if (name !== 'env') return scope(name);
-    record ??= recordOf(env);
+    record ??= liveRecordOf(env);
     return record;
   };
 }
@@ -121,29 +122,28 @@ export function runSteps(
 ): { fails: boolean; scope: Scope } {
   const { job, callers, home } = holder;
   const environment = (): Map<string, Value> => {
-    const env = new Map(holder.env);
-    for (const [name, value] of job.exported) env.set(name, value);
+    const env = new Map<string, Value>();
+    const add = (value: Value, name: string): unknown => env.set(name, value);
+    holder.env.forEach(add);
+    job.exported.forEach(add);
     return env;
   };
   const steps = new Map<string, Value>();
-  const contexts: Record<string, Value> = {
-    steps: recordOf(steps),
-    success: fromTruth(true),
-    failure: fromTruth(undefined),
+  let fails = false;
+  let earlier: Value | undefined;
+  const scope: Scope = (name) => {
+    if (name === 'success') return fromTruth(!fails);
+    if (name === 'failure') return fromTruth(fails || undefined);
+    if (name !== 'steps') return holder.scope(name);
+    earlier ??= liveRecordOf(steps);
+    return earlier;
   };
-  const scope = over(holder.scope, contexts);
   // Where a step fails whenever it runs, no later step with the same condition runs.
   const refuted = new Set<unknown>();
-  let fails = false;
   let failsInBackground = false;
-  const fail = (): void => {
-    fails = true;
-    contexts.success = fromTruth(false);
-    contexts.failure = fromTruth(true);
-  };
   for (const definition of definitions) {
     const { node, place, kind, isBackground } = definition;
-    if (kind === 'wait' && failsInBackground && !('cancel' in node)) fail();
+    if (kind === 'wait' && failsInBackground && !('cancel' in node)) fails = true;
     job.run.spend(5 + holder.env.size + job.exported.size + job.files.written.size);
     const env = environment();
     const stepScope = withEnvironment(scope, env);
@@ -151,7 +151,7 @@ export function runSteps(
       for (const [name, value] of evaluateStrings(node.env, stepScope, place.child('env'))) env.set(name, value);
     const ran = job.run.scenario.isForced
       ? undefined
-      : !refuted.has(node.if) && condition(node.if, stepScope, place.child('if'));
+      : !refuted.has(node.if) && (node.if === undefined ? !fails : condition(node.if, stepScope, place.child('if')));
     const step = ran === false ? undefined : new Step({ job, node, place, scope: stepScope, env, callers, home });
     if (step) runStep(step, definition);
     if (step?.fails && ran && kind === 'run') job.run.failed.add(node);
@@ -159,7 +159,7 @@ export function runSteps(
     if (typeof node.id === 'string') steps.set(node.id, stepContext(step, ran));
     if (!step?.fails || (node['continue-on-error'] ?? false) !== false) continue;
     if (isBackground) failsInBackground ||= !!ran;
-    else if (ran) fail();
+    else if (ran) fails = true;
     else if (!/always\(|cancelled\(|failure\(/.test(String(node.if))) refuted.add(node.if);
   }
   return {

@@ -38,8 +38,8 @@ const MAX_PATHS = 40;
 /** The files that a prompt names, by their absolute paths. */
 function namedFiles(prompt: string): string[] {
   const names = new Set(
-    (prompt.match(/\S+/g) ?? []).flatMap(
-      (word) => (word.length < 200 && word.includes('.') && FILE_IN_PROSE.exec(word)?.[1]) || [],
+    (prompt.match(/(?<!\S)[^\s.]*\.\S+/g) ?? []).flatMap(
+      (word) => (word.length < 200 && FILE_IN_PROSE.exec(word)?.[1]) || [],
     ),
   );
   return [...names]
@@ -123,7 +123,10 @@ export function callLlm(step: Step, request: Request): Value {
   return reply;
 }
 
-export const holdsLlmKey = (env: ReadonlyMap<string, Value>): boolean =>
-  [...env].some(([name, { taints }]) =>
-    taints.some((taint) => isSecret(taint) && (isLlmKey(name) || isLlmKey(taint.id))),
-  );
+export function holdsLlmKey(env: ReadonlyMap<string, Value>): boolean {
+  let holds = false;
+  env.forEach(({ taints }, name) => {
+    holds ||= taints.length > 0 && taints.some((taint) => isSecret(taint) && (isLlmKey(name) || isLlmKey(taint.id)));
+  });
+  return holds;
+}

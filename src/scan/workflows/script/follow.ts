@@ -266,7 +266,8 @@ class Follower {
 
 /** By workflow, so that none depends on which others were read before it. */
 const givenUp = new WeakMap<Workflow, Set<Flows>>();
-const solved = new WeakMap<Repository, Map<string, Flows>>();
+/** By path, then by text. */
+const solved = new WeakMap<Repository, Map<string, Map<string, Flows>>>();
 
 export async function startEngine(): Promise<Follow> {
   const parse = await startParser();
@@ -276,8 +277,8 @@ export async function startEngine(): Promise<Follow> {
     const path = file?.path ?? `${folder}${folder && '/'}step.${language === 'python' ? 'py' : 'js'}`;
     const known = remembered(solved, repository, () => new Map());
     const flows = remembered(
-      known,
-      `${path}\n${text}`,
+      remembered(known, path, () => new Map()),
+      text,
       () => new Flows(repository, new SourceFile(path, text), language, parse),
     );
     const { sources, llmCalls, unreadAgents } = flows.program;

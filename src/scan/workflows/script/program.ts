@@ -1,4 +1,5 @@
 import type { LanguageName } from '../../../code/languages.ts';
+import { memoised } from '../../../core/collections.ts';
 import { foldersAround, hasSign, startsLlm } from '../agents/signs.ts';
 import { eventTaint, hasThread } from '../events/payload.ts';
 import type { Grant } from '../runner/call.ts';
@@ -25,6 +26,14 @@ const BUNDLE = /__(?:webpack|nccwpck)_require__|__commonJS\(|^.{3000}.*\bfunctio
 const SEARCH_PATH = /\bsys\.path\.(?:insert\(\d, *|append\()["']([\w./-]+)["']\)/;
 const GATE = /permission|membership|collaborator|association|\blogin\b|\bactor\b/i;
 
+const traitsOf = memoised((text) => ({
+  fileNames: Array.from(text.matchAll(FILE_NAME), ([, name = '']) => name),
+  fetches: READS_THREADS.test(text) || FETCHES_TEXT.test(text),
+  isBundle: BUNDLE.test(text),
+  mayBeGate: GATE.test(text),
+  writes: /write|dump/i.test(text),
+}));
+
 /** A program that a command starts. Its text is undefined when it is not here. */
 export interface Started {
   text?: string;
@@ -41,10 +50,7 @@ export interface Started {
 /** What a program is given, as far as its text shows which variables and files it reads. */
 function givenTo({ step, place, args, env, input, path }: Command, { text, pasted = [] }: Started): readonly Taint[] {
   const variables = [...env()].filter(([name]) => text?.includes(name) ?? true).map(([, value]) => value);
-  const names = [
-    ...args.operands().map((word) => word.text),
-    ...Array.from(text?.matchAll(FILE_NAME) ?? [], ([, name = '']) => name),
-  ];
+  const names = [...args.operands().map((word) => word.text), ...traitsOf(text ?? '').fileNames];
   const named = names.filter((name) => /[./]/.test(name) && !/\s/.test(name)).slice(0, 50);
   const taints = withoutSecrets(
     union(
@@ -54,7 +60,7 @@ function givenTo({ step, place, args, env, input, path }: Command, { text, paste
   );
   if (text && READS_EVENT.test(text) && hasThread(step.scenario))
     return union(taints, [{ ...eventTaint(step.scenario), place }]);
-  const fetches = text === undefined ? taints.some(isPointer) : READS_THREADS.test(text) || FETCHES_TEXT.test(text);
+  const fetches = text === undefined ? taints.some(isPointer) : traitsOf(text).fetches;
   return fetches ? union(taints, [fetchedText(step, 'the text that a script fetches', place)]) : taints;
 }
 
@@ -91,7 +97,7 @@ function runUnread(command: Command, started: Started, given: readonly Taint[], 
   }
   command.print(unknown(taints));
   if (text === undefined || SETS_OUTPUTS.test(text)) command.write(OUTPUT_PATH, unknown(taints));
-  if (text === undefined || path || /write|dump/i.test(text)) files.spilled = union(files.spilled, taints);
+  if (text === undefined || path || traitsOf(text).writes) files.spilled = union(files.spilled, taints);
 }
 
 const running = new WeakMap<Command['run'], Set<string>>();
@@ -138,16 +144,12 @@ function runGiven(command: Command, started: Started, given: readonly Taint[]): 
     (holdsLlmKey(command.env()) ||
       hasSign(text, step.packs) ||
       startsLlm(file?.repository ?? step.job.run.repository, text, near));
+  const { isBundle, mayBeGate, writes } = traitsOf(text);
   const seesReply = [given, files.spilled, files.taintsAt('')].some((taints) => taints.some(isReply));
   if (
     !language ||
-    BUNDLE.test(text) ||
-    !(
-      mayCallLlm ||
-      seesReply ||
-      (step.scenario.by === 'outsider' && GATE.test(text)) ||
-      (given.length > 0 && /write|dump/i.test(text))
-    )
+    isBundle ||
+    !(mayCallLlm || seesReply || (step.scenario.by === 'outsider' && mayBeGate) || (given.length > 0 && writes))
   ) {
     runUnread(command, started, given, mayCallLlm && mentionsLlmApi(text, step.packs));
     return undefined;

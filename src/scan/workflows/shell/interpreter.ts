@@ -8,6 +8,7 @@ import {
   type Redirection,
   type Statement,
 } from 'unbash';
+import { memoised } from '../../../core/collections.ts';
 import { SUMMARY_PATH } from '../runner/contexts.ts';
 import { locate } from '../runner/files.ts';
 import type { ScriptRun } from '../runner/script-run.ts';
@@ -32,17 +33,9 @@ import { type Machine, runSimpleCommand, type Streams } from './simple-command.t
 import { expandArgument, expandParts, expandWord, placeholder, plainText } from './words.ts';
 
 const MAX_DEPTH = 8;
-const MAX_CACHED = 5_000;
 const FOLDER = 'working folder';
 
-const parsed = new Map<string, ParsedScript>();
-
-function parseScript(source: string): ParsedScript {
-  if (parsed.size > MAX_CACHED) parsed.clear();
-  const script = parsed.get(source) ?? parse(source);
-  parsed.set(source, script);
-  return script;
-}
+const parseScript = memoised((source) => parse(source));
 
 /** Follows a shell script along every branch that may be taken. */
 export class Shell implements Machine {

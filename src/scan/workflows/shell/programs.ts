@@ -1,7 +1,7 @@
 import { type LanguageName, languageOf } from '../../../code/languages.ts';
 import { SourceFile } from '../../../files/source-file.ts';
 import { namesService } from '../../../knowledge/hosts/llm.ts';
-import { interpreterOf, readArgv } from '../../../knowledge/shell/index.ts';
+import { readArgv } from '../../../knowledge/shell/index.ts';
 import type { Interpreter } from '../../../knowledge/shell/launchers.ts';
 import { agentCommands } from '../../../knowledge/workflows/index.ts';
 import { runKnownCommand } from '../agents/commands.ts';
@@ -30,7 +30,7 @@ import {
   withoutSecrets,
 } from '../values/value.ts';
 import { callApi, gh, git, sentBy } from './github.ts';
-import { asWord } from './launchers.ts';
+import { asWord, interpreterIn } from './launchers.ts';
 import { entryPoint, makeRecipe, packageScript, sourceOf } from './project-scripts.ts';
 import { TEXT_TOOLS } from './text-tools.ts';
 
@@ -157,9 +157,10 @@ function runOther(command: Command): Truth {
   if (given.length > 0 || run.calls.length > 0 || files.taintsAt('').some(isReply)) applyEffects(command, given);
   const script = packageScript(command);
   const rest = args.words.slice(args.words[0]?.text.startsWith('run') ? 2 : 1).filter(({ text }) => text !== '--');
-  const [folder, text] = (holdsLlmKey(command.env()) && entryPoint(command)) || [];
+  const hasKey = holdsLlmKey(command.env());
+  const [folder, text] = (hasKey && entryPoint(command)) || [];
   if (text) return runProgramText(command, { text, language: 'python', folder });
-  const recipe = holdsLlmKey(command.env()) ? makeRecipe(command) : undefined;
+  const recipe = hasKey ? makeRecipe(command) : undefined;
   if (script) command.runScript(literal(`${script} "$@"`), rest);
   else if (recipe) command.runScript(literal(recipe), []);
   else if (
@@ -168,7 +169,7 @@ function runOther(command: Command): Truth {
   )
     runProgramText(command, {});
   else {
-    const isUnknown = holdsLlmKey(command.env()) && readArgv([program], step.packs).unknown.length > 0;
+    const isUnknown = hasKey && readArgv([program], step.packs).unknown.length > 0;
     command.print((isUnknown && runUnseenCommand(command)) || unknown(given));
   }
   return undefined;
@@ -192,7 +193,10 @@ export function runProgram(command: Command, written: string, isModule = false):
     return undefined;
   }
   const words = [program, ...args.words.map(({ text }) => text)];
-  const interpreter = program === 'bun' && packageScript(command) ? undefined : interpreterOf(words, step.packs);
+  const interpreter =
+    program === 'bun' && packageScript(command)
+      ? undefined
+      : interpreterIn([literal(program), ...args.words], step.packs);
   if (interpreter) return interpret(command, interpreter);
   const inner = /^(?:script|su)$/.test(program) ? words.findIndex((word) => /^-\w*c$/.test(word)) : -1;
   if (inner > 0) return interpret(command, { language: 'shell', inline: inner + 1 });

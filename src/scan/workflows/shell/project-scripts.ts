@@ -1,23 +1,26 @@
+import { memoised } from '../../../core/collections.ts';
 import type { Command } from '../runner/command.ts';
 import { mapping } from '../syntax/workflow.ts';
 import { HOLE, literal, parseData, type Value } from '../values/value.ts';
+
+const scriptsIn = memoised((text) => mapping(mapping(parseData(text.replace(/\uE000+$/, ''))).scripts));
 
 /** The line of `package.json` that `npm run NAME` and the like start. */
 export function packageScript({ program, args, read }: Command): string | undefined {
   const [verb, name] = /^(?:npm|pnpm|yarn|bun)$/.test(program) ? args.operands() : [];
   if (!verb || /^(?:install|ci|add|i)$/.test(verb.text)) return undefined;
-  const script = mapping(mapping(parseData(read('package.json').text.replace(/\uE000+$/, ''))).scripts)[
-    /^run/.test(verb.text) ? `${name?.text}` : verb.text
-  ];
+  const script = scriptsIn(read('package.json').text)[/^run/.test(verb.text) ? `${name?.text}` : verb.text];
   return typeof script === 'string' ? script : undefined;
 }
 
+const installedFolders = memoised((workflow) => {
+  const installed = workflow.matchAll(/\binstall (?:-e |--editable )?["']?(\.?\/?[\w.-]*\/[\w./-]+)/g);
+  return ['.', ...new Set(Array.from(installed, ([, path = '']) => path))].slice(0, 8);
+});
+
 /** The folder and the call of a command that one of the repository's Python projects installs. */
 export function entryPoint({ step, program, read }: Command): [folder: string, code: string] | undefined {
-  const installed = step.place.document.file.text.matchAll(
-    /\binstall (?:-e |--editable )?["']?(\.?\/?[\w.-]*\/[\w./-]+)/g,
-  );
-  for (const folder of ['.', ...new Set(Array.from(installed, ([, path = '']) => path))].slice(0, 8)) {
+  for (const folder of installedFolders(step.place.document.file.text)) {
     for (const [, name, module, main] of read(`${folder}/pyproject.toml`).text.matchAll(
       /^"?([\w-]+)"? *= *"([\w.]+):(\w+)"/gm,
     ))

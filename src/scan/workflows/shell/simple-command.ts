@@ -62,10 +62,11 @@ function assignedValue(shell: Machine, { name, value, append }: Assignment): Val
 
 /** Runs work with its own `$1`, `$@` and leading assignments. */
 function withArguments(shell: Machine, args: readonly Value[], own: Variables, work: () => Truth): Truth {
+  const all = listOf(args);
   const set = new Map([
     ...own,
-    ['@', listOf(args)],
-    ['*', listOf(args)],
+    ['@', all],
+    ['*', all],
     ...args.slice(0, 9).map((arg, at) => [`${at + 1}`, arg] as const),
   ]);
   const before = [...set.keys()].map((name) => [name, shell.variable(name)] as const);
@@ -142,12 +143,13 @@ function runBuiltin(
   }
 }
 
-function environmentOf({ run, flow }: Machine, own: Variables): Map<string, Value> {
-  const env = new Map(run.step.env);
-  for (const [name, value] of flow.variables)
-    if (env.has(name) || flow.variables.has(EXPORTED + name)) env.set(name, value);
-  for (const [name, value] of own) env.set(name, value);
-  return env;
+function environmentOf({ run, flow }: Machine, own: Variables): ReadonlyMap<string, Value> {
+  const { env } = run.step;
+  const changed: [string, Value][] = [];
+  flow.variables.forEach((value, name) => {
+    if (env.has(name) || flow.variables.has(EXPORTED + name)) changed.push([name, value]);
+  });
+  return changed.length + own.size === 0 ? env : new Map([...env, ...changed, ...own]);
 }
 
 const PLAIN_ECHO = /^echo (?:[^<>`$]|\$(?!\())*(>> *"?\$\{?GITHUB_STEP_SUMMARY\}?"?)?$/;

@@ -30,7 +30,7 @@ export class Place {
   }
 
   child(...keys: KeyPath): Place {
-    return new Place(this.document, [...this.path, ...keys]);
+    return new Place(this.document, this.path.concat(keys));
   }
 
   at(words: string): Place {

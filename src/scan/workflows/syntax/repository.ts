@@ -64,6 +64,7 @@ export class Repository {
   /** For a clone: the repository that is checked. */
   readonly #home: Repository | undefined;
   readonly #files = new Map<string, SourceFile | undefined>();
+  readonly #texts = new Map<string, string | undefined>();
   readonly #documents = new Map<SourceFile, Document | undefined>();
   readonly #workflows = new Map<string, Workflow | undefined>();
   readonly #actions = new Map<string, Action | undefined>();
@@ -101,9 +102,9 @@ export class Repository {
 
   /** The text of a file that may be of no interest, and so may be binary. */
   peek(path: string): string | undefined {
-    return path.includes('..')
-      ? undefined
-      : unlessBroken(() => this.folder.read(this.root + posix.normalize(path))?.text);
+    return remembered(this.#texts, path, () =>
+      path.includes('..') ? undefined : unlessBroken(() => this.folder.read(this.root + posix.normalize(path))?.text),
+    );
   }
 
   json(path: string): Document | undefined {

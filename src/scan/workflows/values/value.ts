@@ -91,25 +91,27 @@ export const listOf = (items: readonly Value[]): Value => ({
   present: true,
 });
 
-/** An object whose keys ignore letter case, as in expressions. It follows later changes to `entries`. */
-export function recordOf(entries: ReadonlyMap<string, Value>, missing: (key: string) => Value = () => NULL): Value {
-  const loosely = (key: string): Value | undefined => {
-    const lower = key.toLowerCase();
-    for (const [name, value] of entries) if (name.toLowerCase() === lower) return value;
-    return undefined;
-  };
-  return {
-    text: HOLE,
-    present: true,
-    get taints() {
-      return taintsOf(entries.values());
-    },
-    field: (key) => {
-      if (key === '*') return fieldOf(listOf([...entries.values()]), '*');
-      return entries.get(key) ?? loosely(key) ?? missing(key);
-    },
-  };
+function entryOf(entries: ReadonlyMap<string, Value>, key: string): Value | undefined {
+  if (key === '*') return fieldOf(listOf([...entries.values()]), '*');
+  if (entries.has(key)) return entries.get(key);
+  const lower = key.toLowerCase();
+  for (const name of entries.keys()) if (name.toLowerCase() === lower) return entries.get(name);
+  return undefined;
 }
+
+/** An object whose keys ignore letter case, as in expressions. Its taints are those of its entries at this moment. */
+export const recordOf = (entries: ReadonlyMap<string, Value>, missing?: (key: string) => Value): Value =>
+  objectWith((key) => entryOf(entries, key) ?? missing?.(key) ?? NULL, taintsOf(entries.values()));
+
+/** A record that follows later changes to `entries`. Its getter makes it slow to create. */
+export const liveRecordOf = (entries: ReadonlyMap<string, Value>): Value => ({
+  text: HOLE,
+  present: true,
+  get taints() {
+    return taintsOf(entries.values());
+  },
+  field: (key) => entryOf(entries, key) ?? NULL,
+});
 
 export function fromData(data: unknown, leaf: (value: Literal) => Value = literal): Value {
   if (Array.isArray(data)) return listOf(data.map((item) => fromData(item, leaf)));
