@@ -47,12 +47,25 @@ function groupBySite(all: Equipped[]): Equipped[][] {
   return [...sites.values()];
 }
 
+/** A caller's reading may have run out of steps before it got to the agent. Then the one with no caller still counts. */
+function readingsThatCount(machine: Machine, siblings: Equipped[]): Equipped[] {
+  const kept = siblings.filter(({ agent }) => !isSuperseded(machine, agent));
+  const sitesIn = ({ tools }: Equipped): string[] => tools.filter(({ unresolved }) => !unresolved).map(siteOf);
+  const held = new Set(kept.flatMap(sitesIn));
+  for (const copy of machine.hasSkippedCalls && kept.length > 0 ? siblings : []) {
+    if (sitesIn(copy).every((site) => held.has(site))) continue;
+    kept.push(copy);
+    for (const site of sitesIn(copy)) held.add(site);
+  }
+  return kept;
+}
+
 /** Joins the copies of each agent: those made at one place under one name. */
 export function joinCopies(machine: Machine, equipped: Equipped[]): Sessions {
   const byKey = new Map<string, Session>();
   const byAgent = new Map<Agent, Session>();
   for (const siblings of groupBySite(equipped)) {
-    const called = siblings.filter(({ agent }) => !isSuperseded(machine, agent));
+    const called = readingsThatCount(machine, siblings);
     const kept = called.length > 0 ? called : siblings.filter(({ agent }) => !agent.partial);
     const differ = new Set(kept.map(({ equipment }) => toolKey(equipment))).size > 1;
     const sessions = new Set<Session>();

@@ -65,6 +65,7 @@ export class Machine {
   frame: Running = { steps: 0, stack: [], results: new Map() };
   /** Counts what is of note: calls into frameworks, runs of agents, and acts. */
   events = 0;
+  hasSkippedCalls = false;
   readonly #outside: Outside;
   readonly #dull = { inTool: new DullFunctions(), outside: new DullFunctions() };
   /** Functions that were seen to return a tool or an agent. */
@@ -223,6 +224,7 @@ export class Machine {
     const isSpent = steps > allowed && stack.length >= SHALLOW;
     if (isSpent || stack.length >= MAX_CALL_DEPTH) {
       this.events++;
+      this.hasSkippedCalls ||= !inTool;
       const given = originsOfCall(call);
       if (inTool) frame.trace?.acts.push({ at: call.at, open: 'library', given, isInHelper: true });
       return opaque(call.at, '', 'result', given);
