@@ -45,7 +45,7 @@ export class Program {
     this.argv = new ArgumentLists(this.constants, knowledge.packs);
     this.sinks = new Sinks(graph, this.constants, this.argv);
     this.stores = new Stores(graph, this.constants, this.sinks);
-    this.schemas = new Schemas(graph, this.constants, this.whole);
+    this.schemas = new Schemas(graph, this.constants, this.guards, this.whole);
     this.calls = graph.modules.flatMap(({ functions }) => functions.flatMap(({ calls }) => calls));
     const registered = [
       ...this.calls.flatMap((call) => registeredBy(this, call)),

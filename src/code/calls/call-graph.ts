@@ -3,13 +3,14 @@ import type { Callee, CodeKnowledge, SummaryRow } from '../../knowledge/librarie
 import { argumentOf, type Class, dottedName, Fn, Module, nameOf, receiverOf, Value } from '../flow/graph.ts';
 import type { Sources } from '../modules/sources.ts';
 import { type Binding, bindingsOf, type Target } from './bindings.ts';
+import { Channels } from './channels.ts';
 import { Classes } from './classes.ts';
 import { guessByName } from './guesses.ts';
 import { Imports } from './imports.ts';
 import { isSelf, Members } from './members.ts';
 import { FOREIGN, Instance, Library, type Pointee } from './pointees.ts';
 import { PointsTo } from './points-to.ts';
-import { applySummary, joinChannel } from './summaries.ts';
+import { applySummary } from './summaries.ts';
 import { UseRules } from './use-rules.ts';
 import { wrappedBy } from './wrapping.ts';
 
@@ -49,7 +50,7 @@ export class CallGraph {
   /** Parameters and results whose annotation says all that they may be. */
   readonly #declared = new Map<Value, Value>();
   readonly #rules: UseRules = new UseRules(this);
-  readonly #channels = new Map<string, Value>();
+  readonly #channels = new Channels(this);
 
   constructor(sources: Sources, knowledge: CodeKnowledge) {
     this.#sources = sources;
@@ -142,7 +143,7 @@ export class CallGraph {
       if (applied.includes(row)) continue;
       applied.push(row);
       this.#summaries.set(call, applied);
-      if (row.does === 'emits' || row.does === 'listens') joinChannel(this, call, row, this.#channels);
+      if (row.does === 'emits' || row.does === 'listens') this.#channels.join(call, row);
       else applySummary(this, call, row);
     }
   }

@@ -1,5 +1,5 @@
 import type { SummaryRow } from '../../knowledge/libraries/rows.ts';
-import { argumentOf, FIELDS, Fn, ITEMS, NO_VALUES, receiverOf, Value } from '../flow/graph.ts';
+import { argumentOf, FIELDS, Fn, ITEMS, receiverOf, Value } from '../flow/graph.ts';
 import type { CallGraph } from './call-graph.ts';
 import { FOREIGN, Instance, Library, type Pointee, Setter } from './pointees.ts';
 
@@ -17,7 +17,7 @@ export const keyOf = (call: Value, { on }: SummaryRow): Value | undefined => arg
 const isOwn = (pointee: Pointee): boolean => !(pointee instanceof Library);
 
 /** A call that the library makes, written out so that it is followed like any other. */
-function callFor(graph: CallGraph, call: Value, inputs: Value[], keys?: Value['keys']): Value {
+export function callFor(graph: CallGraph, call: Value, inputs: Value[], keys?: Value['keys']): Value {
   const made = new Value('call', call.at, call.fn, inputs, undefined, call.conditions);
   made.keys = keys;
   graph.addCall(made);
@@ -131,22 +131,4 @@ export function applySummary(graph: CallGraph, call: Value, row: SummaryRow): vo
       invoke(graph, call, row, object);
     });
   }
-}
-
-/** Text that goes from `emit('name', …)` to `on('name', …)`, or from a queue's one end to the other. */
-export function joinChannel(graph: CallGraph, call: Value, row: SummaryRow, channels: Map<string, Value>): void {
-  const first = argumentOf(call, 0);
-  // The two ends of a pipe between processes have no name.
-  const isPipe = row.on !== undefined;
-  const name = isPipe ? 'pipe' : first?.op === 'constant' || first?.op === 'load' ? first.text : undefined;
-  // Every stream has these, so the name does not say which one is meant.
-  if (!name || /^(?:data|end|error|close|exit|finish|open|message|connect\w*|disconnect|change|click)$/.test(name))
-    return;
-  if (!channels.has(name)) channels.set(name, new Value('merge', call.at, call.module.top, NO_VALUES, name));
-  const channel = channels.get(name) as Value;
-  graph.guessed.add(channel);
-  const rest = call.inputs.slice(isPipe ? 1 : 2);
-  if (row.does === 'emits') for (const sent of rest) graph.pointsTo.link(sent, channel);
-  else if (rest.length === 0 || /pop|read/.test(call.first.text ?? '')) graph.pointsTo.link(channel, call);
-  else callFor(graph, call, [rest.at(-1) as Value, channel, channel]);
 }

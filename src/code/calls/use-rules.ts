@@ -4,6 +4,9 @@ import type { CallGraph } from './call-graph.ts';
 import { isSelf } from './members.ts';
 import { FOREIGN, Instance, Library, type Pointee, Setter } from './pointees.ts';
 
+const ITERATES = ['__anext__', '__next__', '__aiter__', '__iter__'];
+const MAKES_OBJECT = /^(?:[A-Z]|(?:create(?:_\w+)?|connect|open(?:_\w+)?|spawn|find|)$)/;
+
 // Given a class, these give its instances: an ORM's query, or a container of services.
 const GIVES_INSTANCES = /^(?:query|select|get|resolve|inject|getRepository|get_object_or_404|execute|exec|scalars?)$/;
 
@@ -49,13 +52,16 @@ export class UseRules {
     } else if (op === 'typed') {
       if (pointee instanceof Library) pointsTo.add(use, pointee.result);
       else if (pointee instanceof Instance) pointsTo.add(use, this.#graph.classes.instance(pointee.of, 'cone'));
-    } else if (op === 'element' || (op === 'join' && !(pointee instanceof Library))) pointsTo.add(use, pointee);
+    } else if (op === 'element') {
+      for (const name of ITERATES) this.#overloads(use, pointee, name);
+      pointsTo.add(use, pointee);
+    } else if (op === 'join' && !(pointee instanceof Library)) pointsTo.add(use, pointee);
   }
 
-  /** A Python class may define what `object[key]` does. */
+  /** A Python class may define what `object[key]` and a loop over it do. */
   #overloads(access: Value, object: Pointee, name: string): boolean {
     if (
-      access.form !== 'index' ||
+      (access.form !== 'index' && access.op !== 'element') ||
       !(object instanceof Instance) ||
       this.#graph.classes.methods(object, name).length === 0
     )
@@ -69,7 +75,7 @@ export class UseRules {
       'call',
       at,
       fn,
-      [method, key, ...(access.op === 'store' ? inputs.slice(1, 2) : [])],
+      access.op === 'element' ? [method] : [method, key, ...(access.op === 'store' ? inputs.slice(1, 2) : [])],
       undefined,
       conditions,
     );
@@ -123,9 +129,12 @@ export class UseRules {
   /** What a request or a query returns is data, and no longer an object of that library. */
   #givesData(call: Value, callee: Library): boolean {
     const { sinks, sources } = this.#graph.knowledge;
-    if (/^[A-Z]|^create$|^$/.test(callee.name) || !(sinks.has(callee.name) || sources.has(callee.name))) return false;
+    if (MAKES_OBJECT.test(callee.name) || !(sinks.has(callee.name) || sources.has(callee.name))) return false;
     const written = this.#graph.asWritten(call, [callee]);
-    return sinks.match(written).length > 0 || sources.match(written).some(({ kind }) => kind === 'llm');
+    return (
+      sinks.match(written).some(({ fallback, when }) => !fallback && !when) ||
+      sources.match(written).some(({ kind }) => kind === 'llm')
+    );
   }
 
   #construct(call: Value, made: Instance): void {

@@ -10,6 +10,7 @@ const INPUT = /^(?:args|arguments|params|input|parameters)$/;
 const ACTION = /^(?:action|block)$/;
 const CODE = /^(?:(?:python|py|js|source)_?)?code(?:_?(?:str|string|block|snippet|text))?$/i;
 const COMMAND = /^(?:script|command|sql(?:_?query)?)$/i;
+const ACTS_FOR_AGENT = /agent|skill|plugin|action|exec|sandbox|interpret|runner|shell|terminal|environment/i;
 const CONTAINERS = /^(?:choices|candidates)$/;
 const PARTS = /^(?:message|delta|text|content)$/;
 
@@ -92,7 +93,9 @@ export function suspectedTools({ graph, constants, sources, handlers, llmCalls, 
       const runnable = [
         ...named(ACTION),
         ...named(CODE).filter((value) => constants.of(value).includes(HOLE)),
-        ...(isUncalled ? named(COMMAND) : []),
+        ...(isUncalled && (isTool || ACTS_FOR_AGENT.test(`${module.file.path} ${fn.owner?.name}`))
+          ? named(COMMAND)
+          : []),
       ];
       const given = input.length > 0 ? input : isNear || isTool ? runnable : [];
       const name = fn.owner ? `${fn.owner.name}.${fn.name}` : fn.name;

@@ -2,6 +2,7 @@ import { Instance } from '../calls/pointees.ts';
 import { argumentOf, type Class, dottedName, type Fn, nameOf, type Parameter, type Value } from '../flow/graph.ts';
 import { IN_TOOLS_FOLDER } from '../languages.ts';
 import type { Program } from '../program.ts';
+import { SAFE } from '../taint/marks.ts';
 import type { Path } from '../taint/paths.ts';
 import {
   functionFields,
@@ -39,7 +40,7 @@ export function isChosenParameter({ name, types }: Parameter, position: number, 
 /** Each value that the LLM writes, and where in it the text is. */
 export function argumentsOf({ graph, schemas, whole }: Program, { fn, schema, given }: ToolEntry): [Value, Path][] {
   const pathOf = (parameter: Parameter | undefined): Path | undefined => {
-    if (parameter?.isClosed) return undefined;
+    if (parameter && (parameter.isClosed || schemas.ofConstraints(parameter.fallbacks) === SAFE)) return undefined;
     const [type, ...others] = parameter?.types.flatMap((each) => graph.pointsTo.of(each)) ?? [];
     if (type instanceof Instance && others.length === 0 && fn.module.language === 'python')
       return schemas.pathOfClass(type.of);
@@ -111,6 +112,21 @@ function describedBy(program: Program, call: Value): Fn[] {
   return isDescribed ? program.graph.functionsIn(last) : [];
 }
 
+/** The routes that a library turns into the tools of an MCP server. */
+function routesOffered({ calls, constants, handlers }: Program): Fn[] {
+  const servers = calls.filter((call) => /^(?:FastApiMCP|add_mcp_server|from_fastapi)$/.test(nameOf(call.first)));
+  const offers = (server: Value, { decorators }: Fn): boolean => {
+    const [listed] = constants.literals(argumentOf(server, 'include_operations'));
+    const ids = decorators.flatMap(({ first }) => constants.of(argumentOf(first, 'operation_id')));
+    return (
+      !listed || server.keys?.includes('include_tags') || listed.inputs.some(({ text = '' }) => ids.includes(text))
+    );
+  };
+  return handlers.flatMap(({ fn, kind }) =>
+    kind === 'request' && servers.some((server) => offers(server, fn)) ? [fn] : [],
+  );
+}
+
 export function findTools(program: Program, registered: readonly Registered[]): ToolEntry[] {
   const { graph } = program;
   const found = new Map<Fn, ToolEntry>();
@@ -125,10 +141,7 @@ export function findTools(program: Program, registered: readonly Registered[]): 
       .filter((each) => rowsOfClass(program, each).some(({ instances }) => instances)),
   );
   const routes = new Set(program.handlers.map(({ fn }) => fn));
-  const offersRoutes = program.calls.some((call) =>
-    /^(?:FastApiMCP|add_mcp_server|from_fastapi)$/.test(nameOf(call.first)),
-  );
-  for (const { fn, kind } of offersRoutes ? program.handlers : []) if (kind === 'request') add(fn);
+  for (const fn of routesOffered(program)) add(fn);
   for (const call of program.calls) for (const fn of describedBy(program, call)) if (!routes.has(fn)) add(fn, call);
   for (const module of graph.modules) {
     for (const fn of module.classes.flatMap((each) => toolMethodsOf(program, each))) add(fn);

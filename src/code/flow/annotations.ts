@@ -29,6 +29,9 @@ function read(node: Node, into: Annotation): void {
   else if (node.op === 'call' && node.callee.op === 'member' && lastName(node.callee) === 'pipe') {
     read(node.callee.object, into);
     for (const { value } of node.items) read(value, into);
+  } else if (node.op === 'call' && lastName(node.callee) === 'constr') {
+    read(name(node.at, 'str'), into);
+    into.extras.push(node);
   } else if (node.op === 'member' && node.isIndex) readGeneric(node.object, node.key, into);
   else if (!CLOSED.test(lastName(node))) {
     into.isClosed = false;

@@ -122,14 +122,16 @@ export function defineClass(reader: Reader, node: ClassNode, outer: Frame): Valu
   for (const { name, value: given, type } of node.members) {
     // A setter or an overload must not replace the definition that is called.
     if (given?.op === 'function' && defined.fields.get(name)?.value?.payload instanceof Fn && isSetter(given)) continue;
-    const { types, isClosed, isPlain } = readAnnotation(type);
+    const { types, extras, isClosed, isPlain } = readAnnotation(type);
     const home = given?.op === 'function' && !given.isArrow ? outer : body;
+    const value =
+      given?.op === 'function'
+        ? defineFunction(reader, given, home, name, defined)
+        : given && reader.value(given, body);
     defined.fields.set(name, {
-      value:
-        given?.op === 'function'
-          ? defineFunction(reader, given, home, name, defined)
-          : given && reader.value(given, body),
+      value,
       types: types.map((each) => reader.value(each, outer)),
+      constraints: [...extras.map((each) => reader.value(each, outer)), ...(value?.op === 'call' ? [value] : [])],
       isClosed,
       isPlain,
     });

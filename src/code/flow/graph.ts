@@ -200,6 +200,8 @@ export class Fn {
 export interface Field {
   value?: Value;
   types: Value[];
+  /** Its default and the calls in its annotation, which may limit its text. */
+  constraints: Value[];
   isClosed: boolean;
   isPlain: boolean;
 }

@@ -15,6 +15,7 @@ import {
 } from './ir.ts';
 import { loweringWith } from './lowering.ts';
 import { docOf, dotted, lowerImport } from './python-names.ts';
+import { capturesOf, isConstantPattern } from './python-patterns.ts';
 import type { Syntax } from './tree.ts';
 
 const { all, field, lowerOr, optional } = loweringWith(lower);
@@ -108,8 +109,34 @@ function arm(node: Syntax): Arm {
   const test = node.field('condition');
   const body = lowerOr(node.field('consequence') ?? node.field('body'), node);
   const isEquality = test?.type === 'comparison_operator' && test.field('operators')?.text === '==';
-  const label = isEquality ? optional(test.children.at(-1)) : optional(node.ofType('case_pattern')[0]?.children[0]);
+  const label = isEquality ? optional(test.children.at(-1)) : undefined;
   return { label, test: node.type === 'elif_clause' ? optional(test) : undefined, body };
+}
+
+function lowerMatch(node: Syntax): Node {
+  const { at } = node;
+  const [subject, held] = [field(node, 'subject'), name(at, 'match subject')];
+  let hasCaptures = false;
+  const arms = (node.field('body')?.children ?? []).map((clause): Arm => {
+    const patterns = clause.ofType('case_pattern');
+    const [first] = patterns[0]?.children ?? [];
+    const captures = patterns.flatMap((pattern) => capturesOf(pattern, held));
+    hasCaptures ||= captures.length > 0;
+    const label = first && patterns.length === 1 && isConstantPattern(first) ? lower(first) : undefined;
+    return { label, body: block(clause.at, [...captures, field(clause, 'consequence')]) };
+  });
+  return { op: 'branch', at, test: hasCaptures ? assign(held, subject, 'local') : subject, arms, isSwitch: true };
+}
+
+function lowerExcept(node: Syntax): Node {
+  const { at } = node;
+  const caught = node
+    .ofType('as_pattern')
+    .map((pattern) =>
+      assign(field(pattern, 'alias'), { op: 'typed', at, type: lowerOr(pattern.children[0], pattern) }, 'local'),
+    );
+  const body = block(at, [...caught, ...all(node.ofType('block'))]);
+  return { op: 'branch', at, test: literal(at, null), arms: [{ body }] };
 }
 
 function lowerWith(node: Syntax): Node {
@@ -267,12 +294,10 @@ function lower(node: Syntax): Node {
         guard: guardIn(node.field('condition')?.text),
         arms: [node, ...node.fields('alternative')].map(arm),
       };
-    case 'match_statement': {
-      const arms = node.field('body')?.children.map(arm) ?? [];
-      return { op: 'branch', at, test: field(node, 'subject'), arms, isSwitch: true };
-    }
+    case 'match_statement':
+      return lowerMatch(node);
     case 'except_clause':
-      return { op: 'branch', at, test: literal(at, null), arms: [{ body: block(at, all(node.ofType('block'))) }] };
+      return lowerExcept(node);
     case 'for_statement': {
       const [target, over, body] = [field(node, 'left'), field(node, 'right'), field(node, 'body')];
       const after = optional(node.field('alternative')?.field('body'));

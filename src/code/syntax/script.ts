@@ -170,6 +170,17 @@ function lowerEnum(node: Syntax): Node {
   return assign(field(node, 'name'), { op: 'record', at: node.at, items }, 'declare');
 }
 
+/** Its members stay variables of the file, and it is a record of those that it exports. */
+function lowerNamespace(node: Syntax): Node {
+  const { at } = node;
+  const declared = (node.field('body')?.ofType('export_statement') ?? []).flatMap((each) => each.fields('declaration'));
+  const names = declared
+    .flatMap((each) => [each, ...each.ofType('variable_declarator')])
+    .flatMap((each) => each.fields('name'));
+  const items = names.map(({ text }) => ({ key: literal(at, text), value: name(at, text) }));
+  return block(at, [field(node, 'body'), assign(field(node, 'name'), { op: 'record', at, items }, 'declare')]);
+}
+
 function lower(node: Syntax): Node {
   const { at, children } = node;
   switch (node.type) {
@@ -254,6 +265,8 @@ function lower(node: Syntax): Node {
       return assign(name(at, node.field('name')?.text ?? ''), lowerClass(node), 'declare');
     case 'enum_declaration':
       return lowerEnum(node);
+    case 'internal_module':
+      return lowerNamespace(node);
     case 'import_statement':
       return lowerImport(node);
     case 'export_statement':

@@ -89,6 +89,12 @@ export class ArgumentLists {
     return this.#marks(this.#upTo(list, index), list.inputs[index] as Value, list.keys?.[index] === ITEMS);
   }
 
+  /** `run("git", "log", text)`, where the helper takes any number of words. */
+  inCall(call: Value, index: number): number {
+    const words = call.inputs.slice(1, index).map((word) => this.#word(word));
+    return this.#marks([words], call.inputs[index] as Value, call.keys?.[index] === ITEMS);
+  }
+
   /** `args.push(flag, text)` */
   appended(call: Value, list: Value, index: number): number {
     const pushed = call.inputs.slice(1, index).map((word) => this.#word(word));

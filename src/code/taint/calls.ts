@@ -10,6 +10,9 @@ import { marksOfCall } from './sanitisers.ts';
 import type { Fact, Solver } from './solver.ts';
 import type { Policy } from './transfer.ts';
 
+/** What is logged, or bound to a logger, does not come back to the program. */
+const LOGGER = /^_?(?:\w*[lL]ogger|LOGGER|logging|console)$/;
+
 /** What the packs say about one call into a library. */
 interface Behaviour {
   marks: number;
@@ -18,6 +21,7 @@ interface Behaviour {
 }
 
 function copied(name: string, path: Path): Path {
+  if (name === 'dict' && path.key === '1') return (path.rest as Path).under(ANY);
   if (/^(?:dumps|stringify|model_dump_json)$/.test(name)) return path.isInField ? path.under(SERIALISED) : path;
   return path.key === SERIALISED && /^(?:loads|parse|json)$/.test(name) ? (path.rest as Path) : path;
 }
@@ -41,13 +45,15 @@ export class CallTransfer {
       const reads = graph
         .rows(graph.knowledge.sources, call)
         .some(({ kind, gives }) => kind !== 'llm' && kind !== 'agent' && !gives);
-      const isSink = sinks.at(call).some(({ use }) => use !== 'html' && use !== 'reply');
+      const isSink = sinks.at(call).some(({ use, row }) => use !== 'html' && use !== 'reply' && !row.fallback);
+      const summaries = graph.summariesOf(call);
+      const passesOn = summaries.some(({ does, library }) => does === 'copies' && library);
       const isOpaque =
         call.form === 'markup' ||
         (call.form === 'tagged' && /sql|^\$/i.test(nameOf(call.first))) ||
-        reads ||
+        (reads && !passesOn) ||
         isSink ||
-        (this.#policy.judges && graph.summariesOf(call).some(({ does }) => does === 'looks-up')) ||
+        (this.#policy.judges && !passesOn && summaries.some(({ does }) => does === 'looks-up')) ||
         this.#program.stores.isQuery(call);
       behaviour = { marks: this.#policy.judges || marks === SAFE ? marks : 0, isOpaque };
       this.#behaviours.set(call, behaviour);
@@ -67,10 +73,13 @@ export class CallTransfer {
       const isInPlace = call.first.payload === edge.fn && edge.fn.parent === call.fn && call.first.uses.length <= 2;
       for (const { argument, parameter, takes, putsUnder } of edge.bindings) {
         if (argument !== value || (parameter === edge.fn.self) !== isReceiver) continue;
+        const isWord =
+          this.#policy.judges && edge.fn.parameters.some((each) => each.value === parameter && each.spread === 'items');
+        const passed = guessed | (isWord ? this.#program.argv.inCall(call, call.inputs.indexOf(value, 1)) : 0);
         for (const inner of takes ? path.read(takes) : [putsUnder ? path.under(putsUnder) : path]) {
           if (inner.isWhole && graph.classes.isObject(parameter)) continue;
-          if (isInPlace) solver.flow(fact, parameter, inner, guessed);
-          else solver.enter(fact, edge, parameter, inner, guessed, graph.hasManyCallees(call));
+          if (isInPlace) solver.flow(fact, parameter, inner, passed);
+          else solver.enter(fact, edge, parameter, inner, passed, graph.hasManyCallees(call));
         }
       }
     }
@@ -87,17 +96,31 @@ export class CallTransfer {
     else if (behaviour.isOpaque || this.#summarised(fact, call, marks, solver)) return;
     else if (path.isDirect || path.key === CONTENT || graph.callees(call).length === 0)
       solver.flow(fact, call, path, marks | behaviour.marks);
-    if (!path.isWhole) return;
-    for (const callback of call.inputs
-      .slice(1)
-      .flatMap((input) => (input.payload instanceof Fn ? [input.payload] : [])))
-      for (const { value } of callback.parameters) solver.flow(fact, value, path, marks, call);
+    if (path.isWhole) this.#callBack(fact, call, marks, solver);
+  }
+
+  /** A library that is given text and a function may call the one with the other. */
+  #callBack(fact: Fact, call: Value, marks: number, solver: Solver): void {
+    const { graph, whole } = this.#program;
+    for (const input of graph.callees(call).length > 0 && marks & GUESSED ? [] : call.inputs.slice(1)) {
+      const isInPlace = input.payload instanceof Fn;
+      const named = isInPlace || input.op === 'merge' || input.op === 'load' ? graph.functionsIn(input) : [];
+      for (const { parameters } of named.length === 1 && input !== fact.value ? named : [])
+        for (const { value } of parameters) solver.flow(fact, value, whole, marks | (isInPlace ? 0 : GUESSED), call);
+    }
+  }
+
+  /** What the callback of `replace` or `sub` returns becomes part of the text. */
+  returned(fact: Fact, solver: Solver): void {
+    for (const call of fact.value.fn.value?.uses ?? [])
+      if (call.op === 'call' && /^(?:replace|replaceAll|sub)$/.test(nameOf(call.first)) && fact.path.isDirect)
+        solver.flow(fact, call, this.#program.whole, this.#behaviour(call).marks, call);
   }
 
   argument(fact: Fact, call: Value, marks: number, solver: Solver): void {
     const { graph, whole, sinks } = this.#program;
     const { value, path } = fact;
-    if (call.form === 'decorator' || this.#policy.stopsAt(call)) return;
+    if (call.form === 'decorator' || this.#policy.stopsAt(call) || LOGGER.test(receiverOf(call)?.text ?? '')) return;
     const isCallee = value === call.first;
     const isOwn = this.#enter(fact, call, marks, solver, isCallee);
     if (isCallee) {
@@ -110,12 +133,13 @@ export class CallTransfer {
     if (this.#fills(fact, call, index, marks, solver) || isOwn) return;
     const behaviour = this.#behaviour(call);
     for (const { row, operand, use } of sinks.at(call)) {
-      if (use !== 'file') continue;
+      if (use !== 'file' || row.fallback) continue;
       if (row.content && select(call, row.content).includes(value))
         solver.flow(fact, operand, whole.under(CONTENT), marks, call, true);
       else if (operand === value && path.key === CONTENT && !row.content) solver.flow(fact, call, whole, marks, call);
     }
     if (behaviour.isOpaque || this.#summarised(fact, call, marks | behaviour.marks, solver)) return;
+    if (path.isDirect && !call.form) this.#callBack(fact, call, marks | behaviour.marks | GUESSED, solver);
     const name = nameOf(call.first);
     const isNamed = key !== undefined && key !== ITEMS && key !== FIELDS;
     const isConstructor =
@@ -138,7 +162,7 @@ export class CallTransfer {
     if (!object || !/^(?:(?:safeP|p)arse(?:Async|_obj|_raw)?|model_validate\w*|validate)$/.test(nameOf(call.first)))
       return whole;
     if (path.isWhole || (path.key === ANY && path.isDirect)) return schemas.pathOf(object);
-    if (schemas.pathOf(object)?.closed?.has(path.key as string)) return undefined;
+    if (schemas.pathOf(object)?.marksOf(path.key) === SAFE) return undefined;
     return nameOf(call.first).startsWith('safe') ? path.under('data') : path;
   }
 
@@ -195,8 +219,8 @@ export class CallTransfer {
     const isObject = objects.includes(value);
     const key = keyOf(call, row);
     const name = key?.op === 'constant' ? String(key.payload) : undefined;
-    const give = (paths: Path[]): void => {
-      for (const each of paths) solver.flow(fact, call, each, marks);
+    const give = (paths: Path[], more = 0): void => {
+      for (const each of paths) solver.flow(fact, call, each, marks | more);
     };
     switch (row.does) {
       case 'copies':
@@ -209,7 +233,7 @@ export class CallTransfer {
         if (isObject) give([copied(nameOf(call.first), path)]);
         return true;
       case 'gets':
-        if (isObject) give(key ? path.read(name) : path.iterate());
+        if (isObject) give(key ? path.read(name) : path.iterate(), path.marksOf(name));
         else if (value !== key) give([path]);
         return true;
       case 'iterates':

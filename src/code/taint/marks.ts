@@ -1,4 +1,4 @@
-import type { SinkRow } from '../../knowledge/libraries/rows.ts';
+import type { SanitiserRow, SinkRow } from '../../knowledge/libraries/rows.ts';
 
 export type Use = Exclude<SinkRow['kind'], 'process' | 'query' | 'reply'>;
 
@@ -47,3 +47,6 @@ export const UNSURE = 131_072;
 export const DOUBT = { hop: 1, dispatch: 3, shared: 5, guess: 8, possible: 16, limit: 22 };
 
 export const safeFor = (uses: readonly Use[]): number => uses.reduce((marks, use) => marks | SAFE_FOR[use], 0);
+
+export const safeAfter = (rows: readonly SanitiserRow[]): number =>
+  rows.reduce((marks, { clears = [] }) => marks | (clears === 'all' ? SAFE : safeFor(clears)), 0);

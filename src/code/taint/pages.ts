@@ -59,7 +59,9 @@ export class Pages {
   addAnswer(call: Value): void {
     let fn: Fn | undefined = call.fn;
     while (fn && !this.#routes.has(fn)) fn = fn.parent;
-    const isSocket = /socket|\bws\b|\bs?io\b|connection/i.test(`${call.first.inputs[0]?.text}`);
+    const isSocket =
+      nameOf(call.first) === 'postMessage' ||
+      /socket|\bws\b|\bs?io\b|connection/i.test(`${call.first.inputs[0]?.text}`);
     const key = isSocket ? SOCKET : ((fn && this.#routes.get(fn)) ?? ELSEWHERE);
     for (const { use, operand } of this.#program.sinks.at(call))
       if (use === 'reply') this.#link(operand, this.#cell(key, call), call);

@@ -1,4 +1,5 @@
 import { KEY } from '../flow/graph.ts';
+import { SAFE } from './marks.ts';
 
 /** The value is a path, and the text is in the file. */
 export const CONTENT = '\0content';
@@ -22,15 +23,15 @@ export class Path {
   readonly id = count++;
   readonly key: string | undefined;
   readonly rest: Path | undefined;
-  /** On a path with no key: fields, at any depth, that a schema keeps free of text. */
-  readonly closed: ReadonlySet<string> | undefined;
+  /** On a path with no key: what a schema makes each field safe for, at any depth. */
+  readonly #checked: ReadonlyMap<string, number> | undefined;
   readonly #depth: number;
   readonly #longer = new Map<string, Path>();
 
-  constructor(key?: string, rest?: Path, closed?: ReadonlySet<string>) {
+  constructor(key?: string, rest?: Path, checked?: ReadonlyMap<string, number>) {
     this.key = key;
     this.rest = rest;
-    this.closed = closed;
+    this.#checked = checked;
     this.#depth = rest ? rest.#depth + 1 : 0;
   }
 
@@ -67,10 +68,15 @@ export class Path {
     return longer;
   }
 
+  marksOf(field: string | undefined): number {
+    return this.#checked?.get(field ?? '') ?? 0;
+  }
+
   /** Where the text is in one field of the value. Without a name, the field may be any. */
   read(name: string | undefined): Path[] {
-    const { key, rest, closed } = this;
-    if (key === undefined) return name !== undefined && (closed?.has(name) || ABOUT_TEXT.test(name)) ? [] : [this];
+    const { key, rest } = this;
+    if (key === undefined)
+      return name !== undefined && (this.marksOf(name) === SAFE || ABOUT_TEXT.test(name)) ? [] : [this];
     if (key === KEY) return [];
     if (key === CONTENT) return [this];
     if (key === SERIALISED) return (rest as Path).read(name);

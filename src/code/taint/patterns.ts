@@ -53,6 +53,20 @@ export function safeAfterMatch(pattern: string, anchors: 'none' | 'start' | 'bot
   return admitted.includes(undefined) ? 0 : safeWith(admitted.join('')) & SAFE;
 }
 
+/** What a group of a match is safe for. Group 0 is the whole match. */
+export function safeInGroup(pattern: string, group: number): number {
+  if (/\uE000|\(\?<?[=!]|\(\?[a-z]+[:)]/.test(pattern)) return 0;
+  const inside: string[] = [];
+  let [opened, depth] = [0, group === 0 ? 1 : 0];
+  for (const token of sourceOf(pattern).match(TOKEN) ?? []) {
+    if (depth > 0) inside.push(token);
+    if (token.startsWith('(') && (depth > 0 || (token !== '(?:' && ++opened === group))) depth++;
+    else if (token === ')' && depth > 0 && --depth === 0) break;
+  }
+  const admitted = inside.map(admittedBy);
+  return inside.length === 0 || admitted.includes(undefined) ? 0 : safeWith(admitted.join(''));
+}
+
 /** What text is safe for when a search for this pattern finds nothing, or when every match is taken out. */
 export function safeWithout(pattern: string): number {
   const source = sourceOf(pattern).replace(/[+*]$/, '');
@@ -79,6 +93,7 @@ export function safeAfterReplace(pattern: string, replacement: string, earlier: 
   if (isEscaped && /["']/.test(source)) return safeFor(['sql', 'code']);
   if (source === "'" && replacement === "''") return SAFE_FOR.sql;
   if (/^["`]$/.test(source) && replacement === source + source) return SAFE_FOR.sql;
+  if (source === '`' && replacement === '') return SAFE_FOR.sql;
   if (source === "'" && /^'(?:\\+'|\\?"'\\?")'$/.test(replacement)) return SAFE_FOR.shell;
   return safeWithout(pattern) || (names('/') && /^\w?$|^-$/.test(replacement) ? SAFE_FOR.file : 0);
 }

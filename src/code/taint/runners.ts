@@ -5,8 +5,9 @@ import type { Solver } from './solver.ts';
 
 const MAX_FACTS = 2000;
 
-const isAlike = (one: Sink, other: Sink): boolean =>
-  one.use === 'sql' ? other.use === 'sql' || other.use === 'query' : /^(?:code|shell|program)$/.test(other.use);
+const ALIKE: Partial<Record<Sink['use'], RegExp>> = { sql: /^(?:sql|query)$/, code: /^(?:code|shell|program)$/ };
+
+const isAlike = (one: Sink, other: Sink): boolean => ALIKE[one.use]?.test(other.use) ?? one.use === other.use;
 
 /**
  * A call such as `interpreter.execute(code)` is a sink by its name. Where its own code shows what happens to the text,

@@ -1,18 +1,28 @@
 import { argumentOf, nameOf, receiverOf, type Value } from '../flow/graph.ts';
 import type { Program } from '../program.ts';
-import { SAFE, SAFE_FOR, SPLIT, safeFor } from './marks.ts';
-import { safeAfterReplace } from './patterns.ts';
+import { SAFE, SAFE_FOR, SPLIT, safeAfter, safeFor } from './marks.ts';
+import { safeAfterReplace, safeInGroup } from './patterns.ts';
+
+const QUOTED_INTERPRETERS = /osascript|applescript|powershell|pwsh/i;
 
 /** Whether a file turns an option on. One that does not import the library may have its object from any other. */
-function isTurnedOn({ graph }: Program, option: string, library: string[], call: Value): boolean {
-  const setsIt = ({ keys, inputs }: Value): boolean => inputs[keys?.indexOf(option) ?? -1]?.payload === true;
+function isTurnedOn({ graph }: Program, setting: string, library: string[], call: Value): boolean {
+  const [option = '', value = true] = setting.split('=');
+  const setsIt = ({ keys, inputs }: Value): boolean => inputs[keys?.indexOf(option) ?? -1]?.payload === value;
   const isMadeHere = call.module.externals.some(({ payload }) => library.includes(payload as string));
   return (isMadeHere ? [call.module] : graph.modules).some(({ records }) => records.some(setsIt));
 }
 
 /** What a call that replaces, splits or serialises text makes it safe for. */
-function rewritten({ constants }: Program, call: Value): number {
-  const name = nameOf(call.first);
+function rewritten(program: Program, call: Value): number {
+  const { constants } = program;
+  const [name, object] = [nameOf(call.first), receiverOf(call)];
+  if (name === 'group' && object) return marksOfGroup(program, object, String(argumentOf(call, 0)?.payload ?? 0));
+  if (name === 'join' && object?.op === 'call' && nameOf(object.first) === 'split')
+    return safeAfterReplace(
+      constants.of(argumentOf(object, 0))[0] as string,
+      constants.of(argumentOf(call, 0))[0] as string,
+    );
   // Pasted into a program, JSON is a literal.
   if (/^(?:dumps|stringify)$/.test(name))
     return call.uses.length > 0 &&
@@ -36,9 +46,21 @@ function rewritten({ constants }: Program, call: Value): number {
 /** What a call into a library does to the text that passes through it. */
 export function marksOfCall(program: Program, call: Value): number {
   const { graph } = program;
-  const cleared = graph
+  const rows = graph
     .rows(graph.knowledge.sanitisers, call)
-    .filter(({ unless, library = [] }) => !unless || !isTurnedOn(program, unless, library, call))
-    .map(({ clears = [] }) => (clears === 'all' ? SAFE : safeFor(clears)));
-  return cleared.reduce((all, each) => all | each, rewritten(program, call));
+    .filter(({ does, unless, library = [] }) => !does && !(unless && isTurnedOn(program, unless, library, call)));
+  const marks = rewritten(program, call);
+  // What is escaped for a string of code is as safe where that code is an interpreter's argument.
+  const isLiteral = marks & safeFor(['code', 'sql']) && QUOTED_INTERPRETERS.test(call.module.file.text);
+  return safeAfter(rows) | marks | (isLiteral ? SAFE_FOR.program : 0);
+}
+
+/** What one group of a regular expression's match is safe for. */
+export function marksOfGroup({ constants }: Program, match: Value, group: string | undefined): number {
+  const call = match.op === 'merge' && match.inputs.length === 1 ? match.first : match;
+  if (call.op !== 'call' || !/^\d$/.test(group ?? '') || !/^(?:match|search|fullmatch|exec)$/.test(nameOf(call.first)))
+    return 0;
+  const isGiven = call.module.language === 'script' ? nameOf(call.first) === 'match' : call.inputs.length > 2;
+  const patterns = constants.of(isGiven ? argumentOf(call, 0) : receiverOf(call));
+  return patterns.reduce((marks, pattern) => marks & safeInGroup(pattern, Number(group)), SAFE);
 }

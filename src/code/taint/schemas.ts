@@ -1,8 +1,10 @@
+import { remembered } from '../../core/collections.ts';
 import type { CallGraph } from '../calls/call-graph.ts';
 import type { Constants } from '../calls/constants.ts';
 import { Instance } from '../calls/pointees.ts';
-import { type Class, type Field, nameOf, receiverOf, type Value } from '../flow/graph.ts';
-import { safeFor } from './marks.ts';
+import { argumentOf, type Class, type Field, Fn, nameOf, receiverOf, type Value } from '../flow/graph.ts';
+import type { Guards } from './guards.ts';
+import { SAFE, safeFor } from './marks.ts';
 import { Path } from './paths.ts';
 import { safeAfterMatch } from './patterns.ts';
 
@@ -12,100 +14,112 @@ const HOLDS_SCHEMAS =
 const HARMLESS = safeFor(['shell', 'sql', 'file']);
 const MAX_DEPTH = 24;
 
-interface Fields {
-  open: Set<string>;
-  closed: Set<string>;
+/** What each field is safe for, wherever a schema has one of that name. */
+type Fields = Map<string, number>;
+
+const shared = (marks: number[]): number => marks.reduce((all, each) => all & each, marks.length > 0 ? SAFE : 0);
+const rounded = (marks: number): number => ((marks & HARMLESS) === HARMLESS ? SAFE : marks & SAFE);
+
+function note(fields: Fields, name: string, marks: number): number {
+  fields.set(name, (fields.get(name) ?? SAFE) & marks);
+  return marks;
 }
 
-/** Which fields of a zod or Pydantic schema admit no free text. */
+/** What the fields of a zod or Pydantic schema are safe for. */
 export class Schemas {
   readonly #graph: CallGraph;
   readonly #constants: Constants;
+  readonly #guards: Guards;
   readonly #whole: Path;
   readonly #paths = new Map<string, Path>();
 
-  constructor(graph: CallGraph, constants: Constants, whole: Path) {
+  constructor(graph: CallGraph, constants: Constants, guards: Guards, whole: Path) {
     this.#graph = graph;
     this.#constants = constants;
+    this.#guards = guards;
     this.#whole = whole;
   }
 
-  #pathWith(read: (fields: Fields) => boolean): Path | undefined {
-    const fields: Fields = { open: new Set(), closed: new Set() };
-    if (read(fields)) return undefined;
-    const closed = [...fields.closed].filter((name) => !fields.open.has(name)).sort();
-    const key = closed.join();
-    if (!this.#paths.has(key))
-      this.#paths.set(key, key ? new Path(undefined, undefined, new Set(closed)) : this.#whole);
-    return this.#paths.get(key);
+  #pathWith(read: (fields: Fields) => number): Path | undefined {
+    const fields: Fields = new Map();
+    if (read(fields) === SAFE) return undefined;
+    const checked = [...fields].filter(([, marks]) => marks !== 0).sort();
+    if (checked.length === 0) return this.#whole;
+    return remembered(this.#paths, checked.join(), () => new Path(undefined, undefined, new Map(checked)));
   }
 
   /** Where text may be in a value that fits a schema. Undefined when it may be nowhere. */
   pathOf(schema: Value): Path | undefined {
-    return this.#pathWith((fields) => this.#isClosed(schema, fields, MAX_DEPTH));
+    return this.#pathWith((fields) => this.#ofSchema(schema, fields, MAX_DEPTH));
   }
 
   pathOfClass(of: Class): Path | undefined {
-    return this.#pathWith((fields) => this.#isClosedClass(of, fields, 4));
+    return this.#pathWith((fields) => this.#ofClass(of, fields, 4));
   }
 
-  #note(name: string, isClosed: boolean, fields: Fields): boolean {
-    fields[isClosed ? 'closed' : 'open'].add(name);
-    return isClosed;
+  #ofPattern(pattern: Value | undefined): number {
+    return shared(this.#constants.of(pattern).map((text) => safeAfterMatch(text, 'none')));
   }
 
-  #isClosedClass(of: Class, fields: Fields, depth: number): boolean {
+  /** What Pydantic's `Field(pattern=…)` and `AfterValidator(check)` make a value safe for. */
+  ofConstraints(constraints: readonly Value[]): number {
+    const each = (call: Value): number =>
+      nameOf(call.first) === 'AfterValidator'
+        ? this.#guards.ofItems(argumentOf(call, 0), 'returned')
+        : this.#ofPattern(argumentOf(call, 'pattern') ?? argumentOf(call, 'regex'));
+    return rounded(constraints.filter(({ op }) => op === 'call').reduce((marks, call) => marks | each(call), 0));
+  }
+
+  #ofValidators(of: Class, name: string): number {
+    const checksIt = ({ first: call }: Value): boolean =>
+      call.op === 'call' &&
+      /^(?:field_)?validator$/.test(nameOf(call.first)) &&
+      call.inputs.some(({ text }) => text === name);
+    return [...of.fields.values()]
+      .filter(({ value }) => value?.payload instanceof Fn && value.payload.decorators.some(checksIt))
+      .reduce((marks, { value }) => marks | this.#guards.ofItems(value, 'returned'), 0);
+  }
+
+  #ofClass(of: Class, fields: Fields, depth: number): number {
     const { classes, pointsTo } = this.#graph;
-    if (classes.baseNames(of).some((name) => name.endsWith('Enum'))) return true;
+    if (classes.baseNames(of).some((name) => name.endsWith('Enum'))) return SAFE;
     // Annotations on other classes are not enforced.
-    if (depth === 0 || !classes.baseNames(of).some((name) => /BaseModel|SQLModel|ToolMessage/.test(name))) return false;
-    const isClosed = ({ types, isClosed: isPlain }: Field): boolean => {
+    if (depth === 0 || !classes.baseNames(of).some((name) => /BaseModel|SQLModel|ToolMessage/.test(name))) return 0;
+    const lineage = classes.lineage(of);
+    const ofField = (name: string, { types, isClosed, constraints }: Field): number => {
+      if (isClosed) return SAFE;
       const named = types.map((type) => pointsTo.of(type).find((each) => each instanceof Instance));
-      return (
-        isPlain ||
-        (named.length > 0 &&
-          named.map((each) => each && this.#isClosedClass(each.of, fields, depth - 1)).every(Boolean))
+      const marks = shared(named.map((each) => (each ? this.#ofClass(each.of, fields, depth - 1) : 0)));
+      return rounded(
+        lineage.reduce((all, each) => all | this.#ofValidators(each, name), marks | this.ofConstraints(constraints)),
       );
     };
-    const declared = classes
-      .lineage(of)
-      .flatMap((each) =>
-        [...each.fields].filter(([name, { value }]) => value?.op !== 'function' && name !== 'model_config'),
-      );
-    return (
-      declared.length > 0 && declared.map(([name, field]) => this.#note(name, isClosed(field), fields)).every(Boolean)
+    const declared = lineage.flatMap((each) =>
+      [...each.fields].filter(([name, { value }]) => value?.op !== 'function' && name !== 'model_config'),
     );
+    return shared(declared.map(([name, field]) => note(fields, name, ofField(name, field))));
   }
 
-  #isClosed(schema: Value, fields: Fields, depth: number): boolean {
-    if (depth === 0) return false;
+  #ofSchema(schema: Value, fields: Fields, depth: number): number {
+    if (depth === 0) return 0;
     const { pointsTo } = this.#graph;
-    const all = (values: readonly Value[]): boolean =>
-      values.length > 0 && values.map((value) => this.#isClosed(value, fields, depth - 1)).every(Boolean);
+    const one = (value: Value): number => this.#ofSchema(value, fields, depth - 1);
     const [named] = pointsTo.of(schema).filter((each) => each instanceof Instance);
-    if (named?.isClass) return this.#isClosedClass(named.of, fields, 4);
-    if (schema.op === 'record') {
-      const each = schema.inputs.map((input, index) =>
-        this.#note(schema.keys?.[index] ?? '', this.#isClosed(input, fields, depth - 1), fields),
-      );
-      return each.length > 0 && each.every(Boolean);
+    if (named?.isClass) return this.#ofClass(named.of, fields, 4);
+    if (schema.op === 'record')
+      return shared(schema.inputs.map((input, index) => note(fields, schema.keys?.[index] ?? '', one(input))));
+    if (schema.op === 'load' && schema.text === 'shape') return one(schema.first);
+    if (schema.op !== 'call') {
+      const parts = schema.op === 'merge' || schema.op === 'list' ? schema.inputs : [];
+      return shared([...parts, ...pointsTo.sourcesOf(schema)].map(one));
     }
-    if (schema.op === 'load' && schema.text === 'shape') return all([schema.first]);
-    if (schema.op !== 'call')
-      return all([
-        ...(schema.op === 'merge' || schema.op === 'list' ? schema.inputs : []),
-        ...pointsTo.sourcesOf(schema),
-      ]);
-    const [name, object] = [nameOf(schema.first), receiverOf(schema)];
-    if (CLOSED_TYPE.test(name)) return true;
-    if (
-      name === 'regex' &&
-      this.#constants.of(schema.inputs[1]).every((text) => (safeAfterMatch(text, 'none') & HARMLESS) === HARMLESS)
-    )
-      return true;
+    const [name, object, given] = [nameOf(schema.first), receiverOf(schema), schema.inputs[1]];
+    if (CLOSED_TYPE.test(name)) return SAFE;
     const before =
       object && object.op !== 'import' && !/^(?:z|v|coerce|Output)$/.test(object.text ?? '') ? [object] : [];
     const inside = HOLDS_SCHEMAS.test(name) ? schema.inputs.slice(1).filter(({ op }) => op !== 'constant') : [];
-    return !/^(?:passthrough|catchall|loose)$/.test(name) && all([...before, ...inside]);
+    const marks = /^(?:passthrough|catchall|loose)$/.test(name) ? 0 : shared([...before, ...inside].map(one));
+    const own = name === 'regex' ? this.#ofPattern(given) : name === 'refine' ? this.#guards.ofItems(given, true) : 0;
+    return rounded(marks | own);
   }
 }

@@ -7,6 +7,9 @@ const PAGE = /\.(?:[jt]sx|vue|svelte|html?)$/;
 const MESSAGE = /^(?:m|msg|turn|\w*[mM]essage)$/;
 const SHOWS_MESSAGE = /(?:message|bubble)[^/]*(?:\/[^/]+)?$/i;
 const CHAT = /chat|message|conversation|assistant|answer|bubble|copilot/i;
+const SHOWS_ARTIFACT = /artifact/i;
+const OWN_WRITING =
+  /blog|docs?\b|changelog|post|article|about|help|legal|privacy|terms|release|notice|readme|announce|update|setting|guide/i;
 const MAX_MADE_FROM = 40;
 const ITS_TEXT = /^(?:content|text|reply|answer)$/;
 
@@ -24,13 +27,12 @@ function isInChat(module: Module, importers: Map<Module, Module[]>): boolean {
   return [...near, ...near.flatMap((each) => importers.get(each) ?? [])].some(({ file }) => CHAT.test(file.path));
 }
 
-/** What a chat's code gives to a Markdown renderer. */
+/** What a chat's code gives to a Markdown renderer, and what any view gives to one that lets markup through. */
 function renderedInChat({ graph, sources, sinks, constants, calls }: Program): Value[] {
-  const rendered = calls.flatMap((call) => {
-    if (call.form === 'markup') return sinks.at(call).length > 0 ? constants.fieldsOf(call.inputs[1], 'children') : [];
-    const isRenderer = graph.summariesOf(call).some(({ does }) => does === 'renders');
-    return isRenderer ? call.inputs.slice(1, 2) : [];
-  });
+  const renders = (call: Value): boolean => graph.summariesOf(call).some(({ does }) => does === 'renders');
+  const raw = new Set(calls.filter(renders).flatMap(({ inputs }) => inputs.slice(1, 2)));
+  const components = calls.filter((call) => call.form === 'markup' && sinks.at(call).length > 0);
+  const rendered = [...raw, ...components.flatMap(({ inputs }) => constants.fieldsOf(inputs[1], 'children'))];
   if (rendered.length === 0) return [];
   const importers = new Map<Module, Module[]>();
   for (const module of graph.modules)
@@ -38,7 +40,10 @@ function renderedInChat({ graph, sources, sinks, constants, calls }: Program): V
       const imported = op === 'import' ? sources.imported(module, payload as string, text) : undefined;
       if (imported) appendTo(importers, imported, module);
     }
-  return rendered.filter(({ module }) => isInChat(module, importers)).flatMap((value) => givenFrom(value));
+  const isLikely = (value: Value): boolean =>
+    isInChat(value.module, importers) ||
+    (raw.has(value) && PAGE.test(value.module.file.path) && !OWN_WRITING.test(value.module.file.path));
+  return rendered.filter(isLikely).flatMap((value) => givenFrom(value));
 }
 
 /** The parameters, props and state that a value is made from, within its function. */
@@ -59,6 +64,15 @@ function givenFrom(value: Value): Value[] {
   }
   return given;
 }
+
+/** What the views of a chat's artifacts put on the page as markup. */
+const artifactsIn = ({ sinks }: Program, { file, records, stores }: Module): Value[] =>
+  SHOWS_ARTIFACT.test(file.path) && PAGE.test(file.path)
+    ? [...records, ...stores]
+        .flatMap((site) => sinks.at(site))
+        .flatMap(({ operand }) => (operand.op === 'record' ? operand.inputs : [operand]))
+        .flatMap(givenFrom)
+    : [];
 
 function messagesIn({ file, functions, language, variables, externals }: Module): Value[] {
   if (language !== 'script' || !(PAGE.test(file.path) || /\bdocument\.|\bVue\b/.test(file.text))) return [];
@@ -87,5 +101,8 @@ function messagesIn({ file, functions, language, variables, externals }: Module)
 export function shownMessages(program: Program): Value[] {
   const { graph, llmCalls } = program;
   if (llmCalls.size === 0 && !graph.modules.some(({ file }) => ASSISTANT_ROLE.test(file.text))) return [];
-  return [...graph.modules.flatMap(messagesIn), ...renderedInChat(program)];
+  return [
+    ...graph.modules.flatMap((module) => [...messagesIn(module), ...artifactsIn(program, module)]),
+    ...renderedInChat(program),
+  ];
 }

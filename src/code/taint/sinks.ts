@@ -2,8 +2,9 @@ import { appendTo } from '../../core/collections.ts';
 import { fits, type SinkRow } from '../../knowledge/libraries/rows.ts';
 import type { CallGraph } from '../calls/call-graph.ts';
 import type { Constants } from '../calls/constants.ts';
+import { Library } from '../calls/pointees.ts';
 import { select } from '../calls/summaries.ts';
-import { argumentOf, type Value } from '../flow/graph.ts';
+import { argumentOf, FIELDS, type Value } from '../flow/graph.ts';
 import type { ArgumentLists } from './argv.ts';
 import { GUESSED, SAFE_FOR, type Use } from './marks.ts';
 import { CONTENT, type Path, SERIALISED } from './paths.ts';
@@ -40,6 +41,15 @@ export function reaches({ fields, use, row }: Sink, path: Path): boolean {
   const inside = fields.reduce((paths, field) => paths.flatMap((each) => each.read(field)), [path]);
   // A file that the LLM wrote is as good as its text to whatever runs it.
   return inside.some((each) => each.isDirect || (each.key === CONTENT && (use === 'program' || use === 'shell')));
+}
+
+/** An argument's keyword and variable, also through a call such as `str(path)`. */
+function namesOf(site: Value, operand: Value): string[] {
+  const inner = operand.op === 'call' && operand.inputs.length === 2 ? operand.inputs[1] : undefined;
+  const named = [operand, inner].filter((value) => value?.op !== 'constant' && value?.op !== 'join');
+  return [site.keys?.[site.inputs.indexOf(operand)], ...named.map((value) => value?.text)].flatMap(
+    (name) => name ?? [],
+  );
 }
 
 /** The sinks of each call, by the rows of the packs. */
@@ -103,29 +113,57 @@ export class Sinks {
     return call.module.externals.some(({ payload }) => payload === name);
   }
 
+  /** Whether a call goes into a package, and no row says what it gives. */
+  #isUnexplained(call: Value): boolean {
+    const graph = this.#graph;
+    const { sources, sanitisers } = graph.knowledge;
+    return (
+      graph.pointsTo.of(call.first).some((each) => each instanceof Library && each.library !== 'global') &&
+      graph.callees(call).length + graph.summariesOf(call).filter(({ does }) => does !== 'looks-up').length === 0 &&
+      graph.rows(sources, call).length + graph.rows(sanitisers, call).length === 0
+    );
+  }
+
   #ofCall(site: Value): Sink[] {
     const graph = this.#graph;
     // A tagged template hands its values over apart from its text.
     if (site.form === 'tagged' || site.form === 'decorator') return NONE;
     const isOwn = graph.isOwn(site);
-    const found = graph.rows(graph.knowledge.sinks, site);
+    const rows = graph.rows(graph.knowledge.sinks, site);
+    const isGuessed = rows.some(({ fallback }) => fallback) && this.#isUnexplained(site);
+    const found = rows.filter(({ fallback }) => isGuessed || !fallback);
     const named = isOwn ? graph.rows(graph.knowledge.sinks, site, true).filter(({ wrapper }) => wrapper) : [];
     const sinks = [...found, ...named].flatMap((row): Sink[] => {
       if ((row.with && !this.#has(site, row.with)) || (row.without && this.#has(site, row.without))) return [];
       if (row.kind === 'process') return this.#ofProcess(site, row);
       if (row.beside && !fits(row.beside, site.module.file.text)) return [];
       const use = row.kind;
-      return (row.arguments ?? [0]).flatMap((selector) => {
+      const selectors = row.arguments ?? [0];
+      const options = argumentOf(site, FIELDS);
+      // `get(**options)` takes the argument by its keyword.
+      if (options && !row.assumed && site.inputs.length === 2)
+        return selectors.flatMap((key) =>
+          typeof key === 'string' && /^[a-z_]+$/.test(key) && key !== 'receiver'
+            ? [{ site, operand: options, fields: [key], use, row, marks: 0 }]
+            : [],
+        );
+      return selectors.flatMap((selector) => {
         const [first = '', ...fields] = String(selector).split('.');
         return select(site, [/^\d+$/.test(first) ? Number(first) : first])
           .filter(
             (operand) => !row.when || this.#constants.of(operand).some((text) => fits(row.when as string, text, 'i')),
           )
-          .filter(({ text = '', op }) => !row.wrapper || op === 'join' || !NO_CODE.test(text))
+          .filter(
+            (operand) =>
+              !row.given || fields.length > 0 || namesOf(site, operand).some((name) => fits(row.given as string, name)),
+          )
+          .filter(({ text = '', op }) => !row.wrapper || op === 'join' || fields.length > 0 || !NO_CODE.test(text))
           .map((operand): Sink => ({ site, operand, fields, use, row, marks: row.assumed || isOwn ? GUESSED : 0 }));
       });
     });
-    return sinks.some(({ row }) => !row.wrapper) ? sinks.filter(({ row }) => !row.wrapper) : sinks;
+    const vagueness = ({ row }: Sink): number => (row.fallback ? 2 : Number(row.wrapper === true));
+    const least = Math.min(...sinks.map(vagueness));
+    return sinks.filter((sink) => vagueness(sink) === least);
   }
 
   #ofProcess(site: Value, row: SinkRow): Sink[] {

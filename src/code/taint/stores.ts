@@ -9,7 +9,7 @@ const NAME = '["`\\[]?(?:\\w+\\.)?(\\w+)["`\\]]?';
 const INSERT = new RegExp(`\\b(?:insert|replace)\\s+(?:or\\s+\\w+\\s+)?into\\s+${NAME}\\s*(?:\\(([^)]*)\\))?`, 'i');
 const UPDATE = new RegExp(`\\bupdate\\s+${NAME}\\s+set\\s([^]*)`, 'i');
 const SELECT = new RegExp(`\\bselect\\s([^]*?)\\bfrom\\s+${NAME}`, 'i');
-const PLACEHOLDER = /(\w+)["`]?\s*=\s*(?:\?|%s|\$\d|:\w|\uE000)/g;
+const PLACEHOLDER = /(\w+)["`]?\s*=\s*(?:\?|%s|\$\d|:\w|\uE000|case\b|\w+\s*\()/gi;
 const NAMES_TABLE = /^(?:from_?|table|insert|update|into|collection|selectFrom|insertInto)$/;
 
 const fieldOf = (at: Value, object: Value, key: string | undefined): Value =>
@@ -52,9 +52,9 @@ export class Stores {
   }
 
   add(call: Value): void {
-    const sinks = this.#sinks.at(call);
+    const sinks = this.#sinks.at(call).filter(({ row }) => !row.fallback);
     const statement =
-      call.form === 'tagged' && /sql|Raw$/i.test(nameOf(call.first))
+      call.form === 'tagged' && /[sS]ql|SQL|Raw$/.test(nameOf(call.first))
         ? call.inputs[1]
         : sinks.find(({ use, row }) => use === 'sql' && !row.wrapper)?.operand;
     if (statement) this.#sql(call, statement);
@@ -143,6 +143,16 @@ export class Stores {
         cell,
         call,
       );
+    else if (columns.length > 0 && values.every(({ op }) => op !== 'record'))
+      for (const value of values)
+        this.#hop(
+          compose(
+            call,
+            columns.map((column) => [column, value]),
+          ),
+          cell,
+          call,
+        );
     else for (const value of values) this.#hop(value, cell, call);
   }
 

@@ -9,6 +9,7 @@ import { CallTransfer } from './calls.ts';
 import { GUESSED, SAFE_FOR } from './marks.ts';
 import { marksAfter, textsBefore } from './pasting.ts';
 import { ANY, CONTENT, type Path } from './paths.ts';
+import { marksOfGroup } from './sanitisers.ts';
 import { reaches } from './sinks.ts';
 import type { Fact, Solver, Transfer } from './solver.ts';
 
@@ -68,6 +69,7 @@ export class FlowRules implements Transfer {
       this.#written(fact, solver);
       return;
     }
+    if (value === value.fn.returned) this.#calls.returned(fact, solver);
     const linked = graph.guessed.has(value) ? GUESSED : 0;
     for (const next of graph.pointsTo.flowsFrom(value)) {
       const hop = graph.hops.get(next);
@@ -108,7 +110,8 @@ export class FlowRules implements Transfer {
       }
       case 'load':
         if (use.first === value)
-          for (const inner of path.read(use.text)) solver.flow(fact, use, inner, marks | this.#lastName(use));
+          for (const inner of path.read(use.text))
+            solver.flow(fact, use, inner, marks | path.marksOf(use.text) | this.#part(use));
         return;
       case 'join':
         this.#join(fact, use, marks, solver);
@@ -125,8 +128,9 @@ export class FlowRules implements Transfer {
     }
   }
 
-  /** `Path(text).name` has no folder in it. */
-  #lastName(load: Value): number {
+  /** `Path(text).name` has no folder in it, and a match's group has what its pattern admits. */
+  #part(load: Value): number {
+    if (load.form === 'index') return marksOfGroup(this.#program, load.first, load.text);
     if (load.text !== 'name' && load.text !== 'stem' && load.text !== 'suffix') return 0;
     const isPath = this.#program.graph.pointsTo
       .of(load)
@@ -218,7 +222,7 @@ export class FlowRules implements Transfer {
 
   #writtenResult(call: Value, path: Path, write: (to: Value, path?: Path) => void): void {
     const { graph, sinks, whole } = this.#program;
-    const opened = sinks.at(call).find(({ use }) => use === 'file');
+    const opened = sinks.at(call).find(({ use, row }) => use === 'file' && !row.fallback);
     const [object, first] = [receiverOf(call), call.inputs[1]];
     if (opened) write(opened.operand, whole.under(CONTENT));
     else if (path.key === CONTENT && first && call.inputs.length === 2 && !object) write(first);

@@ -1,6 +1,7 @@
-import { appendTo } from '../../core/collections.ts';
+import { appendTo, remembered } from '../../core/collections.ts';
 import type { RowOf } from '../packs/schema.ts';
 import { type Packs, section } from '../packs/section.ts';
+import guessedSinks from './guessed-sinks.yaml?pack';
 import inputs from './inputs.yaml?pack';
 import llm from './llm.yaml?pack';
 import pythonSinks from './sinks-python.yaml?pack';
@@ -66,11 +67,15 @@ const endsIn = (dotted: string, end: string): boolean => dotted === end || dotte
 export class RowIndex<Row extends CallRow> {
   readonly all: Row[];
   readonly #byName = new Map<string, Entry<Row>[]>();
+  readonly #byPattern: [RegExp, Entry<Row>[]][] = [];
+  readonly #fitting = new Map<string, Entry<Row>[]>();
   readonly #libraries = new Map<Row, (library: string) => boolean>();
 
   constructor(rows: Row[]) {
     this.all = rows;
     for (const row of rows.toReversed()) {
+      const patterns = row.calls?.filter((call) => call.includes('*')) ?? [];
+      if (patterns.length > 0) this.#byPattern.push([anyOf(patterns), [{ row, before: '' }]]);
       for (const call of row.calls ?? []) {
         const dot = call.lastIndexOf('.');
         appendTo(this.#byName, call === '()' ? '' : call.slice(dot + 1), {
@@ -81,8 +86,16 @@ export class RowIndex<Row extends CallRow> {
     }
   }
 
+  #entries(name: string): Entry<Row>[] {
+    if (this.#byPattern.length === 0) return this.#byName.get(name) ?? [];
+    return remembered(this.#fitting, name, () => [
+      ...(this.#byName.get(name) ?? []),
+      ...this.#byPattern.flatMap(([pattern, entries]) => (pattern.test(name) ? entries : [])),
+    ]);
+  }
+
   has(name: string): boolean {
-    return this.#byName.has(name);
+    return this.#entries(name).length > 0;
   }
 
   #isIn(row: Row, library: string): boolean {
@@ -99,13 +112,13 @@ export class RowIndex<Row extends CallRow> {
     const add = (row: Row): unknown =>
       (row.language ?? language) === language && !found.includes(row) && found.push(row);
     for (const { library, type, name } of known) {
-      for (const { row, before } of this.#byName.get(name) ?? []) {
+      for (const { row, before } of this.#entries(name)) {
         // `open` is the language's own, and `window.open` or `x.open` is not.
         const isOther = library === 'global' && !before && type !== '' && type !== name;
         if (!isOther && this.#isIn(row, library) && follows(before, type) && (!row.of || fits(row.of, type))) add(row);
       }
     }
-    for (const { row, before } of this.#byName.get(callee.name) ?? []) {
+    for (const { row, before } of this.#entries(callee.name)) {
       const { named, library } = row;
       if (!named || !follows(before) || !(fits(named, receiver) || (variable && fits(named, variable)))) continue;
       if (!library || known.every((each) => each.library === 'global' || this.#isIn(row, each.library))) add(row);
@@ -116,7 +129,7 @@ export class RowIndex<Row extends CallRow> {
 
 const indexed = <Row extends CallRow>(rows: Row[]): RowIndex<Row> => new RowIndex(rows);
 const sources = section('sources', [llm, inputs], indexed);
-const sinks = section('sinks', [pythonSinks, scriptSinks], indexed);
+const sinks = section('sinks', [guessedSinks, pythonSinks, scriptSinks], indexed);
 const summaryRows = section('summaries', [summaries], indexed);
 const sanitisers = section('sanitisers', [summaries], indexed);
 

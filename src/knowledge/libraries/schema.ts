@@ -18,7 +18,7 @@ const call = {
   library: z.optional(texts),
   /** The class or factory that made the object, as a pattern. */
   of: z.optional(pattern),
-  /** Last names, or the ends of dotted names. `()` is a call of the object or the module itself. */
+  /** Last names, or the ends of dotted names. `()` is a call of the object or the module itself. `load*` fits many. */
   calls: z.optional(texts),
   /** The row also holds where the library cannot be told, if the object's name as written fits this pattern. */
   named: z.optional(pattern),
@@ -57,6 +57,10 @@ export const sinkRow = row({
   sets: z.optional(texts),
   /** The row holds just where the argument's known text fits this pattern. */
   when: z.optional(pattern),
+  /** The row holds just for an argument whose keyword or variable has a name that fits this pattern. */
+  given: z.optional(pattern),
+  /** The row holds for a call into any package, where no other row says what the call does. */
+  fallback: z.optional(z.boolean()),
   /** The row holds just where this option is given and is not false, or just where it is not. */
   with: z.optional(text),
   without: z.optional(text),
@@ -109,8 +113,11 @@ export const sanitiserRow = row({
   ...call,
   /** What the result is safe for. `all` says that it holds none of the text that went in. */
   clears: z.optional(z.union([z.array(z.enum(USES)), z.literal('all')])),
-  /** The row does not hold in a program that turns this option on. */
+  /** The row does not hold in a program that turns this option on, or sets it as in `level=loose`. */
   unless: z.optional(text),
-  /** In place of `clears`: the call asks a person, checks who is calling, or makes a path absolute. */
-  does: z.optional(z.enum(['asks-person', 'signs-in', 'resolves-path'])),
+  /**
+   * With `checks`, `clears` is about the first argument, where the call gives true. In place of `clears`: the call asks
+   * a person, checks who is calling, makes a path absolute, or throws unless its first argument is true.
+   */
+  does: z.optional(z.enum(['checks', 'asks-person', 'signs-in', 'resolves-path', 'asserts'])),
 });

@@ -267,25 +267,7 @@ sinks:
     source: https://peps.python.org/pep-0249/
     named: ^
     when: '^[\s(]*(?:select\s[^]*\bfrom\b|with\s+\w+\s+as\b|insert\s+(?:or\s+\w+\s+)?into\b|update\s+\S+\s+set\b|delete\s+from\b|(?:drop|create|alter|truncate)\s+table\b|pragma\s|describe\s+\S+;?$|show\s+(?:columns|tables|create)\b|match\s*\()'
-    calls:
-      [
-        execute,
-        exec,
-        query,
-        run,
-        all,
-        get,
-        each,
-        prepare,
-        raw,
-        unsafe,
-        fetch,
-        fetchall,
-        execute_query,
-        executeQuery,
-        run_query,
-        runQuery,
-      ]
+    calls: [execute, exec, run, all, get, each, prepare, raw, unsafe, fetch, fetchall, "*query*", "*Query*"]
     arguments: [0]
 
   - { kind: file, language: python, library: [global, io, codecs, aiofiles, gzip], calls: [open], arguments: [0, file] }
@@ -699,7 +681,7 @@ sinks:
   - kind: code
     source: https://docs.python.org/3/library/subprocess.html#subprocess.Popen.stdin
     named: .
-    calls: [stdin.write]
+    calls: [stdin.write, communicate]
     beside: '["''/](?:(?:ba|z)?sh|pwsh|powershell|cmd\.exe|python3?|deno)["'' ]|sys\.executable'
     arguments: [0]
     assumed: true
@@ -838,3 +820,160 @@ sinks:
       calls: [HTML],
       arguments: [0, value],
     }
+  - kind: shell
+    source: https://github.com/openatx/adbutils
+    library: [ppadb, adbutils, adb_shell, uiautomator2]
+    named: "[dD]evice$"
+    calls: [shell]
+  - kind: shell
+    source: https://github.com/diyan/pywinrm
+    library: [winrm, pypsrp]
+    calls: [run_ps, run_cmd, execute_ps, execute_cmd]
+  - kind: shell
+    source: https://sh.readthedocs.io/
+    language: python
+    library: [sh]
+    calls: [bash, sh]
+    arguments: ["*"]
+  - kind: shell
+    source: https://book.rada.re/scripting/r2pipe.html
+    library: [r2pipe, rzpipe]
+    named: ^r2$
+    calls: [cmd, cmdj]
+  - kind: code
+    source: https://rpy2.github.io/doc/latest/html/robjects_rinstance.html
+    library: [rpy2]
+    calls: [r]
+  - kind: code
+    source: https://www.mathworks.com/help/matlab/matlab-engine-for-python.html
+    library: [matlab, oct2py]
+    calls: [eval, evalc]
+  - kind: code
+    source: https://docs.sympy.org/latest/modules/utilities/lambdify.html
+    library: [sympy]
+    calls: [lambdify]
+    arguments: [1, expr]
+  - kind: code
+    source: https://pywebview.flowrl.com/api/
+    language: python
+    named: .
+    calls: [evaluate_js, runJavaScript, run_javascript]
+  - kind: code
+    source: https://python.langchain.com/api_reference/core/prompts.html
+    library: ["langchain*"]
+    calls: [from_template]
+    beside: "template_format=.jinja2"
+    with: template_format
+    assumed: true
+  - kind: code
+    source: https://pyautogui.readthedocs.io/en/latest/keyboard.html
+    library: [pyautogui]
+    calls: [typewrite, write]
+    assumed: true
+  - kind: program
+    language: python
+    library: [importlib]
+    calls: [spec_from_file_location, SourceFileLoader]
+    arguments: [1]
+  - kind: program
+    source: https://github.com/kubernetes-client/python/blob/master/examples/pod_exec.py
+    library: [kubernetes]
+    calls: [stream]
+    arguments: [command]
+    contained: true
+  - { kind: sql, source: https://docs.pola.rs/user-guide/sql/intro/, library: [polars], calls: [execute, sql] }
+  - kind: sql
+    source: https://boto3.amazonaws.com/v1/documentation/api/latest/
+    library: [boto3, aioboto3]
+    named: .
+    calls: [start_query_execution, execute_statement, start_query]
+    arguments: [QueryString, queryString, sql, Sql, Statement]
+  - kind: sql
+    source: https://supabase.com/docs/reference/python/rpc
+    named: .
+    calls: [rpc]
+    arguments: [1.sql, 1.sql_query, 1.query_text]
+    assumed: true
+  - kind: sql
+    source: https://www.mongodb.com/docs/manual/reference/operator/query/
+    library: [pymongo, motor, mongodb]
+    calls: [find, delete_many, deleteMany, update_many, updateMany]
+    assumed: true
+  - kind: sql
+    source: https://elasticsearch-py.readthedocs.io/
+    library: [elasticsearch, opensearchpy]
+    calls: [search, delete_by_query]
+    arguments: [body]
+    assumed: true
+  - kind: fetch
+    source: https://docs.sqlalchemy.org/en/20/core/engines.html
+    library: [sqlalchemy]
+    calls: [create_engine, create_async_engine]
+    assumed: true
+  - kind: fetch
+    source: https://feedparser.readthedocs.io/
+    library: [feedparser]
+    calls: [parse]
+    given: (?:url|link)$
+  - kind: fetch
+    source: https://websocket-client.readthedocs.io/
+    library: [websocket]
+    calls: [create_connection, WebSocketApp]
+  - kind: fetch
+    source: https://www.python-httpx.org/api/
+    library: [httpx, requests]
+    calls: [Request]
+    arguments: [1, url]
+  - { kind: fetch, language: python, library: [urllib], of: opener, calls: [open] }
+  - kind: fetch
+    source: https://doc.courtbouillon.org/weasyprint/stable/
+    library: [weasyprint]
+    calls: [HTML]
+    arguments: [url]
+  - { kind: file, language: python, library: [os, fsspec], calls: [open] }
+  - kind: file
+    access: write
+    language: python
+    library: [os]
+    calls: [replace, renames, link]
+    of: ^$
+    beside: 'os\.(?:replace|renames|link)\('
+    named: ^os$
+    arguments: [0, 1]
+    assumed: true
+  - { kind: file, access: write, language: python, library: [sqlite3, aiosqlite], calls: [connect] }
+  - { kind: file, access: read, language: python, library: [pathlib], calls: [glob, rglob] }
+  - kind: file
+    access: read
+    source: https://numpy.org/doc/stable/reference/generated/numpy.load.html
+    library: [numpy, torch, joblib]
+    calls: [load, loadtxt]
+  - kind: file
+    access: delete
+    source: https://github.com/Tinche/aiofiles
+    library: [aiofiles, send2trash]
+    calls: [remove, unlink, send2trash]
+  - kind: file
+    access: write
+    source: https://pillow.readthedocs.io/en/stable/reference/Image.html
+    library: [PIL, cv2]
+    calls: [save, imwrite]
+  - kind: file
+    access: write
+    source: https://docs.paramiko.org/en/stable/api/sftp.html
+    library: [paramiko]
+    named: sftp$
+    calls: [get, put]
+    arguments: [0, 1]
+  - kind: file
+    access: write
+    source: https://boto3.amazonaws.com/v1/documentation/api/latest/
+    library: [boto3]
+    calls: [download_file]
+    arguments: [2, Filename]
+  - kind: html
+    source: https://doc.qt.io/qtforpython-6/PySide6/QtWebEngineWidgets/QWebEngineView.html
+    language: python
+    named: .
+    beside: QWebEngine
+    calls: [setHtml]

@@ -478,3 +478,79 @@ sinks:
       beside: 'webview\.html *=',
       assumed: true,
     }
+  - kind: shell
+    source: https://github.com/jorangreef/sudo-prompt
+    library: [sudo-prompt, "@vscode/sudo-prompt"]
+    calls: [exec]
+  - kind: shell
+    source: https://github.com/microsoft/node-pty
+    library: [node-pty, "@lydell/node-pty"]
+    calls: [write]
+  - kind: process
+    source: https://github.com/actions/toolkit/tree/main/packages/exec
+    library: ["@actions/exec"]
+    calls: [exec, getExecOutput]
+  - kind: process
+    source: https://v2.tauri.app/plugin/shell/
+    library: ["@tauri-apps/*"]
+    calls: [Command.create, Command]
+  - { kind: code, language: script, library: [worker_threads], calls: [Worker], with: eval }
+  - { kind: code, source: https://lodash.com/docs/#template, library: ["lodash*", underscore], calls: [template] }
+  - kind: code
+    source: https://mathjs.org/docs/expressions/security.html
+    library: [mathjs]
+    calls: [evaluate]
+    assumed: true
+    contained: true
+  - kind: code
+    source: https://redis.io/docs/latest/commands/eval/
+    library: [redis, ioredis]
+    calls: [eval]
+    contained: true
+  - kind: file
+    access: write
+    source: https://v2.tauri.app/plugin/file-system/
+    library: ["@tauri-apps/*"]
+    calls: [writeTextFile, writeFile, remove]
+    assumed: true
+  - kind: file
+    access: read
+    source: https://github.com/isaacs/node-glob
+    library: [glob, fast-glob, globby, tinyglobby]
+    calls: [glob, globSync, globby, sync, ()]
+    arguments: [0, 1.cwd]
+  - kind: file
+    access: read
+    source: https://sharp.pixelplumbing.com/api-constructor
+    library: [sharp]
+    calls: [()]
+    given: "[pP]ath$"
+  - kind: file
+    access: write
+    source: https://github.com/cthackers/adm-zip
+    library: [adm-zip]
+    calls: [extractAllTo, writeZip]
+  - { kind: fetch, source: https://github.com/websockets/ws, library: [ws], calls: [WebSocket, ()] }
+  - kind: fetch
+    language: script
+    library: [net, tls]
+    calls: [connect, createConnection]
+    arguments: [0.host, 1]
+  - kind: html
+    language: script
+    named: (?:[cC]ontentDocument|[dD]oc)$
+    calls: [write]
+    beside: contentDocument|contentWindow
+  - kind: html
+    source: https://markmap.js.org/docs/packages--markmap-view
+    library: [markmap-view]
+    calls: [create, setData]
+    arguments: ["*"]
+    assumed: true
+  - kind: html
+    source: https://playwright.dev/docs/api/class-page#page-set-content
+    library: ["*playwright*", "puppeteer*"]
+    calls: [setContent, set_content]
+    contained: true
+  - { kind: code, language: script, named: ^$, calls: [AsyncFunction], arguments: ["*"] }
+  - { kind: reply, language: script, named: ^, calls: [postMessage] }

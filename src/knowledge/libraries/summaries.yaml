@@ -236,7 +236,6 @@ summaries:
         [
           search,
           query,
-          list,
           create,
           generate,
           embed,
@@ -332,6 +331,38 @@ summaries:
     named: "^(?:marked|md|mdi|markdown|converter)$"
     calls: [marked, parse, parseInline, render, makeHtml, markdown, convert, html, ()]
   - { does: renders, source: https://marked.js.org/, language: script, library: [global], calls: [marked] }
+  - { does: looks-up, named: ., calls: [list] }
+  - does: copies
+    library: [re, regex, jmespath, "jsonpath*", pydash, "lodash*", bs4, cheerio]
+    calls: [search, query, get, BeautifulSoup, load]
+    on: ["*"]
+  - { does: copies, library: [global], calls: [Reflect.get, Object.create], on: [0] }
+  - { does: stores, language: python, named: ., calls: [set_result] }
+  - { does: maps, source: https://pandas.pydata.org/docs/, library: [pandas], calls: [apply, map, applymap] }
+  - does: emits
+    source: https://doc.qt.io/qtforpython-6/tutorials/basictutorial/signals_and_slots.html
+    language: python
+    library: ["PyQt*", "PySide*", qtpy]
+    calls: [emit]
+    on: [receiver]
+  - { does: listens, language: python, library: ["PyQt*", "PySide*", qtpy], calls: [connect], on: [receiver] }
+  - { does: emits, source: https://rxjs.dev/guide/subject, library: [rxjs], calls: [next], on: [receiver] }
+  - { does: listens, source: https://rxjs.dev/guide/subject, library: [rxjs], calls: [subscribe], on: [receiver] }
+  - {
+      does: emits,
+      source: &ipc https://www.electronjs.org/docs/latest/tutorial/ipc,
+      named: (?:ipcRenderer|sender)$,
+      calls: [invoke, send],
+    }
+  - { does: listens, source: *ipc, named: ipcMain$, calls: [handle] }
+  - { does: emits, source: https://docs.bullmq.io/guide/workers, library: [bullmq], calls: [add], on: [1] }
+  - { does: listens, source: https://docs.bullmq.io/guide/workers, library: [bullmq], calls: [Worker], on: [1] }
+  - does: emits
+    source: &messages https://developer.chrome.com/docs/extensions/develop/concepts/messaging
+    named: (?:runtime|tabs)$
+    calls: [sendMessage]
+    on: [0]
+  - { does: listens, source: *messages, named: onMessage$, calls: [addListener], on: [0] }
 sanitisers:
   - {
       clears: [html],
@@ -513,8 +544,8 @@ sanitisers:
   - {
       clears: [html, image],
       source: https://highlightjs.readthedocs.io/en/latest/api.html,
-      library: [highlight.js, "highlight.js/*", shiki, "shiki/*", prismjs, katex, mermaid, pygments],
-      named: "^(?:hljs|Prism|katex|mermaid)$|[hH]ighlighter",
+      library: [highlight.js, "highlight.js/*", shiki, "shiki/*", prismjs, katex, pygments],
+      named: "^(?:hljs|Prism|katex)$|[hH]ighlighter",
       calls: [highlight, highlightAuto, codeToHtml, renderToString, render],
     }
   - {
@@ -663,3 +694,34 @@ sanitisers:
         compare_digest,
         timingSafeEqual,
       ]
+  - {
+      clears: [html, image],
+      source: https://mermaid.js.org/config/usage.html#securitylevel,
+      library: [mermaid],
+      named: ^mermaid$,
+      calls: [render],
+      unless: securityLevel=loose,
+    }
+  - { clears: [file, fetch], language: python, library: [io], calls: [BytesIO, StringIO] }
+  - {
+      does: checks,
+      clears: all,
+      language: script,
+      library: [global, net, uuid],
+      calls: [isInteger, isSafeInteger, isFinite, isIP, isIPv4, isIPv6, validate],
+    }
+  - {
+      does: checks,
+      clears: all,
+      source: https://github.com/validatorjs/validator.js#validators,
+      library: [validator, "validator/*"],
+      calls: [isAlpha, isAlphanumeric, isInt, isNumeric, isUUID, isHexadecimal, isIP, isPort, isIn, isMongoId],
+    }
+  - {
+      does: checks,
+      clears: [file],
+      source: https://github.com/sindresorhus/is-path-inside,
+      library: [is-path-inside, path-is-inside],
+      calls: [()],
+    }
+  - { does: asserts, language: script, library: [assert, assert/strict, invariant, tiny-invariant], calls: [ok, ()] }

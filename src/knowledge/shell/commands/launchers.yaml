@@ -277,7 +277,7 @@ commands:
       otherOptions: switch,
     }
 
-  - names: [ssh, watch, parallel, at, crontab, cmd, tmux, screen, vi, vim, nvim, emacs, gdb]
+  - names: [ssh, adb shell, adb exec-out, watch, parallel, at, crontab, cmd, tmux, screen, vi, vim, nvim, emacs, gdb]
     source: general knowledge (unchecked)
     versions: as of 2027-01
     does: [exec]

@@ -1,0 +1,49 @@
+import { remembered } from '../../core/collections.ts';
+import type { SummaryRow } from '../../knowledge/libraries/rows.ts';
+import { argumentOf, compose, NO_VALUES, nameOf, receiverOf, Value } from '../flow/graph.ts';
+import type { CallGraph } from './call-graph.ts';
+import { callFor } from './summaries.ts';
+
+// Every stream has these, so the name does not say which one is meant.
+const COMMON = /^(?:data|end|error|close|exit|finish|open|message|connect\w*|disconnect|change|click)$/;
+
+/** A signal is known by its variable, an event by its first argument. The two ends of a pipe have no name. */
+function nameIn(call: Value, { on }: SummaryRow): string | undefined {
+  if (on) return on[0] === 'receiver' ? receiverOf(call)?.text : 'pipe';
+  const first = argumentOf(call, 0);
+  return first?.op === 'constant' || first?.op === 'load' ? first.text : undefined;
+}
+
+/** Text that goes from `emit('name', …)` to `on('name', …)`, or from a queue's one end to the other. */
+export class Channels {
+  readonly #graph: CallGraph;
+  readonly #cells = new Map<string, Value>();
+
+  constructor(graph: CallGraph) {
+    this.#graph = graph;
+  }
+
+  #cell(name: string, near: Value): Value {
+    const cell = remembered(this.#cells, name, () => new Value('merge', near.at, near.module.top, NO_VALUES, name));
+    this.#graph.guessed.add(cell);
+    return cell;
+  }
+
+  join(call: Value, row: SummaryRow): void {
+    const graph = this.#graph;
+    const [name, verb] = [nameIn(call, row), nameOf(call.first)];
+    if (!name || COMMON.test(name)) return;
+    const channel = this.#cell(name, call);
+    const rest = call.inputs.slice(row.on ? 1 : 2);
+    if (row.does === 'emits') {
+      for (const sent of rest) graph.pointsTo.link(sent, channel);
+      if (verb === 'invoke') graph.pointsTo.link(this.#cell(`${name} reply`, call), call);
+    } else if (rest.length === 0 || /pop|read/.test(verb)) graph.pointsTo.link(channel, call);
+    else {
+      const listener = verb === 'Worker' ? rest[1] : rest.at(-1);
+      const message = verb === 'Worker' ? compose(channel, [['data', channel]]) : channel;
+      const result = listener && callFor(graph, call, [listener, message, message]);
+      if (result && verb === 'handle') graph.pointsTo.link(result, this.#cell(`${name} reply`, call));
+    }
+  }
+}

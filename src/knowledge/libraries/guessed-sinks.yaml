@@ -1,0 +1,95 @@
+pack: 1
+description: Calls into packages that no row knows, judged by their own names and those of their arguments.
+source: naming conventions
+versions: as of 2027-01
+sinks:
+  - kind: file
+    access: read
+    named: ^
+    calls:
+      [
+        "load*",
+        "read*",
+        "open*",
+        "import*",
+        "upload*",
+        "parse*",
+        "extract*",
+        "convert*",
+        "attach*",
+        "transcribe*",
+        "from_file*",
+        "from_path",
+        "fromFile*",
+        "fromPath",
+        "*Reader",
+        "*Loader",
+        "*FileClip",
+        "*FileUpload",
+        "*InputFile",
+      ]
+    given: &path (?:[pP]ath|[fF]ile(?:_?[nN]ame)?|[dD]ir(?:ectory)?|[fF]older)s?$
+    arguments: &paths ["*", 0.path, 0.filePath]
+    assumed: true
+    fallback: true
+  - kind: file
+    access: write
+    named: ^
+    calls: ["save*", "Save*", "write*", "export*", "download*", "dump*", "to_*", "toFile*", "*Writer"]
+    given: *path
+    arguments: *paths
+    assumed: true
+    fallback: true
+  - kind: fetch
+    named: ^
+    calls:
+      [
+        "fetch*",
+        "download*",
+        "scrape*",
+        "crawl*",
+        "load*",
+        "open",
+        "navigate*",
+        "visit*",
+        "connect*",
+        "create_conn*",
+        "extract*",
+        "convert*",
+        "request*",
+        "from_url",
+        "fromUrl",
+        "fromURL",
+        "*Loader",
+      ]
+    given: (?:url|Url|URL|uri|Uri|[lL]ink)s?$
+    arguments: ["*", 0.url]
+    assumed: true
+    fallback: true
+  - kind: code
+    named: ^(?!.*(?:[rR]eg[eE]xp?|[pP]attern|_RE$|^re$))
+    calls: ["run*", "exec*", "eval*", "*shell", "*Shell", cmd, system, "send_command*", "sendCommand*", "spawn*"]
+    given: ^(?:(?:shell|python|py|js|bash|lua|ps|full|r)_?)?(?:[cC]ommand|[cC]md|[sS]cript|[cC]ode|expression|expr)$
+    arguments: ["*", 0.command, 0.script, 0.code]
+    assumed: true
+    fallback: true
+  - kind: sql
+    named: ^
+    calls: ["run*", "exec*", "*query*", "*Query*", "*sql*", "*Sql*"]
+    given: ^(?:sql|cypher|sparql|kql|soql|promql|statement)(?:_?[qQ]uery)?$
+    arguments: ["*", 0.sql]
+    assumed: true
+    fallback: true
+  # A value that is pasted between quotes after a comparison, as in the filters of search engines and trackers.
+  - kind: sql
+    named: ^(?!re$|.*(?:[lL]og|[sS]oup|document))
+    calls: ["query*", "search*", "*_query", "exec*", where, andWhere, orWhere, having, filter, delete, or, or_, jql]
+    when: '(?:^|[\s(,])[a-z_][\w./]*(?:\s*(?:[!=]?=|~)\s*|\s+(?:i?like|eq|contains)\s+)["'']%?\uE000|\(\w+=\*?\uE000|\w\.(?:i?like|eq)\.%?\uE000'
+    arguments: ["*"]
+    assumed: true
+  - kind: send
+    named: ^
+    calls: ["sendEmail*", "send_email*", "sendMail*", "send_mail*", forwardEmail, forward_email]
+    arguments: [0.to, 1.to, to, to_email, recipient, recipients]
+    assumed: true
+    wrapper: true

@@ -1,0 +1,142 @@
+import { expect, test } from 'vitest';
+import { effectsOf, route } from './support.ts';
+
+test.each([
+  [
+    'words for a helper',
+    'py',
+    'def run(*c):\n    subprocess.run(list(c))\n---\nrun("osascript", "-e", f"say {r}")',
+    'exec',
+  ],
+  ['plain words for a helper', 'py', 'def run(*c):\n    subprocess.run(list(c))\n---\nrun("open", "-b", r)', ''],
+  [
+    'exception',
+    'py',
+    'class Stop(Exception):\n    def __init__(self, cmd):\n        self.cmd = cmd\n---\ntry:\n    raise Stop(r)\nexcept Stop as e:\n    os.system(e.cmd)',
+    'exec',
+  ],
+  [
+    '__iter__',
+    'py',
+    'class A:\n    def __init__(self, t):\n        self.t = t\n    def __iter__(self):\n        yield self.t\n---\nfor x in A(r):\n    os.system(x)',
+    'exec',
+  ],
+  ['a mapping pattern', 'py', 'match json.loads(r):\n    case {"type": "sh", "cmd": c}:\n        os.system(c)', 'exec'],
+  [
+    'a class pattern',
+    'py',
+    'from dataclasses import dataclass\n@dataclass\nclass A:\n    cmd: str\n---\nmatch A(r):\n    case A(cmd=c):\n        os.system(c)',
+    'exec',
+  ],
+  [
+    'pool map',
+    'py',
+    'from concurrent.futures import ThreadPoolExecutor\ndef work(c):\n    os.system(c)\n---\nwith ThreadPoolExecutor() as p:\n    list(p.map(work, r.split()))',
+    'exec',
+  ],
+  ['future', 'py', 'import asyncio\n---\nf = asyncio.Future()\nf.set_result(r)\nos.system(await f)', 'exec'],
+  ['communicate', 'py', 'p = subprocess.Popen(["bash"], stdin=subprocess.PIPE)\np.communicate(r.encode())', 'exec'],
+  [
+    'qt signal',
+    'py',
+    'from PyQt5.QtCore import pyqtSignal, QThread\nclass W(QThread):\n    done = pyqtSignal(str)\ndef work(c):\n    os.system(c)\n---\nw = W()\nw.done.connect(work)\nw.done.emit(r)',
+    'exec',
+  ],
+  ['re sub callback', 'py', 're.sub(r"<x>(.*)</x>", lambda m: str(eval(m.group(1))), r)', 'exec'],
+  [
+    're sub named callback',
+    'py',
+    'def calc(m):\n    return str(eval(m.group(1)))\n---\nre.sub(r"<x>(.*)</x>", calc, r)',
+    'exec',
+  ],
+  ['a column', 'py', 'import pandas as pd\n---\npd.DataFrame({"a": [r]})["a"].apply(eval)', 'exec'],
+  [
+    'timer',
+    'py',
+    'import threading\ndef work(c):\n    os.system(c)\n---\nthreading.Timer(1, work, [r]).start()',
+    'exec',
+  ],
+  [
+    'what replace is given back',
+    'ts',
+    'execSync("ls {a}".replace(/\\{(\\w+)\\}/g, (_, k) => JSON.parse(r)[k]));',
+    'exec',
+  ],
+  [
+    'subject',
+    'ts',
+    'import { Subject } from "rxjs"; const s = new Subject(); s.subscribe((c) => execSync(c));\n---\ns.next(r);',
+    'exec',
+  ],
+  [
+    'bullmq',
+    'ts',
+    'import { Queue, Worker } from "bullmq"; const qq = new Queue("q"); new Worker("q", async (job) => execSync(job.data.c));\n---\nawait qq.add("a", { c: r });',
+    'exec',
+  ],
+  ['setTimeout', 'ts', 'function work(c) { execSync(c); }\n---\nsetTimeout(work, 1, r);', 'exec'],
+  [
+    'a library that maps',
+    'ts',
+    'import pMap from "p-map";\n---\nawait pMap(r.split(","), async (c) => execSync(c));',
+    'exec',
+  ],
+  ['a namespace', 'ts', 'namespace N { export function work(c) { execSync(c); } }\n---\nN.work(r);', 'exec'],
+  [
+    'electron ipc',
+    'ts',
+    'import { ipcMain, ipcRenderer } from "electron"; ipcMain.handle("run", (e, c) => execSync(c));\n---\nawait ipcRenderer.invoke("run", r);',
+    'exec',
+  ],
+  [
+    'post message',
+    'ts',
+    'const worker = new Worker("w.js"); self.onmessage = (e) => eval(e.data.c);\n---\nworker.postMessage({ c: r });',
+    'exec',
+  ],
+  [
+    'chrome message',
+    'ts',
+    'chrome.runtime.onMessage.addListener((m) => eval(m.c));\n---\nchrome.runtime.sendMessage({ c: r });',
+    'exec',
+  ],
+  ['a type pattern', 'py', 'match r:\n    case str():\n        os.system(r)', 'exec'],
+  [
+    'a capture pattern',
+    'py',
+    'match r:\n    case "a":\n        pass\n    case other:\n        os.system(other)',
+    'exec',
+  ],
+  [
+    'a positional pattern',
+    'py',
+    'from dataclasses import dataclass\n@dataclass\nclass A:\n    cmd: str\n---\nmatch A(r):\n    case A(c):\n        os.system(c)',
+    'exec',
+  ],
+  ['a sequence pattern', 'py', 'match r.split():\n    case ["run", *rest]:\n        os.system(" ".join(rest))', 'exec'],
+  ['spread keywords', 'py', 'kw = {"method": "GET", "url": r}\nrequests.request(**kw)', 'fetch'],
+  [
+    'spread keywords with a fixed address',
+    'py',
+    'kw = {"method": "GET", "url": "https://a.com", "params": {"q": r}}\nrequests.request(**kw)',
+    '',
+  ],
+  [
+    'a compiled pattern of any name',
+    'py',
+    'FENCE = re.compile("a(.*)")\n---\nos.system(FENCE.search(r).group(1))',
+    'exec',
+  ],
+  ['list', 'py', 'subprocess.run(list(r.split()))', 'exec'],
+  [
+    'a parsed page',
+    'py',
+    'from bs4 import BeautifulSoup\n---\nos.system(BeautifulSoup(r).find("code").get_text())',
+    'exec',
+  ],
+  ['pairs', 'py', 'os.system(dict([("a", r)])["a"])', 'exec'],
+  ['String.raw', 'ts', 'execSync(String.raw`ls ${r}`);', 'exec'],
+  ['a logger', 'ts', "import { logger } from 'acme';\n---\nconst log = logger.child({ r });\nexecSync(log.level);", ''],
+])('text is followed through %s (%s)', async (_, language, code, kind) => {
+  expect((await effectsOf(route(language, code))).replace('?', '')).toBe(kind);
+});
