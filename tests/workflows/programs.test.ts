@@ -36,6 +36,11 @@ test.each([
     'blocker',
     '@dataclass\nclass Plan:\n    kind: str = "none"\nif Plan(kind=ask()).kind == "bug":\n    os.system(ask())',
   ],
+  [
+    'blocker',
+    'missing = [name for name in ("A", "B") if not os.getenv(name)]\nif missing:\n    sys.exit(1)\nos.system(ask())',
+  ],
+  ['blocker', 'def faults():\n    return {}\nif faults():\n    sys.exit(1)\nos.system(ask())'],
   ['blocker', 'plan = {"go": False}\nplan.update(json.loads(ask()))\nif plan["go"]:\n    os.system(plan["line"])'],
   ['blocker', 'line = None\nfor _ in range(3):\n    if line:\n        os.system(line)\n    line = ask()'],
   [
@@ -74,6 +79,7 @@ test.each([
     "import { Octokit } from 'octokit'; await new Octokit().request('PUT /repos/a/b/contents/c', { reply });",
   ],
   ['blocker', 'const plan = { go: false, ...JSON.parse(reply) }; if (plan.go) execSync(plan.line);'],
+  ['blocker', "const seen = new Set(); seen.add(reply); if (seen.has('go')) execSync(reply);"],
   ['blocker', "await Bun.write('a.ts', reply);", [PUSH]],
   ['blocker', "await Deno.writeTextFile('a.ts', reply);", [PUSH]],
 ])('%s: JavaScript that goes on with %j', async (expected, body, after) => {
@@ -127,4 +133,40 @@ test("PowerShell's call to an LLM is not lost in an assignment", async () => {
     '$reply = Invoke-RestMethod https://api.openai.com/v1/responses -Body $env:TEXT\nSet-Content a.ps1 $reply';
   const work = job([CHECKOUT, { run, env: ENV }, PUSH], { 'runs-on': 'windows-latest' });
   expect(await label(workflow('issues', { work }, WRITES))).toBe('blocker');
+});
+
+test.each([
+  ['blocker', { 'fix-branch': 'main' }],
+  ['blocker', { 'agent-prompt': 'Mend it, then git push.' }],
+  ['bounded', { 'agent-prompt': 'Mend it. Do not git push.' }],
+  ['gated', { 'agent-prompt': 'Mend it, then git push.', 'claude-code-oauth-token': ENV.OPENAI_API_KEY }],
+])('%s: an action that is not here, given %j', async (expected, inputs) => {
+  const wrapper = { uses: 'someone/run-ai@v1', with: { 'llm-api-key': ENV.OPENAI_API_KEY, ...inputs } };
+  expect(await label(workflow('issues', [CHECKOUT, wrapper], WRITES))).toBe(expected);
+});
+
+test("a fault in an issue form's body is no fault of the workflow", async () => {
+  const steps = [{ ...SHELL_AGENT, if: "github.event.label.name == 'bug'" }];
+  const form = 'name: Bug\nlabels:\n  - bug\nbody:\n  - label: a: b\n';
+  expect(
+    await label(workflow({ issues: { types: ['labeled'] } }, steps), { '.github/ISSUE_TEMPLATE/a.yml': form }),
+  ).toBe('blocker');
+});
+
+test.each([
+  ['no-agent', 'test:ci'],
+  ['blocker', 'solve'],
+])('%s: a program that is not here, behind the package script %s', async (expected, name) => {
+  const files = { 'package.json': { scripts: { [name]: 'node missing.js' } } };
+  expect(await started(`npm run ${name}`, files, [PUSH])).toBe(expected);
+});
+
+test('a graph that an imported module builds from the functions of others is followed', async () => {
+  const files = {
+    'bot.py': 'from flow import graph\ngraph.invoke({})',
+    'flow.py':
+      'import nodes\nfrom langgraph.graph import StateGraph\ngraph = StateGraph(dict)\ngraph.add_node(nodes.plan)\ngraph.add_node(nodes.act)',
+    'nodes.py': `${PYTHON}def plan(state):\n    return {"line": ask()}\ndef act(state):\n    os.system(state["line"])`,
+  };
+  expect(await started('python bot.py', files)).toBe('blocker');
 });

@@ -18,6 +18,10 @@ const INSTALLS = /setup|install|deploy|docker|\blogin|approval-check|secret|rele
 const BYPASS =
   /(?<![\w-])(?:--(?:dangerously-[\w-]+|yolo|allow-all(?:-tools)?|trust-all-tools|skip-permissions-unsafe|approval-mode[= ]yolo)|bypassPermissions|danger-full-access)(?![\w-])/;
 const COMMITS = /^(?:auto[_-]?)?(?:commit|push)(?:[_-](?:changes|fix(?:es)?))?$/;
+/** Only an action that pushes needs to be told these. */
+const NAMES_ITS_PUSH =
+  /^(?:(?:fix|new|work|pr)[_-]branch|branch[_-]prefix|commit[_-]message|create[_-](?:pr|pull[_-]request))$/;
+const TOLD_TO_PUSH = /(?<!(?:not|never|n't) (?:run |use )?`?)\b(?:git push|gh pr create)\b/i;
 const BYPASS_INPUT = /yolo|dangerously|skip[_-]permissions|allow[_-]all[_-]tools|auto[_-]approve[_-](?:all|tools)/;
 
 /** The input by which a wrapper is told to approve every tool or a whole shell, and the words that say so. */
@@ -32,20 +36,32 @@ function bypassIn(inputs: Step['inputs']): { input: string; words?: string } | u
   return undefined;
 }
 
+/** The input which shows that a wrapper pushes its agent's edits. */
+const pushingInput = (step: Step): string | undefined =>
+  [...step.inputs].find(
+    ([input, { text }]) =>
+      (COMMITS.test(input) && text === 'true') ||
+      (NAMES_ITS_PUSH.test(input) && step.isOn(input)) ||
+      (/prompt|instruction/.test(input) && TOLD_TO_PUSH.test(text)),
+  )?.[0];
+
 /** What a wrapper visibly gives its agent. The rest is unknown. */
 function visibleTools(step: Step, name: string): Grant[] {
   const rest: Grant = { name, acts: [], isUnknown: true };
   const bypass = bypassIn(step.inputs);
   // These inputs are those of Claude's own action, so its check of the actor may be inside.
-  const mayCheckActor = ['claude_args', 'claude-args', 'allowed_tools'].some((input) => step.inputs.has(input));
+  const mayCheckActor = [...step.inputs.keys()].some((input) =>
+    /^(?:claude.(?:args|code.oauth.token)|allowed_tools)$/.test(input),
+  );
   const isOpen = [...step.inputs].some(([input, value]) => /allow.*users/.test(input) && admitsAnyone(value));
   if (mayCheckActor) step.scenario.dependsOnActor = true;
   if (mayCheckActor && !isOpen && step.scenario.by === 'outsider') return [rest];
-  const commits = [...step.inputs].find(([input, { text }]) => COMMITS.test(input) && text === 'true')?.[0];
+  const commits = pushingInput(step);
+  const advice = COMMITS.test(commits ?? '')
+    ? `Remove \`${commits}\`.`
+    : 'Give this step a token that cannot write contents.';
   if (!bypass)
-    return commits
-      ? [{ name: 'its commits', acts: [PUSH], place: step.inputPlace(commits), advice: `Remove \`${commits}\`.` }, rest]
-      : [rest];
+    return commits ? [{ name: 'its commits', acts: [PUSH], place: step.inputPlace(commits), advice }, rest] : [rest];
   const place = step.inputPlace(bypass.input);
   const undo = bypass.words ? approvedBy(bypass.words, place) : { place, advice: `Remove \`${bypass.input}\`.` };
   return [{ name: 'shell', acts: [RUN], ...undo }];
@@ -100,7 +116,7 @@ export function runUnseenCommand(command: Command): Value | undefined {
   const { step, args, input, program } = command;
   if (doesNoTask(command) || !holdsLlmKey(command.env())) return undefined;
   const flag = args.words.find(({ text }) => text.startsWith('-') && BYPASS.test(text))?.text;
-  const isGivenKey = holdsLlmKey(step.ownVariables);
+  const isGivenKey = holdsLlmKey(step.ownVariables) && command.run.checks === 0;
   if (!flag && !(isGivenKey && taintsOf([...args.words, input]).some(isText))) return undefined;
   const grant: Grant = flag
     ? { name: 'shell', acts: [RUN], ...approvedBy(flag, step.place) }

@@ -33,6 +33,8 @@ export class ScriptRun {
   /** The state at each place where it can end, well or badly. */
   readonly passed: Variables[] = [];
   readonly failed: Variables[] = [];
+  /** How many of a project's own test, lint and build scripts are running. */
+  checks = 0;
   readonly #readers = new Map<string, AssignmentReader>();
 
   constructor(step: Step, place: Place, unset: (name: string) => Value) {

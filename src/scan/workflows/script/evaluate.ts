@@ -100,11 +100,14 @@ export class Evaluator {
     this.#spend();
     holder.values.set(node, UNKNOWN);
     this.#depth++;
-    const value =
+    const found =
       this.#input(node, holder) ??
       (this.#depth < MAX_DEPTH ? this.#read(node, holder) : undefined) ??
       this.#opaque(node);
     this.#depth--;
+    // Python takes an empty list or dictionary for false.
+    const mayBeEmpty = found.present && node.module.language === 'python' && (found.items || node.op === 'record');
+    const value = mayBeEmpty ? { ...found, present: undefined } : found;
     // What is not known may yet gain the taints of a later call.
     if (value.options || value.taints.length > 0 || this.#depth > 0) holder.values.set(node, value);
     else holder.values.delete(node);

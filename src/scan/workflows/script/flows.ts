@@ -120,6 +120,11 @@ export class Flows {
     const { graph, llmCalls, unreadAgents } = this.program;
     const above = new Set([...llmCalls, ...unreadAgents].map(({ fn }) => fn));
     for (const fn of above) for (const { call } of graph.callers(fn)) above.add(call.fn);
-    return [...above].filter((fn) => fn.parent && graph.callers(fn).length === 0);
+    const loose = [...above].filter((fn) => fn.parent && graph.callers(fn).length === 0);
+    // A module may hand such a function to a framework as it is imported.
+    const handing = this.program.calls.filter(({ inputs }) =>
+      inputs.slice(1).some((input) => graph.functionsIn(input).some((fn) => loose.includes(fn))),
+    );
+    return [...new Set([...handing.map(({ fn }) => fn).filter(({ module }) => module !== this.entry), ...loose])];
   }
 }

@@ -41,7 +41,7 @@ export function libraryCall(call: Node, { of, args, opaque }: Operands): Value |
   if (isOnModule && /^(?:join|resolve)$/.test(name))
     return concat(args().flatMap((part, at) => (at ? [literal('/'), part] : [part])));
   if (isOnModule && /^(?:parse|loads)$/.test(name)) return fromJson(first());
-  if (isOnModule && (SAME_AS_ARGUMENT.test(name) || name === 'split')) return first();
+  if (isOnModule && call.inputs[1] && (SAME_AS_ARGUMENT.test(name) || name === 'split')) return first();
   if (/^(?:bool|Boolean)$/.test(name)) return fromTruth(truthOf(first()));
   if (/^(?:int|Number|parseInt)$/.test(name)) return unknown(first().taints.filter(isPointer));
   if (/^(?:tmpdir|gettempdir|mkd?s?temp(?:Sync)?)$/.test(name)) return literal('/tmp/made');

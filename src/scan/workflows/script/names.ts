@@ -1,5 +1,5 @@
 import { Library } from '../../../code/calls/pointees.ts';
-import { type Value as Node, nameOf } from '../../../code/flow/graph.ts';
+import { type Fn, type Value as Node, nameOf } from '../../../code/flow/graph.ts';
 import type { Program } from '../../../code/program.ts';
 import { remembered } from '../../../core/collections.ts';
 import { PASTED } from './script.ts';
@@ -70,10 +70,15 @@ function findRole({ graph, llmCalls, unreadAgents, sinks, constants }: Program, 
 export const roleOf = (program: Program, call: Node): Role | undefined =>
   remembered(roles, call, () => findRole(program, call));
 
+const callbacks = new WeakMap<Program, Map<Fn, Node>>();
+
 /** The library call that is given the function of a parameter, where nothing else is seen to call that. */
-export function callerOf({ graph }: Program, { op, fn }: Node): Node | undefined {
+export function callerOf(program: Program, { op, fn }: Node): Node | undefined {
+  const { graph, calls } = program;
   if (op !== 'parameter' || graph.callers(fn).length > 0) return undefined;
-  return fn.value?.uses.find((use) => use.op === 'call' && use.first !== fn.value);
+  const given = (call: Node): [Fn, Node][] =>
+    call.inputs.slice(1).flatMap((input) => graph.functionsIn(input).map((each): [Fn, Node] => [each, call]));
+  return remembered(callbacks, program, () => new Map(calls.flatMap(given))).get(fn);
 }
 
 export const addsGraphNode = (call: Node): boolean => /^add_?[nN]ode$/.test(nameOf(call.first));

@@ -64,7 +64,9 @@ function givenTo({ step, place, args, env, input, path }: Command, { text, paste
   return fetches ? union(taints, [fetchedText(step, 'the text that a script fetches', place)]) : taints;
 }
 
-const isCheck = ({ args }: Command): boolean => /test|lint|build/.test(args.operands()[0]?.text ?? '');
+/** A test or a build that has an LLM's key is seldom an agent. */
+export const isCheck = ({ args, run }: Command): boolean =>
+  run.checks > 0 || /test|lint|build/.test(args.operands().find(({ text }) => text !== 'run')?.text ?? '');
 
 /** A program that is not followed may print, give out and leave on the disk whatever it is given. */
 function runUnread(command: Command, started: Started, given: readonly Taint[], mayCallLlm: boolean): void {
@@ -84,7 +86,7 @@ function runUnread(command: Command, started: Started, given: readonly Taint[], 
     taints = callLlm(step, {
       agent: 'model',
       place,
-      site: source,
+      site: 'unread',
       prompt: [unknown(read)],
       grants,
       isUnseen: true,
@@ -177,6 +179,7 @@ function runGiven(command: Command, started: Started, given: readonly Taint[]): 
   const isMissed =
     !hasLlm &&
     !fails &&
+    run.checks === 0 &&
     canSignIn &&
     (usesKey || (isBroken && given.some(isText) ? texts : [text]).some((each) => mentionsLlmApi(each, step.packs))) &&
     (isBroken || !step.job.run.calls.some((call) => call.step === step));

@@ -13,7 +13,7 @@ import { Arguments } from '../runner/arguments.ts';
 import type { Command } from '../runner/command.ts';
 import { callLlm, holdsLlmKey } from '../runner/llm.ts';
 import { proposes, publishes, pushes, runsAsCode } from '../runner/outlets.ts';
-import { runProgramText } from '../script/program.ts';
+import { isCheck, runProgramText } from '../script/program.ts';
 import { callsLlmApi } from '../syntax/hints.ts';
 import type { Taint } from '../values/taint.ts';
 import { isPointer, isReply } from '../values/taint.ts';
@@ -161,8 +161,12 @@ function runOther(command: Command): Truth {
   const [folder, text] = (hasKey && entryPoint(command)) || [];
   if (text) return runProgramText(command, { text, language: 'python', folder });
   const recipe = hasKey ? makeRecipe(command) : undefined;
-  if (script) command.runScript(literal(`${script} "$@"`), rest);
-  else if (recipe) command.runScript(literal(recipe), []);
+  if (script) {
+    const more = Number(isCheck(command));
+    command.run.checks += more;
+    command.runScript(literal(`${script} "$@"`), rest);
+    command.run.checks -= more;
+  } else if (recipe) command.runScript(literal(recipe), []);
   else if (
     /^(?:npm|pnpm|yarn|bun|make|just|go|cargo|dotnet)$/.test(program) &&
     !/^(?:install|add|i|ci)$/.test(args.words[0]?.text ?? '')

@@ -31,14 +31,14 @@ export interface Reference {
   path: string;
 }
 
-/** The YAML between the `---` lines at the top of a Markdown file, or its one key when the rest is not valid. */
-function frontMatter({ path, text }: SourceFile, key: string): { value: unknown; place: Place } | undefined {
-  const head = /^---\r?\n.*?\n(?=---)/s.exec(text)?.[0] ?? '';
-  const entry = new RegExp(`^${key}:.*(?:\\r?\\n[ \\t-].*)*`, 'm').exec(head);
-  if (!entry) return undefined;
-  // Other lines are blanked, since Claude Code accepts values there that YAML does not.
-  const document = parseYaml(new SourceFile(path, head.slice(0, entry.index).replace(/[^\r\n]/g, ' ') + entry[0]));
-  return { value: mapping(document.value)[key], place: new Place(document, [key]) };
+/** The labels of an issue form, or of a template's front matter. The rest of the file may be broken. */
+function labelsIn({ path, text }: SourceFile): unknown {
+  const head = path.endsWith('.md') ? (/^---\r?\n.*?\n(?=---)/s.exec(text)?.[0] ?? '') : text;
+  const entry = /^["']?labels["']?:.*(?:\r?\n(?:[ \t#\]-].*)?)*/m.exec(head);
+  if (!entry) return unlessBroken(() => mapping(parseYaml(new SourceFile(path, head)).value).labels);
+  // Earlier lines are blanked, so that a fault keeps its place.
+  const own = head.slice(0, entry.index).replace(/[^\r\n]/g, ' ') + entry[0];
+  return mapping(parseYaml(new SourceFile(path, own)).value).labels;
 }
 
 const clonedFiles = new WeakSet<SourceFile>();
@@ -232,9 +232,7 @@ export class Repository {
     this.#formLabels ??= this.folder.list(this.root + forms).flatMap(({ name, kind }) => {
       const file = kind !== 'folder' && /\.(?:ya?ml|md)$/.test(name) ? this.read(`${forms}/${name}`) : undefined;
       if (!file) return [];
-      const labels = this.facts.attempt(() =>
-        name.endsWith('.md') ? frontMatter(file, 'labels')?.value : mapping(parseYaml(file).value).labels,
-      );
+      const labels = this.facts.attempt(() => labelsIn(file));
       return strings(labels).flatMap((list) => list.split(',').flatMap((label) => label.trim() || []));
     });
     return this.#formLabels;
