@@ -4,7 +4,7 @@ type Flag = [name: string, usual: number, sparing: number];
 const FLAGS: Record<string, Flag[] | undefined> = {
   11: [
     ['interrupt-budget', 67_584, 1_500_000],
-    ['wasm-tiering-budget', 1_800_000, 200_000_000],
+    ['wasm-tiering-budget', 1_800_000, 2_000_000_000],
   ],
   12: [['invocation-count-for-turbofan', 3000, 50_000]],
   13: [

@@ -49,6 +49,7 @@ export class PatternIndex<T> {
       for (const [pattern, items] of this.#byStart.get(name.slice(0, length)) ?? [])
         if (fits(pattern, name)) found.push(items);
     }
+    if (found.length < 2) return found[0]?.map(({ item }) => item) ?? [];
     return found
       .flat()
       .sort((one, other) => one.at - other.at)

@@ -60,7 +60,8 @@ export class Setting {
   }
 
   static stack(...settings: Setting[]): Setting {
-    return Setting.#of(settings.flatMap((setting) => setting.#layers));
+    const set = settings.filter(({ isSet }) => isSet);
+    return set.length < 2 ? (set[0] ?? Setting.NONE) : new Setting(set.flatMap((setting) => setting.#layers));
   }
 
   get value(): unknown {
@@ -118,6 +119,7 @@ export class Setting {
   }
 
   at(...keys: string[]): Setting {
+    if (this.#layers.length === 0) return Setting.NONE;
     return keys.reduce<Setting>((parent, key) => parent.#child(key), this);
   }
 
@@ -131,6 +133,7 @@ export class Setting {
 
   /** The keys of all files, in order. Throws `InputError` where the value is not a map. */
   entries(): [string, Setting][] {
+    if (this.#layers.length === 0) return [];
     const keys = this.#layers.flatMap((layer) =>
       isRecord(layer.value) ? Object.keys(layer.value) : refuse(layer, 'a map'),
     );

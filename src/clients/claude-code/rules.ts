@@ -38,7 +38,7 @@ export class RuleList {
   }
 
   naming(tool: string): ClaudeRule[] {
-    return this.#index.matching(tool).map(([, rule]) => rule);
+    return this.all.length === 0 ? [] : this.#index.matching(tool).map(([, rule]) => rule);
   }
 
   /** The first rule that covers every use of a tool. */

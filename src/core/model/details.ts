@@ -76,9 +76,21 @@ export interface System {
   details: Details;
 }
 
+const remedyMakers = new WeakMap<Detail, () => Remedy[] | undefined>();
+
+// V8 gives objects one shape only if they share their getter.
+const LAZY_REMEDIES: PropertyDescriptor = {
+  enumerable: true,
+  get(this: Detail) {
+    return remedyMakers.get(this)?.();
+  },
+};
+
 /** A copy with the given remedies. Those of the original are not read, since a getter may take long to make them. */
 export function withRemedies(detail: Detail, get?: () => Remedy[] | undefined): Detail {
-  const keys = Object.keys(detail) as (keyof Detail)[];
-  const copy = Object.fromEntries(keys.map((key) => [key, key === 'remedies' ? undefined : detail[key]]));
-  return get ? Object.defineProperty(copy, 'remedies', { get, enumerable: true }) : copy;
+  const copy: Record<string, unknown> = {};
+  for (const key in detail) if (key !== 'remedies') copy[key] = detail[key as keyof Detail];
+  if (!get) return 'remedies' in detail ? Object.assign(copy, { remedies: undefined }) : copy;
+  remedyMakers.set(copy, get);
+  return Object.defineProperty(copy, 'remedies', LAZY_REMEDIES);
 }

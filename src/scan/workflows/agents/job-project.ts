@@ -58,10 +58,6 @@ export class JobProject extends Project {
     );
   }
 
-  #isCheckedOut(path: string): boolean {
-    return this.#step.job.files.inRepository(this.#absolute(path)) !== undefined;
-  }
-
   override resolve(written: string): string | undefined {
     return written.includes(HOLE)
       ? undefined
@@ -77,8 +73,11 @@ export class JobProject extends Project {
   }
 
   override has(path: string): boolean {
-    const isWritten = this.overlay.has(path) || this.#step.job.files.written.has(this.#absolute(path));
-    return isWritten || (this.#isCheckedOut(path) && super.has(path));
+    const { files, run } = this.#step.job;
+    const absolute = this.#absolute(path);
+    if (this.overlay.has(path) || files.written.has(absolute)) return true;
+    const name = files.inRepository(absolute);
+    return !!name && run.repository.read(name) !== undefined;
   }
 
   override read(path: string): Setting | undefined {
@@ -100,10 +99,12 @@ export class JobProject extends Project {
   override filesIn(path: string, depth: number): string[] {
     const { files, run } = this.#step.job;
     const [folder, { repository }] = [this.#absolute(path), run];
-    const written = [...files.written.keys()].flatMap((each) =>
-      each.startsWith(`${folder}/`) ? each.slice(folder.length) : [],
-    );
+    const written: string[] = [];
+    files.written.forEach((_, each) => {
+      if (each !== folder && isInside(each, folder)) written.push(each.slice(folder.length));
+    });
     const name = files.inRepository(folder);
+    if (!name && written.length === 0) return [];
     const known = remembered(listings, repository, () => new Map());
     const list = (): string[] => {
       const top = repository.root + name;

@@ -1,3 +1,4 @@
+import { remembered } from '../../../core/collections.ts';
 import type { Packs } from '../../../knowledge/packs/section.ts';
 import { eventFields, events } from '../../../knowledge/workflows/index.ts';
 import type { Repository } from '../syntax/repository.ts';
@@ -38,9 +39,8 @@ export function eventTaint(scenario: Scenario): TextTaint {
 
 export const hasThread = ({ objects, by }: Scenario): boolean => by === 'caller' || objects.length > 0;
 
-function taintsAt(path: string, scenario: Scenario, packs: Packs): readonly Taint[] {
+function findTaints(path: string, scenario: Scenario, packs: Packs): readonly Taint[] {
   const [object = '', ...rest] = path.split('.');
-  if (path === '') return hasThread(scenario) ? [eventTaint(scenario)] : [];
   if (!events(packs).objects.has(object) && object !== 'changes') return [];
   const holds =
     eventFields(packs)(path.replace(/\.(?:\*|\d+)(?=\.|$)/g, '.item'))?.holds ?? (rest[0] ? 'staff' : 'object');
@@ -51,6 +51,16 @@ function taintsAt(path: string, scenario: Scenario, packs: Packs): readonly Tain
   if (holds === 'object' || !rest[0]) return [textTaint(object, noun, writers)];
   const part = /(?:ref|head_branch)$/.test(path) ? 'branch name' : rest.at(-1)?.replaceAll('_', ' ');
   return [textTaint(path.replace(/\.(?:\*|\d+)/g, ''), `${noun}'s ${part}`, writers)];
+}
+
+/** By what `findTaints` asks of a scenario, and then by path. */
+const fieldTaints = new WeakMap<Packs, Map<string, Map<string, readonly Taint[]>>>();
+
+function taintsAt(path: string, scenario: Scenario, packs: Packs): readonly Taint[] {
+  if (path === '') return hasThread(scenario) ? [eventTaint(scenario)] : [];
+  const byWriters = remembered(fieldTaints, packs, () => new Map());
+  const byPath = remembered(byWriters, isOnOwnBranch(scenario) ? 'own branch' : writersIn(scenario), () => new Map());
+  return remembered(byPath, path, () => findTaints(path, scenario, packs));
 }
 
 /** The fields by which a condition can tell an outsider from staff. */

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { memoised } from '../../../core/collections.ts';
 import type { Reference, Repository } from '../syntax/repository.ts';
 import { isReply, type Taint, union } from '../values/taint.ts';
 import { concat, HOLE, literal, taintsOf, unknown, type Value } from '../values/value.ts';
@@ -14,7 +15,12 @@ const TIDY = /^\/?\.?[\w@-][^\s/]*(?:\/\.?[\w@-][^\s/]*)*$/;
 
 /** The absolute path, with `HOLE` or a wildcard where it is not known. */
 export function locate(path: string, folder = WORKSPACE): string {
-  if (folder === WORKSPACE && (path === '' || path === '.')) return folder;
+  return folder === WORKSPACE ? locateInWorkspace(path) : resolvePath(path, folder);
+}
+
+const locateInWorkspace = memoised((path) => resolvePath(path, WORKSPACE));
+
+function resolvePath(path: string, folder: string): string {
   const written = path.startsWith('~') ? `/home/runner${path.slice(1)}` : path;
   if (TIDY.test(written) && written.startsWith('/')) return written;
   if (TIDY.test(written) && folder === WORKSPACE) return `${folder}/${written}`;
@@ -106,7 +112,8 @@ export class Files {
 
   /** The path from the repository's root, for a file in a checkout. */
   inRepository(path: string): string | undefined {
-    const folder = [...this.checkouts].findLast((checkout) => isInside(path, checkout));
+    let folder: string | undefined;
+    for (const checkout of this.checkouts) if (isInside(path, checkout)) folder = checkout;
     return folder && !UNCERTAIN.test(path) ? path.slice(folder.length + 1) : undefined;
   }
 

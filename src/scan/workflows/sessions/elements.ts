@@ -1,5 +1,5 @@
 import { appendTo } from '../../../core/collections.ts';
-import type { Detail, Remedy } from '../../../core/model/details.ts';
+import { type Detail, type Remedy, withRemedies } from '../../../core/model/details.ts';
 import type { Sink, Tool as ToolElement } from '../../../core/model/schema.ts';
 import type { Facts } from '../../facts.ts';
 import { remediesFor } from '../remedies/index.ts';
@@ -172,10 +172,5 @@ export function addSession(facts: Facts, session: Session, idOf: ReadonlyMap<Llm
     return remedies;
   };
   const about = detail(first, String(node.name ?? node.id ?? job.trail.at(-1)), first.place, first.changes[0]?.summary);
-  facts.add(
-    'sessions',
-    id,
-    { context, tools, output },
-    Object.defineProperty(about, 'remedies', { get, enumerable: true }),
-  );
+  facts.add('sessions', id, { context, tools, output }, withRemedies(about, get));
 }

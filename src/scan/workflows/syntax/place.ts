@@ -20,21 +20,28 @@ function blockEnd(text: string, start: number): number {
 /** A value in a file, or some words inside it. Positions are worked out only when asked for. */
 export class Place {
   readonly document: Document;
-  readonly path: KeyPath;
   readonly words: string | undefined;
+  readonly #keys: KeyPath;
+  readonly #parent: Place | undefined;
 
-  constructor(document: Document, path: KeyPath = [], words?: string) {
+  /** The keys lead on from `parent`, or else from the top. */
+  constructor(document: Document, keys: KeyPath = [], words?: string, parent?: Place) {
     this.document = document;
-    this.path = path;
     this.words = words;
+    this.#keys = keys;
+    this.#parent = parent;
+  }
+
+  get path(): KeyPath {
+    return this.#parent ? [...this.#parent.path, ...this.#keys] : this.#keys;
   }
 
   child(...keys: KeyPath): Place {
-    return new Place(this.document, this.path.concat(keys));
+    return new Place(this.document, keys, undefined, this);
   }
 
   at(words: string): Place {
-    return new Place(this.document, this.path, words);
+    return new Place(this.document, this.#keys, words, this.#parent);
   }
 
   /** The whole value, a block included. */

@@ -1,9 +1,21 @@
-import type { Expr } from '@actions/expressions/ast';
 import { Lexer } from '@actions/expressions/lexer';
 import { Parser } from '@actions/expressions/parser';
+import { memoised } from '../../../core/collections.ts';
 import type { Place } from '../syntax/place.ts';
 import { evaluate, type Scope } from './expression.ts';
-import { all, concat, EMPTY, type Literal, literal, NULL, type Truth, truthOf, UNKNOWN, type Value } from './value.ts';
+import {
+  all,
+  concat,
+  EMPTY,
+  fieldOf,
+  type Literal,
+  literal,
+  NULL,
+  type Truth,
+  truthOf,
+  UNKNOWN,
+  type Value,
+} from './value.ts';
 
 const CONTEXTS = 'github env vars job jobs steps runner secrets strategy matrix needs inputs'.split(' ');
 const FUNCTIONS = [
@@ -11,18 +23,21 @@ const FUNCTIONS = [
   { name: 'hashFiles', minArgs: 1, maxArgs: 255 },
 ];
 const EXPRESSION = /\$\{\{((?:[^'}$]|\$(?!\{\{)|'[^']*'|\}(?!\}))*)\}\}/;
+const LONE_EXPRESSION = /^\$\{\{([^'}$]*)\}\}$/;
 const STATUS_FUNCTION = /\b(?:success|failure|always|cancelled)\s*\(/i;
-const MAX_CACHED = 20_000;
+const PLAIN_PATH = /^ *[a-z]+(?:\.[A-Za-z_][\w-]*){1,8} *$/;
 
-const parsed = new Map<string, Expr | undefined>();
+/** Most expressions name a field of a context, and need no parser. */
+const compile = memoised((source): ((scope: Scope) => Value) => {
+  const [context = '', ...keys] = PLAIN_PATH.test(source) ? source.trim().split('.') : [];
+  if (CONTEXTS.includes(context)) return (scope) => keys.reduce(fieldOf, scope(context));
+  const tree = new Parser(new Lexer(source).lex().tokens, CONTEXTS, FUNCTIONS).parse();
+  return (scope) => (tree ? evaluate(tree, scope) : UNKNOWN);
+});
 
-function parse(source: string, place: Place): Expr | undefined {
-  if (parsed.has(source)) return parsed.get(source);
-  if (parsed.size > MAX_CACHED) parsed.clear();
+function parse(source: string, place: Place): (scope: Scope) => Value {
   try {
-    const tree = new Parser(new Lexer(source).lex().tokens, CONTEXTS, FUNCTIONS).parse();
-    parsed.set(source, tree);
-    return tree;
+    return compile(source);
   } catch (error) {
     const offset = place.at(source.trim()).wordsOffset() ?? place.range().start;
     // The parser's message goes on to quote the whole expression.
@@ -34,10 +49,9 @@ function parse(source: string, place: Place): Expr | undefined {
 
 /** Its taints gain the place where they enter the workflow. */
 function valueOfExpression(source: string, scope: Scope, place: Place): Value {
-  const tree = parse(source, place);
-  const value = tree ? evaluate(tree, scope) : UNKNOWN;
+  const value = parse(source, place)(scope);
   const { taints } = value;
-  if (taints.every((taint) => taint.kind === 'reply' || taint.place)) return value;
+  if (taints.length === 0 || taints.every((taint) => taint.kind === 'reply' || taint.place)) return value;
   const here = place.at(source.trim());
   return {
     ...value,
@@ -62,6 +76,8 @@ export function templateParts(text: string, scope: Scope, place: Place): Templat
 export function interpolate(written: unknown, scope: Scope, place: Place): Value {
   if (typeof written === 'object' || written === undefined) return NULL;
   if (typeof written !== 'string' || !written.includes('${{')) return literal(written as Literal);
+  const lone = LONE_EXPRESSION.exec(written)?.[1];
+  if (lone !== undefined) return valueOfExpression(lone, scope, place);
   return concat(templateParts(written.trim(), scope, place).map(({ value }) => value));
 }
 
