@@ -170,3 +170,9 @@ test('a graph that an imported module builds from the functions of others is fol
   };
   expect(await started('python bot.py', files)).toBe('blocker');
 });
+
+test('an output that is set on the way to a failure counts', async () => {
+  const run = 'if ! lint; then echo broken=true >> $GITHUB_OUTPUT; exit 1; fi';
+  const agent = { ...SHELL_AGENT, if: "steps.lint.outputs.broken == 'true'" };
+  expect(await label(workflow('issues', [{ id: 'lint', run, 'continue-on-error': true }, agent]))).toBe('blocker');
+});

@@ -75,7 +75,8 @@ export class ScriptRun {
     const fails = this.passed.length === 0;
     step.fails = fails && !step.job.run.misread.has(step.node);
     if (fails && !step.fails) step.passOn([]);
-    for (const [key, value] of mergeVariables(fails ? this.failed : this.passed)) {
+    // What a script sets before it fails is there for the steps that run all the same.
+    for (const [key, value] of mergeVariables([...this.passed, ...this.failed])) {
       if (key === `${OUTPUT}*`) step.passOn(value.taints);
       else if (key.startsWith(OUTPUT)) step.outputs.set(key.slice(OUTPUT.length), value);
       else if (key.startsWith(EXPORT)) step.job.exported.set(key.slice(EXPORT.length), value);
