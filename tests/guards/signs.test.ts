@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { LONG_RUN, RUN_ALPHABET, Signs } from '../../src/guards/secrets/signs.ts';
+import { LONG_PART, LONG_RUN, RUN_ALPHABET, Signs } from '../../src/guards/secrets/signs.ts';
 
 const SIGNS = ['pw', 'pass', 'password', 'a0', ' -u ', '密码', '0\u00a0'];
 const rules = SIGNS.map((sign) => ({ signs: [sign], findAt: () => 0 }));
@@ -48,11 +48,12 @@ test('a rule is called at each of its signs and nowhere else, as a plain search 
   );
 });
 
-test('the start of every long run is seen', () => {
+test('the start of every run that could hold a token is seen', () => {
   const runs = new RegExp(`${RUN_ALPHABET.source}{${LONG_RUN},}`, 'g');
   fc.assert(
     fc.property(texts, (text) => {
-      const starts = [...text.matchAll(runs)].map(({ index }) => index);
+      const hasLongPart = ([run]) => run.split(/[.:]/).some(({ length }) => length >= LONG_PART);
+      const starts = [...text.matchAll(runs)].filter(hasLongPart).map(({ index }) => index);
       expect(placesIn(text, runRule)).toEqual(expect.arrayContaining(starts));
     }),
     { numRuns: 500 },

@@ -13,6 +13,8 @@ const OVERLAP = 32;
 /** No token is shorter, or has a character outside this alphabet. */
 export const LONG_RUN = 20;
 export const RUN_ALPHABET = /[\w.:/+=~-]/;
+/** Every token has this many characters in a row without a dot or a colon. Most addresses and names in code have not. */
+export const LONG_PART = 11;
 const COMMONEST_FIRST = ' etaoinsrhldcumfpgwy.,bv\n-k"0\'()/:_=xjqz!#$%*+@';
 
 const byByte = (of: (byte: number, character: string) => number): Int8Array =>
@@ -131,10 +133,16 @@ export class Signs {
 
   #checkRun(group: number, visit: SignVisitor): void {
     let start = group - 12;
-    let end = group + 4;
     while (start > 0 && (SIGNED[bytes[start - 1] as number] as number) < 0) start--;
-    while (end - start < LONG_RUN && (SIGNED[bytes[end] as number] as number) < 0) end++;
-    if (end - start >= LONG_RUN) this.#call(this.#runRule, start, visit);
+    let end = start;
+    let longest = 0;
+    for (let part = 0; (SIGNED[bytes[end] as number] as number) < 0; end++) {
+      part = bytes[end] === 46 || bytes[end] === 58 ? 0 : part + 1;
+      if (part > longest) longest = part;
+    }
+    // What goes on into the next block is not known yet.
+    if (end - start >= LONG_RUN && (longest >= LONG_PART || end >= BLOCK + OVERLAP))
+      this.#call(this.#runRule, start, visit);
   }
 
   #checkGroup(group: number, visit: SignVisitor): void {

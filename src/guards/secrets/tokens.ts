@@ -7,12 +7,9 @@ import { TOKEN_FORMATS } from './token-formats.ts';
 // A token may follow an escape in JSON or in a URL, which ends in a letter or a digit.
 const ESCAPE = /\\[nrt]|%[\dA-Fa-f]{2}|\\u[\dA-Fa-f]{4}/y;
 
-/** Every format has eleven characters in a row without a dot or a colon. Most addresses and names in code have not. */
-const SHORT_PARTS = /(?:[\w/+=~-]{0,10}[.:]){1,32}[\w/+=~-]{0,10}(?![\w.:/+=~-])/y;
-
 const CHARACTERS = Array.from({ length: 128 }, (_, code) => String.fromCharCode(code));
-const IN_RUN = CHARACTERS.map((character) => RUN_ALPHABET.test(character));
-const IS_MARK = CHARACTERS.map((character) => /[^a-z\d]/i.test(character));
+const IN_RUN = Uint8Array.from(CHARACTERS, (character) => Number(RUN_ALPHABET.test(character)));
+const IS_MARK = Uint8Array.from(CHARACTERS, (character) => Number(/[^a-z\d]/i.test(character)));
 
 interface Formats {
   any: RegExp;
@@ -48,9 +45,7 @@ export const tokenRule: SignRule = {
   signs: [],
   atLongRuns: true,
   findAt(text, runStart, report) {
-    const plainEnd = matchEnd(SHORT_PARTS, text, runStart);
-    if (plainEnd >= 0) return plainEnd;
-    const afterEscape = matchEnd(ESCAPE, text, Math.max(runStart - 1, 0));
+    const afterEscape = '%\\'.includes(text[runStart - 1] ?? ' ') ? matchEnd(ESCAPE, text, runStart - 1) : -1;
     let lastEnd = 0;
     let start = runStart;
     for (; start + LONG_RUN <= text.length && IN_RUN[text.charCodeAt(start + LONG_RUN - 1)]; start++) {
