@@ -14,11 +14,15 @@ export class GuardError extends Error {
 /** The longest text that a guard takes, in UTF-16 code units. */
 export const MAX_TEXT_LENGTH = 16 * 1024 * 1024;
 
-/** Refuses what is no text, or too long. A guard never judges a part and calls it the whole. */
-export function checkText(text: unknown): asserts text is string {
+export function checkString(text: unknown): asserts text is string {
   if (typeof text !== 'string') {
     throw new GuardError('ERR_INVALID', `Expected a string, but got ${text === null ? 'null' : typeof text}.`);
   }
+}
+
+/** Refuses what is no text, or too long. A guard never judges a part and calls it the whole. */
+export function checkText(text: unknown): asserts text is string {
+  checkString(text);
   if (text.length > MAX_TEXT_LENGTH) {
     throw new GuardError(
       'ERR_TOO_LARGE',

@@ -30,6 +30,14 @@ test.each([
   }
 });
 
+test.each(['escapeHtml', 'escapeTerminal', 'escapeSpreadsheetCell', 'normalise'])(
+  '%s refuses what is no string',
+  (name) => {
+    for (const wrong of [42, ['=1+1'], undefined])
+      expect(() => guards[name](wrong)).toThrow(expect.objectContaining({ code: 'ERR_INVALID' }));
+  },
+);
+
 test('a message never quotes a value', () => {
   expect(() => guards.redactSecrets('a', { knownValues: 'hunter2' })).toThrow(
     expect.objectContaining({ message: expect.not.stringContaining('hunter2') }),
