@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
@@ -29,6 +29,13 @@ describe.skipIf(!hasRuntime)('with the runtime', () => {
     expect(await detectInjectionAsync('Cows say moo.', { classifier })).toMatchObject({ flagged: true });
     expect(await detectInjectionAsync('Cows eat grass.', { classifier })).toMatchObject({ flagged: false });
     await expect(classifier('moo', { signal: AbortSignal.abort() })).rejects.toThrow();
+  });
+
+  test("the runtime's telemetry is off, so it stores no device id", () => {
+    const cache = folderWith({});
+    const env = { XDG_CACHE_HOME: cache, ORT_DISABLE_TELEMETRY: undefined };
+    const { status } = edgecut(['inspect', '--classifier', folderWith(tinyClassifier())], { input: 'tea', env });
+    expect([status, readdirSync(cache)]).toEqual([0, []]);
   });
 
   test('it never guesses which label is the attack', async () => {

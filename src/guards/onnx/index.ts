@@ -61,6 +61,8 @@ function windowsOf(tokenizer: Tokenizer, size: number): (text: string) => Genera
 
 async function load(source: string, { file, labels, cacheFolder }: OnnxOptions): Promise<OnnxClassifier> {
   const find = filesOf(source, cacheFolder);
+  // The runtime has telemetry, which is on unless this is set before it loads.
+  process.env.ORT_DISABLE_TELEMETRY ??= '1';
   const { InferenceSession, Tensor } = await import('onnxruntime-node').catch((cause) => {
     throw new GuardError('ERR_CLASSIFIER', 'An ONNX classifier needs its runtime: npm install onnxruntime-node', {
       cause,
