@@ -2,7 +2,7 @@ import type { CodeKnowledge } from '../knowledge/libraries/rows.ts';
 import { CallGraph } from './calls/call-graph.ts';
 import { Constants } from './calls/constants.ts';
 import { findHandlers, type Handler } from './entries/handlers.ts';
-import { llmKindOf } from './entries/llm-calls.ts';
+import { askersOf, llmKindOf } from './entries/llm-calls.ts';
 import { registeredBy, registeredIn } from './entries/registered.ts';
 import { SignIn } from './entries/sign-in.ts';
 import { findTools, type ToolEntry } from './entries/tools.ts';
@@ -56,7 +56,9 @@ export class Program {
     for (const handler of this.handlers) handler.isSignedIn = handler.kind === 'request' && signIn?.holdsFor(handler);
     this.tools = findTools(this, registered);
     for (const call of this.calls) {
-      const kind = llmKindOf(this, call);
+      const askers = askersOf(this, call);
+      for (const asker of askers ?? []) this.llmCalls.add(asker);
+      const kind = askers ? undefined : llmKindOf(this, call);
       if (kind === 'llm') this.llmCalls.add(call);
       else if (kind) this.unreadAgents.push(call);
     }

@@ -10,21 +10,36 @@ const ASKS = /^a?_?(?:generate|chat|complet|create|invoke|call$|ask|run$|predict
 const STORE = /\b(?:db|prisma|objects|store|threads?|cache|trace|langfuse|span)\b|[tT]emplate|[tT]oken/;
 const STRUCTURED = /^with_?[sS]tructured_?[oO]utput$/;
 
+const textsOf = ({ constants }: Program, address: Value): string[] =>
+  [address, ...constants.fieldsOf(address, 'url'), ...constants.fieldsOf(address, 'path')].flatMap((each) =>
+    constants.of(each),
+  );
+
+const namesEndpoint = (program: Program, address: Value): boolean =>
+  textsOf(program, address).some(
+    (text) => !text.startsWith('/api/') && namesLlmEndpoint(text.replaceAll(HOLE, 'x'), program.graph.knowledge.packs),
+  );
+
+/** For a request in a helper that fetches many things: the calls of the helper that give it an LLM's address. */
+export function askersOf(program: Program, call: Value): Value[] | undefined {
+  const address = program.sinks.addressOf(call);
+  if (address?.op !== 'parameter') return undefined;
+  const edges = program.graph.callers(address.fn);
+  const askers = edges.filter(({ bindings }) =>
+    bindings.some(({ argument, parameter }) => parameter === address && namesEndpoint(program, argument)),
+  );
+  return askers.length > 0 && askers.length < edges.length ? askers.map((edge) => edge.call) : undefined;
+}
+
 /** A request to a known endpoint, or one whose body is a chat request wherever it goes. */
-function isLlmRequest({ sinks, constants, graph }: Program, call: Value): boolean {
+function isLlmRequest(program: Program, call: Value): boolean {
+  const { sinks, constants } = program;
   const address = sinks.addressOf(call);
   if (!address || /^(?:get|Request|create|Client|AsyncClient)$/.test(nameOf(call.first))) return false;
-  const texts = [address, ...constants.fieldsOf(address, 'url'), ...constants.fieldsOf(address, 'path')].flatMap(
-    (each) => constants.of(each),
-  );
-  if (
-    texts.some(
-      (text) => !text.startsWith('/api/') && namesLlmEndpoint(text.replaceAll(HOLE, 'x'), graph.knowledge.packs),
-    )
-  )
-    return true;
+  if (namesEndpoint(program, address)) return true;
   // A page that posts to its own server is joined to that route.
-  if (texts.every((text) => text.startsWith('/')) && call.module.language === 'script') return false;
+  if (textsOf(program, address).every((text) => text.startsWith('/')) && call.module.language === 'script')
+    return false;
   const bodies = [
     ...call.inputs.slice(1),
     ...['body', 'json', 'data'].flatMap((key) => constants.option(call, key) ?? []),

@@ -1,10 +1,14 @@
 import { HOLE } from '../calls/constants.ts';
-import { type Fn, nameOf, type Value } from '../flow/graph.ts';
+import { dottedName, type Fn, nameOf, type Value } from '../flow/graph.ts';
 import type { Program } from '../program.ts';
+import { namedAround } from '../taint/wrappers.ts';
 import type { ToolEntry } from './tools.ts';
 
 const REPLY_NAME =
   /^(?:raw_?)?(?:(?:llm|ai|gpt|model|assistant)_?(?:response|output|out|reply|answer|say|completion)(?:_?text)?|generated_?(?:code|sql|script|command|query))$/i;
+const ASKS = /^_?a?(?:generate(?:_?(?:text|response))?|complete|chat|infer|(?:ask|call|query|run)_?(?:llm|ai|model))$/i;
+const PROMPT = /^(?:\w+_)?(?:prompt|messages)$/;
+const MAKES_MEDIA = /image|img|video|audio|speech|tts|music|embed/i;
 const TOOL_INPUT = /^(?:tool_?(?:input|args|arguments|call|use|params|parameters)|function_?(?:args|arguments))$/i;
 const INPUT = /^(?:args|arguments|params|input|parameters)$/;
 const ACTION = /^(?:action|block)$/;
@@ -49,13 +53,26 @@ export function repliesByShape({ graph }: Program): Value[] {
     .flatMap((module) => [...fieldsIn(module.functions)].filter(isReply));
 }
 
-/** Parameters whose name says that they hold an LLM's reply. */
-export function repliesByName({ graph }: Program): Value[] {
-  return graph.modules.flatMap(({ functions }) =>
+/** Parameters whose name says that they hold an LLM's reply, and calls such as `generate(model, prompt)`. */
+export function repliesByName({ graph, calls, constants }: Program): Value[] {
+  const named = graph.modules.flatMap(({ functions }) =>
     functions.flatMap(({ parameters }) =>
       parameters.filter(({ name, isClosed }) => !isClosed && REPLY_NAME.test(name)).map(({ value }) => value),
     ),
   );
+  const isChat = (value: Value): boolean =>
+    constants.literals(value).some(({ inputs }) => inputs.some((item) => constants.fieldsOf(item, 'role').length > 0));
+  const isPrompted = ({ inputs, keys = [] }: Value): boolean =>
+    inputs.some(
+      (input, index) =>
+        index > 0 && input.op !== 'constant' && (PROMPT.test(keys[index] ?? input.text ?? '') || isChat(input)),
+    );
+  const asks = (call: Value): boolean =>
+    ASKS.test(nameOf(call.first)) &&
+    !call.form &&
+    isPrompted(call) &&
+    !MAKES_MEDIA.test(`${dottedName(call)} ${call.text} ${call.fn.name}`);
+  return [...named, ...calls.filter(asks)];
 }
 
 /** A function that may be a tool, or that runs the code which it is given and has no caller in sight. */
@@ -63,6 +80,16 @@ export interface Suspect extends ToolEntry {
   given: Value[];
   /** Its parameter's name suggests code, so nothing counts but running it. */
   mustRun: boolean;
+}
+
+/** `({ toolCall }) => …`, and a plug-in's `request["params"]["command"]`. */
+function inputFieldsOf({ parameters, module }: Fn): Value[] {
+  const fields = parameters.flatMap(({ value }) => readsOf(value));
+  const inputs = ACTS_FOR_AGENT.test(module.file.path) ? fields.filter((field) => INPUT.test(keyOf(field) ?? '')) : [];
+  return [
+    ...fields.filter((field) => TOOL_INPUT.test(keyOf(field) ?? '')),
+    ...inputs.flatMap(readsOf).filter((field) => [CODE, COMMAND].some((name) => name.test(keyOf(field) ?? ''))),
+  ];
 }
 
 /** The functions that an LLM's text may get to in a way that cannot be followed. */
@@ -82,6 +109,9 @@ export function suspectedTools({ graph, constants, sources, handlers, llmCalls, 
       const posted =
         routes.has(fn) && users.length > 0 ? [...fieldsIn([fn])].filter((field) => CODE.test(keyOf(field) ?? '')) : [];
       if (posted.length > 0) found.push({ fn, name: fn.name ?? 'route', given: posted, isGuess: true, mustRun: true });
+      const handed = known.has(fn) ? [] : inputFieldsOf(fn);
+      if (handed.length > 0)
+        found.push({ fn, name: namedAround(fn).name ?? 'tool', given: handed, isGuess: true, mustRun: true });
       if (known.has(fn) || fn.name === undefined || fn.isConstructor) continue;
       const isTool = /tool(?!tip|bar)/i.test(
         `${module.file.path.replace(/^tools\//, '')} ${fn.owner?.name} ${fn.name}`,

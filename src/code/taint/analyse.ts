@@ -2,7 +2,7 @@ import type { Edge } from '../calls/call-graph.ts';
 import { replyPathOf } from '../entries/llm-calls.ts';
 import { repliesByName, repliesByShape, suspectedTools } from '../entries/suspects.ts';
 import { argumentsOf, isChosenParameter, type ToolEntry } from '../entries/tools.ts';
-import { Fn, nameOf, type Value } from '../flow/graph.ts';
+import { Fn, type Value } from '../flow/graph.ts';
 import type { Program } from '../program.ts';
 import { type Effect, effectOf } from './effects.ts';
 import { SAFE_FOR, type Use } from './marks.ts';
@@ -125,7 +125,7 @@ export function analyseTaint<Known>(
   const shown = shownMessages(program).map((value) => solver.root(value, whole));
   solver.solve(LATER_STEPS);
 
-  const { uses, useAt } = usesOf(new Wrappers(program, solver), replies, knownCalls, roots);
+  const { uses, useAt } = usesOf(new Wrappers(program, solver), replies, knownCalls, roots, (call) => calls.has(call));
   if (uses.length > 0) addOrigins(uses, new Origins(program, (call) => replies.get(call)?.length === 0));
 
   const choicesAt = (call: Value): number => graph.callees(call).length;
@@ -146,7 +146,10 @@ export function analyseTaint<Known>(
     for (const { sink } of suspects[index]?.mustRun ? tool.effects : []) reached.add(sink.site);
   }
   const kept = uses.filter(
-    (use) => use.effects.length > 0 || use.isAsked || (calls.size === 0 && !named.has(use.calls[0] as Value)),
+    (use) =>
+      use.effects.length > 0 ||
+      use.isAsked ||
+      (calls.size === 0 && use.calls.some((call) => replies.has(call) && !named.has(call))),
   );
   addShown(program, witnesses, shown, kept, reached);
   for (const witness of ownerIds.length > 0 ? witnesses.find(ownerIds, 'query') : [])
@@ -168,6 +171,7 @@ function usesOf<Known>(
   replies: Map<Value, Fact[]>,
   knownCalls: Map<Value, KnownCall<Known>>,
   roots: [Fact, LlmUse<Known> | ToolUse][],
+  isAsked: (call: Value) => boolean,
 ): { uses: LlmUse<Known>[]; useAt: Map<Value, LlmUse<Known>> } {
   const uses = new Map<unknown, LlmUse<Known>>();
   const useAt = new Map<Value, LlmUse<Known>>();
@@ -179,7 +183,7 @@ function usesOf<Known>(
       const fn = namedAround(user.fn);
       const use = uses.get(known ?? fn) ?? { fn, known, calls: [], origins: [], effects: [], rank: 0 };
       use.calls.push(user);
-      use.isAsked ||= call.op === 'call' && nameOf(call.first) !== 'get';
+      use.isAsked ||= isAsked(call);
       uses.set(known ?? fn, use);
       useAt.set(user, use);
     }

@@ -13,10 +13,14 @@ export interface Origin {
   /** The handler that takes it in, or none for text that the program goes and gets. */
   handler?: Handler;
   isGuess: boolean;
+  /** It waits in a table or a cache, so whoever sent it may not be there for the reply. */
+  isStored?: boolean;
 }
 
 const NOT_FROM_CALLER =
   /^(?:res|response|reply|next|db|session|background_tasks|client|say|ack|logger|(?:current_)?user)$/;
+const SETTINGS =
+  /^(?:(?:llm|ai|model|provider)_?(?:settings|config)|model(?:_?(?:name|id))?|api_?key|temperature|headers)$/i;
 const BROUGHT_IN = /^(?:chat|web|mailbox|messages|documents)$/;
 /** A handler is taken to steer the calls this near to it, even where its text is not seen to arrive. */
 const MAX_CALL_DEPTH = 2;
@@ -25,6 +29,8 @@ const MAX_SURE_CHOICES = 5;
 const STEPS_PER_CALL = { sure: 2, doubtful: 1 };
 
 const classOf = ({ kind, handler }: Origin): string => `${kind} ${handler?.isSignedIn === true}`;
+
+const doubtOf = ({ isGuess, isStored }: Origin): number => Number(isGuess) * 2 + Number(isStored === true);
 
 function inputsOf({ fn }: Handler): Value[] {
   const own = fn.parameters.filter(
@@ -110,7 +116,12 @@ export class Origins {
         for (const { to, marks, site, doubt: added } of doubts[id] === doubt ? steps : []) {
           const isWide = marks & DISPATCHED && this.#program.graph.callees(site as Value).length > MAX_SURE_CHOICES;
           const isGuess = marks & GUESSED || isWide || doubt + added >= DOUBT.guess;
-          reach(to, isGuess && !origin.isGuess ? { ...origin, isGuess: true } : origin, doubt + added);
+          const isStored = this.#program.graph.hops.has(to.value);
+          const changes = (isGuess && !origin.isGuess) || (isStored && !origin.isStored);
+          const next = changes
+            ? { ...origin, isGuess: origin.isGuess || Boolean(isGuess), isStored: origin.isStored || isStored }
+            : origin;
+          reach(to, next, doubt + added);
         }
       }
     }
@@ -136,14 +147,14 @@ export class Origins {
   /** The surest origin of each kind that reaches these calls. */
   of(calls: readonly Value[]): Origin[] {
     const given = calls.flatMap((call) => [
-      ...call.inputs.slice(1),
+      ...call.inputs.filter(({ text = '' }, index) => index > 0 && !SETTINGS.test(call.keys?.[index] ?? text)),
       ...(call.op === 'call' && call.first.op === 'method' ? [call.first.first] : []),
     ]);
     const facts = given.flatMap((value) => this.#solver.factsOf(value));
     const found = new Map<string, Origin>();
     const add = (origin: Origin | undefined): void => {
       const earlier = origin && found.get(classOf(origin));
-      if (origin && (!earlier || (earlier.isGuess && !origin.isGuess))) found.set(classOf(origin), origin);
+      if (origin && (!earlier || doubtOf(origin) < doubtOf(earlier))) found.set(classOf(origin), origin);
     };
     const isRelayed = given.some((value) => madeFrom(value, this.#isClosed, 5));
     for (const reached of this.#reached) for (const { id } of facts) add(reached[id]);

@@ -1,4 +1,5 @@
 import { appendTo } from '../../core/collections.ts';
+import { select } from '../calls/summaries.ts';
 import { type Module, madeFrom, nameOf, receiverOf, type Value } from '../flow/graph.ts';
 import { ASSISTANT_ROLE } from '../languages.ts';
 import type { Program } from '../program.ts';
@@ -29,8 +30,9 @@ function isInChat(module: Module, importers: Map<Module, Module[]>): boolean {
 
 /** What a chat's code gives to a Markdown renderer, and what any view gives to one that lets markup through. */
 function renderedInChat({ graph, sources, sinks, constants, calls }: Program): Value[] {
-  const renders = (call: Value): boolean => graph.summariesOf(call).some(({ does }) => does === 'renders');
-  const raw = new Set(calls.filter(renders).flatMap(({ inputs }) => inputs.slice(1, 2)));
+  const renderedBy = (call: Value): Value[] =>
+    graph.summariesOf(call).flatMap(({ does, on = [0] }) => (does === 'renders' ? select(call, on) : []));
+  const raw = new Set(calls.flatMap(renderedBy));
   const components = calls.filter((call) => call.form === 'markup' && sinks.at(call).length > 0);
   const rendered = [...raw, ...components.flatMap(({ inputs }) => constants.fieldsOf(inputs[1], 'children'))];
   if (rendered.length === 0) return [];

@@ -168,7 +168,8 @@ export class Sinks {
 
   #ofProcess(site: Value, row: SinkRow): Sink[] {
     const command = argumentOf(site, 0) ?? argumentOf(site, 'args');
-    if (!command) return [];
+    if (!command || (row.when && !this.#constants.of(command).some((text) => fits(row.when as string, text))))
+      return [];
     const sink = (operand: Value, use: Use, marks = 0, fields: string[] = []): Sink => ({
       site,
       operand,

@@ -218,7 +218,9 @@ function witnessOf<Who extends Owner>(last: Visit<Who>, { sink, marks }: { sink:
   for (; visit.before && visit.step; visit = visit.before) outer.push(visit.step);
   const steps: Step[] = [];
   for (const step of outer.reverse()) expand(step, steps, 6);
-  const isUnsure = last.doubt >= DOUBT.guess || last.turns > MAX_SURE_TURNS;
+  // Paths and addresses are used all over a program, so a reply that strays into a shared object soon meets one.
+  const isCommon = (sink.use === 'file' || sink.use === 'fetch') && !last.owner.isTool;
+  const isUnsure = last.doubt >= (isCommon ? DOUBT.shared : DOUBT.guess) || last.turns > MAX_SURE_TURNS;
   return {
     owner: last.owner,
     root: visit.fact.value,

@@ -93,3 +93,8 @@ sinks:
     arguments: [0.to, 1.to, to, to_email, recipient, recipients]
     assumed: true
     wrapper: true
+  # Whatever starts a shell or an interpreter by its name.
+  - kind: process
+    named: ^
+    calls: ["exec*", "spawn*", "run*"]
+    when: ^(?:[\w/]*/)?(?:(?:ba|z)?sh|cmd(?:\.exe)?|powershell|pwsh|python3?|node|osascript)$

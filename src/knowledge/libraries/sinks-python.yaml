@@ -571,6 +571,7 @@ sinks:
       source: https://github.com/cohere-ai/cohere-terrarium,
       library: [requests, httpx, aiohttp, axios, global],
       calls: [post, fetch],
+      beside: "^(?![^]*(?:grant_type|redirect_uri|code_verifier))",
       arguments: [json.code, json.script, json.command, 1.code, 1.body.code, 1.body.command],
       assumed: true,
       contained: true,

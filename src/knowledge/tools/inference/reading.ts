@@ -116,8 +116,9 @@ export function topicsOf(words: readonly string[]): Map<Topic, string> {
       for (const term of list.split(/\s+/)) topics.set(term, [...(topics.get(term) ?? []), topic as Topic]);
   }
   const found = new Map<Topic, string>();
+  // In `click_by_role`, the role says how to find something.
   for (const [at, word] of words.entries())
-    for (const term of [`${word}_${words[at + 1]}`, word])
+    for (const term of word === 'role' && words[at - 1] === 'by' ? [] : [`${word}_${words[at + 1]}`, word])
       for (const topic of topics.get(term) ?? []) if (!found.has(topic)) found.set(topic, term.replace('_', ' '));
   return found;
 }

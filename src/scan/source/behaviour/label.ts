@@ -53,7 +53,7 @@ function traitsOfOpen(act: Act, tool: Tool, said: LabelledTool, known: string[])
 }
 
 /** A helper's call that is given nothing of the LLM's. It counts where it is the purpose that the tool's words state. */
-const isHousekeeping = ({ isInHelper, given }: Act): boolean =>
+export const isHousekeeping = ({ isInHelper, given }: Act): boolean =>
   isInHelper === true && given !== undefined && !isChosen(given);
 
 /** A tool that by its name only reads may keep a cache or a log, which the model has no say in. */
@@ -61,7 +61,7 @@ function traitsOfKnown(act: Act, said: LabelledTool): string[] {
   const { reads = [], traits, given } = act;
   const effects =
     isHousekeeping(act) && said.labels.state !== true && said.labels.egress !== true ? [] : (act.effects ?? []);
-  const isIncidental = said.labels.state === false && given !== undefined && !isChosen(given);
+  const isIncidental = said.labels.state === false && (act.isInHelper || (given !== undefined && !isChosen(given)));
   const stated = effects.map((effect) => (isIncidental && effect === 'write' ? 'write?' : effect));
   return [...(traits ? [traits] : []), ...reads.map((kind) => DATA_TRAITS[kind]), ...stated];
 }

@@ -14,6 +14,7 @@ export interface Inflow {
   span: Span;
   isSignedIn?: boolean;
   isGuess?: boolean;
+  isStored?: boolean;
 }
 
 const OPEN: Source = { trust: 'untrusted' };
@@ -31,18 +32,19 @@ const SOURCES: Record<string, [Source, string]> = {
 
 export const fromData = ({ of, at, signedIn }: Data): Inflow => ({ kind: of, span: spanOf(at), isSignedIn: signedIn });
 
-export const fromOrigin = ({ kind, value, handler, isGuess }: Origin): Inflow => ({
+export const fromOrigin = ({ kind, value, handler, isGuess, isStored }: Origin): Inflow => ({
   kind,
   span: spanAt(handler?.fn.value ?? value),
   isSignedIn: handler?.isSignedIn,
   isGuess,
+  isStored,
 });
 
 export const steers = ({ kind }: Inflow): boolean => SOURCES[kind]?.[0].trust === 'untrusted';
 
 /** Whoever sent it reads the answer. */
-export const isOpenCaller = ({ kind, isSignedIn, isGuess }: Inflow): boolean =>
-  !isGuess && ((kind === 'request' && !isSignedIn) || kind === 'chat');
+export const isOpenCaller = ({ kind, isSignedIn, isGuess, isStored }: Inflow): boolean =>
+  !isGuess && !isStored && ((kind === 'request' && !isSignedIn) || kind === 'chat');
 
 /** Where a trace starts: the surest text from the widest circle. */
 export function originOf(inflows: readonly Inflow[]): Span | undefined {

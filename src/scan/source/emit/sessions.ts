@@ -31,7 +31,7 @@ export function fileName(path: string): string {
 function nameOf({ agent, equipment }: Equipped, isOneOfSeveral: boolean): string {
   const variable = (isOneOfSeveral && (agent.laterVariable ?? agent.caller)) || agent.variable;
   const maker = SAYS_NOTHING.test(agent.maker ?? '') ? undefined : agent.maker;
-  return equipment.name ?? variable ?? stringOf(fieldOf(agent.options, 'id')) ?? maker ?? fileName(pathOf(agent));
+  return (equipment.name || variable) ?? stringOf(fieldOf(agent.options, 'id')) ?? maker ?? fileName(pathOf(agent));
 }
 
 const toolKey = ({ tools }: Equipment): string =>

@@ -7,7 +7,7 @@ import { acts, type LabelledTool, toElements } from '../../../knowledge/tools/in
 import { addServer, idPart } from '../../elements/tools.ts';
 import type { Facts } from '../../facts.ts';
 import { changesOwnRows, judged, traitsOf } from '../behaviour/effects.ts';
-import { firstQuestion, labelOf } from '../behaviour/label.ts';
+import { firstQuestion, isHousekeeping, labelOf } from '../behaviour/label.ts';
 import type { Place } from '../evaluate/values.ts';
 import type { Approval, DataKind } from '../parts.ts';
 import type { HeldTool } from './equip.ts';
@@ -100,7 +100,8 @@ export function withEffects(element: ToolElement, effects: readonly Effect[], is
 
 /** For a tool in which the LLM's text reaches no dangerous call: where it acts, or its definition if that is all. */
 function plainTrace(tool: HeldTool, labelled: LabelledTool, origin: Span | undefined): TraceStep[] {
-  const act = tool.trace?.acts.find(({ effects }) => effects?.length) ?? tool.trace?.acts.find(({ open }) => open);
+  const changes = tool.trace?.acts.filter(({ effects }) => effects?.length) ?? [];
+  const act = changes.find((each) => !isHousekeeping(each)) ?? changes[0] ?? tool.trace?.acts.find(({ open }) => open);
   const kind = labelled.traits.includes('exec') ? 'exec' : 'state';
   const start = [...(origin ? [stepAt('origin', origin)] : []), stepAt('llm', spanOf(tool.at))];
   return acts(labelled) && !tool.unresolved

@@ -150,6 +150,9 @@ function definedTool(value: Struct): Tool | undefined {
   }
   if (type && !/^(?:function|custom|object)$/.test(type) && !schema)
     return { name: stringOf(name) ?? type, at, builtin: type };
+  // A provider's own tool, whose `type` depends on the LLM's version.
+  const provided = fieldOf(value, 'type') && !type && !schema && !body ? stringOf(name) : undefined;
+  if (provided) return { name: provided, at, builtin: provided };
   const hasBody = body !== undefined && optionsOf(body).some(({ kind }) => kind === 'closure');
   if (!type && !schema && !hasBody && !(stringOf(name) && fieldOf(value, 'description'))) return undefined;
 

@@ -1,0 +1,74 @@
+import { expect, test } from 'vitest';
+import { scan } from '../source/support.ts';
+import { effectsOf, PYTHON, route } from './support.ts';
+
+const ASK =
+  "import OpenAI from 'openai';\nexport const ask = (messages) => new OpenAI().chat.completions.create({ messages });";
+const view = (body) =>
+  `import { marked } from 'marked';\nimport mermaid from 'mermaid';\nexport function View({ entry }) {\n${body}\n}`;
+const MARKDOWN = view('return <div dangerouslySetInnerHTML={{ __html: marked.parse(entry.text) }} />;');
+const diagram = (level) =>
+  view(
+    `mermaid.initialize({ securityLevel: '${level}' });\nmermaid.render('a', entry.chart).then(({ svg }) => { box.innerHTML = svg; });`,
+  );
+
+test.each([
+  ['raw Markdown in any view', { 'ask.ts': ASK, 'Entry.tsx': MARKDOWN }, 'html?'],
+  ["the project's own writing", { 'ask.ts': ASK, 'Changelog.tsx': MARKDOWN }, ''],
+  ['a loose diagram', { 'ask.ts': ASK, 'chat/Diagram.tsx': diagram('loose') }, 'html?'],
+  ['a strict diagram', { 'ask.ts': ASK, 'chat/Diagram.tsx': diagram('strict') }, ''],
+  [
+    'an artifact',
+    { 'ask.ts': ASK, 'Artifacts/Svg.tsx': view('return <div dangerouslySetInnerHTML={{ __html: entry }} />;') },
+    'html?',
+  ],
+  [
+    'a local LLM',
+    { 'a.py': 'from acme import generate\nprompt = [{"role": "system"}]\neval(generate(1, prompt))' },
+    'exec?',
+  ],
+  [
+    'a tool call that a page runs',
+    { 'ask.ts': ASK, 'hook.ts': 'export const onCall = ({ toolCall }) => db.exec(toolCall.args.sql);' },
+    'sql?',
+  ],
+  ['a shell that any library starts', route('ts', "await host.exec('bash', ['-c', 'ls ' + r]);"), 'exec'],
+  ['another program that it starts', route('ts', "await host.exec('git', ['commit', '-m', r]);"), ''],
+  ['a helper that nothing calls', { 'a.py': `${PYTHON}def run_line(command):\n    os.system(command)` }, ''],
+])('%s', async (_, files, kinds) => {
+  expect(await effectsOf(files)).toBe(kinds);
+});
+
+test('a helper that fetches many things asks an LLM only where it is given its address', async () => {
+  const top =
+    "const get = (url, options) => fetch(url, options);\nconst chat = () => get('https://api.openai.com/v1/chat/completions');\n---\n";
+  const run = (call) => effectsOf(route('ts', `${top}execSync(await (await ${call}).text());`));
+  expect([await run("get('https://example.com/version')"), await run("(get('https://example.com'), chat())")]).toEqual([
+    '',
+    'exec',
+  ]);
+});
+
+test('routes that an MCP server leaves out are no tools', async () => {
+  const served = (options) => ({
+    'a.py': `${PYTHON}from fastapi_mcp import FastApiMCP\n@app.post("/a", operation_id="list")\ndef ls(name):\n    os.system("ls " + name)\nFastApiMCP(app${options})`,
+  });
+  expect([await effectsOf(served('')), await effectsOf(served(', include_operations=["other"]'))]).toEqual([
+    'exec',
+    '',
+  ]);
+});
+
+test('whoever left text in a table does not read the reply to it', async () => {
+  const { findings } = await scan({
+    'a.py': `${PYTHON}@app.post("/note")
+def note(text):
+    db.execute("insert into notes (body) values (?)", (text,))
+def nightly():
+    rows = db.execute("select body from notes").fetchall()
+    os.system(ask(str(rows) + str(store.similarity_search("a"))))`,
+  });
+  expect(findings.filter(({ rule }) => rule === 'injection').map(({ id }) => id)).toEqual([
+    'injection:a.py#nightly:answer-as-shell',
+  ]);
+});
