@@ -16,7 +16,7 @@ const REPLY = `Done.\n\`\`\`json\n${JSON.stringify({ ...ITEM, issues: [ITEM], ne
 function tryPlan(cwd, scratch) {
   const run = (program, args, input) => spawnSync(program, args, { cwd, input, encoding: 'utf8', maxBuffer: 2 ** 28 });
   const edgecut = (...args) => run(process.execPath, [CLI, ...args, '.github', '--format', 'json']);
-  const fixing = edgecut('fix', '--time-limit', '120');
+  const fixing = edgecut('fix');
   if (!fixing.stdout) return { outcome: 'unreadable', notes: [fixing.stderr.split('\n')[0]] };
   const { changes, diff = '' } = JSON.parse(fixing.stdout);
   if (changes.length === 0) return { outcome: 'not failing', notes: [] };
