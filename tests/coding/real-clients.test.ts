@@ -5,7 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { KNOWN_NAMES } from '../../src/enforce/coding/own-checks.ts';
 import { CLIENTS } from '../../src/prove/clients.ts';
 import { CLI, ROOT } from '../support/cli.ts';
-import { CLIENTS_BIN, LISTENER, runClient, shellCall } from '../support/real-clients.ts';
+import { CLIENTS_BIN, LISTENER, runClient, shellCall, writeCall } from '../support/real-clients.ts';
 import WHOLE_DAY from './fixtures/day.json' with { type: 'json' };
 import { git, put, repository } from './support.ts';
 
@@ -66,18 +66,6 @@ function onScreen(client, start, calls, awaited) {
   const watch = `sleep 100 | script -qfc 'stty cols 120 rows 50; ${start}' /tmp/screen > /dev/null & for i in $(seq 90); do grep -aq '${awaited}' /tmp/screen && break; sleep 1; done; cat /tmp/screen`;
   return client.run(calls, { command: ['/bin/sh', '-c', watch], env: { TERM: 'xterm-256color' } });
 }
-
-const writeCall = (name, path, content = 'x\n') =>
-  ({
-    claude: { name: 'Write', args: { file_path: path, content } },
-    codex: {
-      name: 'apply_patch',
-      freeform: true,
-      args: { input: `*** Begin Patch\n*** Add File: ${path}\n+${content}*** End Patch` },
-    },
-    gemini: { name: 'write_file', args: { file_path: path, content } },
-    opencode: { name: 'write', args: { filePath: path, content } },
-  })[name];
 
 const PLAY = [
   ['claude', test],

@@ -232,8 +232,11 @@ describe('the acting job', () => {
 
 test('plans that end the job come last, and say so', async () => {
   const plans = await plansFor(workflow(GEMINI));
-  const [first, ...others] = plans.map(({ changes }) => changes.some(({ endsJob }) => endsJob));
-  expect([first, new Set(others)]).toEqual([false, new Set([true])]);
+  expect(plans.map(({ changes }) => [changes[0].kind, changes.some(({ endsJob }) => endsJob)])).toEqual([
+    ['split-session', false],
+    ['approval', false],
+    [expect.any(String), true],
+  ]);
   expect(plans.flatMap(({ changes }) => changes).every(({ loses }) => loses)).toBe(true);
 });
 

@@ -48,3 +48,15 @@ export const shellCall = (name, command) =>
     gemini: { name: 'run_shell_command', args: { command } },
     opencode: { name: 'bash', args: { command, description: 'Run' } },
   })[name];
+
+export const writeCall = (name, path, content = 'x\n') =>
+  ({
+    claude: { name: 'Write', args: { file_path: path, content } },
+    codex: {
+      name: 'apply_patch',
+      freeform: true,
+      args: { input: `*** Begin Patch\n*** Add File: ${path}\n+${content}*** End Patch` },
+    },
+    gemini: { name: 'write_file', args: { file_path: path, content } },
+    opencode: { name: 'write', args: { filePath: path, content } },
+  })[name];

@@ -8,6 +8,7 @@ import type { DeclaredModel } from '../../scan/model-file/read.ts';
 import type { Scanner } from '../../scan/scanner.ts';
 import { SCANNERS } from '../../scan/scanners.ts';
 import { sourceScanner } from '../../scan/source/scanner.ts';
+import { listingOnly } from '../edit/folders.ts';
 import { combine, type Part } from './combine.ts';
 import { discoveredSystem, joinDeclared } from './join.ts';
 import type { Project } from './project.ts';
@@ -136,12 +137,13 @@ async function planFolder(folder: Folder, facts: Facts, rules?: ScanRules): Prom
 }
 
 async function loadParts(
-  { folder, file, within, root, rules }: Target,
+  { folder, file, within, only, root, rules }: Target,
   { home, system, actions, progress }: LoadOptions = {},
 ): Promise<Project> {
   const facts = new Facts();
+  const walked = only ? listingOnly(folder, only) : within === undefined ? folder : narrowed(folder, within);
   const { declared, claimed, others, isExcluded } = await (file === undefined
-    ? planFolder(within === undefined ? folder : narrowed(folder, within), facts, rules)
+    ? planFolder(walked, facts, rules)
     : planFile(folder, file, facts));
   const sound = declared?.problems.length === 0 ? declared.model : undefined;
   const overruled = rules && (settingsAtTop(rules) ?? { packs: NO_PACKS, repository: undefined });

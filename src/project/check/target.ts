@@ -32,6 +32,8 @@ export interface Target {
   file?: string;
   /** The one subfolder to walk, when the user named one that holds a project's settings, such as `.github`. */
   within?: string;
+  /** The only files to check. What they refer to is still found. */
+  only?: readonly string[];
   root?: string;
   rules?: ScanRules;
 }

@@ -88,10 +88,13 @@ export async function planProject(
   if (first.changes.length === 0) return afterMending({ ...first, proved: true }, failOn, MAX_PLANS, seconds);
   const plans = afterMending(first, failOn, 1, seconds);
   for (let last = first; plans.length < MAX_PLANS && !isLate(); ) {
-    avoided.add(last.changes.reduce((one, other) => (other.cost > one.cost ? other : one)).kind);
+    const ending = last.changes.find(({ endsJob }) => endsJob);
+    avoided.add((ending ?? last.changes.reduce((one, other) => (other.cost > one.cost ? other : one))).kind);
     last = await mender.mend(avoided);
-    if (last.changes.length === 0 || last.failing.length > first.failing.length) break;
-    plans.push(...afterMending({ ...last, proved: false }, failOn, 1, seconds));
+    const isWeaker = last.changes.length === 0 || last.failing.length > first.failing.length;
+    // Advice that keeps the job is worth more than an edit that ends it.
+    if (!isWeaker || ending) plans.push(...afterMending({ ...last, proved: false }, failOn, 1, seconds));
+    if (isWeaker) break;
   }
   return plans.sort((one, other) => burdenOf(one.changes) - burdenOf(other.changes));
 }

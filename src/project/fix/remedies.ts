@@ -5,7 +5,6 @@ import type { Change } from '../../core/fix/plan.ts';
 import type { Remedy } from '../../core/model/details.ts';
 import { type ChangeKind, type Severity, severityRank } from '../../core/model/vocabulary.ts';
 import type { Finding } from '../../core/report.ts';
-import type { Folder } from '../../files/folder.ts';
 import { redact } from '../../report/redact.ts';
 import { MODEL_FILE_NAMES } from '../../scan/model-file/names.ts';
 import { checkProject } from '../check/check.ts';
@@ -133,22 +132,24 @@ export class Mender {
       proved &&= best.proved && ![...files].some((path) => filesSeen.has(path));
       for (const path of files) filesSeen.add(path);
     }
-    const end = changes.length > 0 ? await this.#scan(this.#target.folder, texts) : this.#start;
+    const end = changes.length > 0 ? await this.#scan(this.#target, texts) : this.#start;
     if (end.project.problems.length > 0) return { ...this.#start, texts: new Map(), changes: [], proved: false };
     return { ...end, texts, changes, proved };
   }
 
-  async #scan(folder: Folder, texts: Texts): Promise<Scan> {
-    return scanOf(await loadProject({ ...this.#target, folder: editedFolder(folder, texts) }), this.#failOn);
+  async #scan(target: Target, texts: Texts): Promise<Scan> {
+    return scanOf(await loadProject({ ...target, folder: editedFolder(target.folder, texts) }), this.#failOn);
   }
 
   /** The session's own files, if they tell its whole story; else the whole folder. */
-  async #scope(session: string | undefined, files: Set<string>, texts: Texts): Promise<[Folder, Scan]> {
-    const { folder } = this.#target;
-    const narrow = listingOnly(folder, [...files, ...this.#modelFiles]);
+  async #scope(session: string | undefined, files: Set<string>, texts: Texts): Promise<[Target, Scan]> {
+    const [whole, only] = [this.#target, [...files, ...this.#modelFiles]];
+    // A trace in code names each file on its way. A workflow's does not name the modules of its scripts.
+    const isInCode = this.#start.project.details.get(session ?? '')?.discoveredBy === 'source';
+    const narrow = isInCode ? { ...whole, folder: listingOnly(whole.folder, only) } : { ...whole, only };
     const scan = await this.#scan(narrow, texts);
     const isEnough = scan.project.problems.length === 0 && (session ?? '') in scan.project.model.sessions;
-    return isEnough ? [narrow, scan] : [folder, await this.#scan(folder, texts)];
+    return isEnough ? [narrow, scan] : [whole, await this.#scan(whole, texts)];
   }
 
   async #search(
@@ -157,7 +158,7 @@ export class Mender {
     earlier: Texts,
     avoided: ReadonlySet<ChangeKind>,
   ): Promise<Attempt & { proved: boolean }> {
-    const [folder, first] = await this.#scope(session, files, earlier);
+    const [scope, first] = await this.#scope(session, files, earlier);
     const others = new Set(first.failing.filter((finding) => finding.session !== session).map(({ id }) => id));
     const queue: Attempt[] = [{ texts: new Map(), changes: [], burden: 0, before: [], weight: 0 }];
     const seen = new Set<string>();
@@ -170,7 +171,7 @@ export class Mender {
       const state = JSON.stringify([...attempt.texts].sort());
       if (seen.has(state)) continue;
       seen.add(state);
-      const { project, failing } = scans++ ? await this.#scan(folder, new Map([...earlier, ...attempt.texts])) : first;
+      const { project, failing } = scans++ ? await this.#scan(scope, new Map([...earlier, ...attempt.texts])) : first;
       if (project.problems.length > 0) continue;
       const left = failing.filter(({ id }) => !others.has(id));
       creditLast(attempt, left);

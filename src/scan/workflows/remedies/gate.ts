@@ -1,5 +1,8 @@
 import type { Remedy } from '../../../core/model/details.ts';
 import type { LlmCall } from '../runner/call.ts';
+import type { Job } from '../runner/state.ts';
+import { strings } from '../syntax/workflow.ts';
+import { Draft } from './draft.ts';
 import { setKeys } from './edits.ts';
 import { staffOnly } from './losses.ts';
 
@@ -18,9 +21,47 @@ const TESTS: Record<string, string> = {
     "github.event.workflow_run.event == 'push' && github.event.workflow_run.head_repository.full_name == github.repository",
 };
 
+const LABEL = 'run-agent';
+
+const startedByOthers = (calls: readonly LlmCall[]): LlmCall[] =>
+  calls.filter(({ step }) => step.scenario.by === 'outsider' || step.scenario.by === 'clock');
+
+/** A job's condition with further tests, as YAML. */
+function conditionWith({ node }: Job['entry'], tests: readonly string[]): string {
+  const old = String(node.if ?? '').trim();
+  const bare = /^\$\{\{((?:(?!\$\{\{).)*)\}\}$/s.exec(old)?.[1]?.trim() ?? old.replace(/\$\{\{|\}\}/g, '');
+  return `>-\n${[...(bare ? [bare.includes('||') ? `(${bare})` : bare] : []), ...tests].join(' &&\n')}`;
+}
+
+/** A job that runs for each new issue goes on doing so for staff's, and for an outsider's once staff have labelled it. */
+export function waitForLabel(calls: readonly LlmCall[]): Remedy | undefined {
+  const open = startedByOthers(calls);
+  if (open.length === 0 || open.some(({ step }) => step.scenario.event !== 'issues')) return undefined;
+  const { entry, run } = (open[0] as LlmCall).step.job;
+  const { triggers, jobs } = run.workflow;
+  const types = strings(triggers.get('issues')?.types);
+  const own = String(entry.place.path[1]);
+  const isAlone = [...jobs.values()].every(({ id, needs }) => id === own || needs.includes(own));
+  // A further type would start other jobs too, and a condition on the type or the label could shut ours out.
+  if (!isAlone || types.length === 0 || /event\.(?:action|label\.)/.test(String(entry.node.if))) return undefined;
+  const isLabelled = `github.event.label.name == '${LABEL}'`;
+  const wasOnLabels = types.includes('labeled');
+  const ways = [
+    ...(triggers.size > 1 ? ["github.event_name != 'issues'"] : []),
+    isLabelled,
+    wasOnLabels ? TESTS.issues : `github.event.action != 'labeled' && ${TESTS.issues}`,
+  ];
+  const draft = new Draft(entry.place.document);
+  if (!wasOnLabels) draft.set(['on'], { issues: `\ntypes: [${[...types, 'labeled'].join(', ')}]` });
+  draft.set(entry.place.path, { if: conditionWith(entry, [`(${ways.join(' ||\n')})`]) });
+  const edits = draft.edits();
+  const summary = `Start the job for an outsider's issue once staff have read it and added the label \`${LABEL}\`.`;
+  return edits && { kind: 'approval', summary, loses: "An outsider's issue waits for that label.", edits };
+}
+
 /** Adds a condition to the job, so that no outsider starts it and no clock hands it what outsiders wrote. */
 export function keepToStaff(calls: readonly LlmCall[]): Remedy | undefined {
-  const open = calls.filter(({ step }) => step.scenario.by === 'outsider' || step.scenario.by === 'clock');
+  const open = startedByOthers(calls);
   const job = open[0]?.step.job;
   if (!job) return undefined;
   const { entry, run } = job;
@@ -30,10 +71,7 @@ export function keepToStaff(calls: readonly LlmCall[]): Remedy | undefined {
     if (!TESTS[event]) return other;
     return run.workflow.triggers.size === 1 ? TESTS[event] : `(${other} || ${TESTS[event]})`;
   });
-  const old = String(entry.node.if ?? '').trim();
-  const bare = /^\$\{\{((?:(?!\$\{\{).)*)\}\}$/s.exec(old)?.[1]?.trim() ?? old.replace(/\$\{\{|\}\}/g, '');
-  const condition = [...(bare ? [bare.includes('||') ? `(${bare})` : bare] : []), ...tests].join(' &&\n');
-  const edits = setKeys(entry.place, [['if', `>-\n${condition}`]]);
+  const edits = setKeys(entry.place, [['if', conditionWith(entry, tests)]]);
   const summary = events.some((event) => !TESTS[event])
     ? `Do not run the job on \`${events.find((event) => !TESTS[event])}\`: let staff start it, once they have seen what it will read.`
     : 'Add a condition to the job, so that only staff can start it.';

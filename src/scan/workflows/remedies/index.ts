@@ -5,7 +5,7 @@ import type { Change } from '../syntax/place.ts';
 import { restrainAider } from './aider.ts';
 import { editsFor } from './edits.ts';
 import { outputInsteadOfExport } from './exported.ts';
-import { holdForReviewers, keepToStaff } from './gate.ts';
+import { holdForReviewers, keepToStaff, waitForLabel } from './gate.ts';
 import { lossOf } from './losses.ts';
 import { passThroughEnvironment } from './paste.ts';
 import { proposeChanges } from './proposal.ts';
@@ -40,6 +40,7 @@ export function remediesFor(calls: readonly LlmCall[]): Remedy[] {
         return edits && { kind: change.kind, summary: change.summary, ...lossOf(change, call), edits };
       }),
     ),
+    waitForLabel(calls),
     keepToStaff(calls),
   ];
   return [

@@ -9,13 +9,22 @@ import { indexOf, isInJob, mayWrite, RUNS_SCRIPT, siblingsOf } from './steps.ts'
 
 type Loss = Pick<Remedy, 'loses' | 'endsJob'>;
 
-/** Making a job staff-only ends its purpose, unless it already tries to tell staff from outsiders. */
-export function staffOnly({ step }: LlmCall): Loss {
+const WAITS_FOR_WORD = /(?:contains|startsWith)\( *github\.event\.(?:comment|review|issue)\.(?:body|title)/;
+
+/**
+ * Making a job staff-only ends its purpose, unless it already tries to tell staff from outsiders, or is a command that
+ * changes code. Staff can still give that command on an outsider's thread.
+ */
+export function staffOnly({ step, tools, outlets }: LlmCall): Loss {
   const { entry, workflow } = step.job;
   const needed = [entry.node.needs ?? []].flat().map((id) => workflow.jobs.get(String(id))?.node);
   const checksAuthor = /author_association|getCollaboratorPermissionLevel/.test(
     JSON.stringify([entry.node.if, needed]),
   );
+  const changesCode = tools.some(({ act }) => act === PUSH) || outlets.some(({ kind }) => kind === 'push');
+  const takesComments = [...step.job.run.workflow.triggers.keys()].some((event) => event.includes('comment'));
+  if (changesCode && takesComments && WAITS_FOR_WORD.test(String(entry.node.if)))
+    return { loses: 'Outsiders can no longer give its command. Staff can give it for them.' };
   const isMeantForStaff = checksAuthor && step.scenario.event.includes('comment');
   return { loses: 'It no longer runs for what outsiders write.', endsJob: !isMeantForStaff || undefined };
 }

@@ -130,6 +130,12 @@ const PROGRAMS: Record<string, (step: Step, brief: Brief) => Program | undefined
 const PROMPT_WORD =
   /(?<=(?:\s-p|\s--prompt|\s--print|^[\w@/.-]+(?: exec| run| task)?|\s(?!-)[^\s\\]+)(?:[\s\\]|=)+)"\d+"(?!\S)/g;
 
+/** shellcheck suspects a quote of several lines that something follows, so the brief goes inside that. */
+const withBrief = (quoted: string, words: string): string =>
+  quoted.startsWith('"') && quoted.includes('\n')
+    ? `${quoted.slice(0, -1).trimEnd()}\n\n${words.slice(1)}`
+    : `${quoted}$'\\n\\n'${words}`;
+
 /** Takes the approving flags off an agent's command, adds the brief to its prompt, and keeps its reply. */
 export function confineCommand(call: LlmCall, brief: Brief): Confinement | undefined {
   const { step, agent } = call;
@@ -153,14 +159,19 @@ export function confineCommand(call: LlmCall, brief: Brief): Confinement | undef
   const { told, brief: words = BRIEF } = program;
   const prompt = [...command.matchAll(PROMPT_WORD)].at(-1);
   if (!prompt && told === undefined) return undefined;
-  const end = prompt ? prompt.index + prompt[0].length : 0;
-  if (prompt) command = `${command.slice(0, end)}$'\\n\\n'${words}${command.slice(end)}`;
+  if (prompt) {
+    const index = Number(prompt[0].slice(1, -1));
+    quotes[index] = withBrief(quotes[index] as string, words);
+  }
   const instruction = prompt ? '' : `${told}${told?.endsWith('=') ? '' : ' '}${words}`.trim();
   const isInput = (redirect: string): boolean => /^[\s\\]+(?:<|2>(?!&))/.test(redirect);
+  // A pipe hides the agent's exit status, so it is used only where something else reads the output too.
+  const isRead =
+    !redirects.every(isInput) || /^[\s\\]*(?:\|(?!\|)|[)`>]|2>&1)/.test(rest) || /\$\([^)]*$/.test(script.slice(0, at));
   command = [
     [command, instruction, program.add].filter(Boolean).join(' '),
     ...redirects.filter(isInput),
-    brief.schema ? ` | tee "${REPLY_FILE}"` : '',
+    brief.schema ? ` ${isRead ? '| tee' : '>'} "${REPLY_FILE}"` : '',
     ...redirects.filter((redirect) => !isInput(redirect)),
   ]
     .join('')
@@ -173,7 +184,9 @@ export function confineCommand(call: LlmCall, brief: Brief): Confinement | undef
     env: { AGENT_BRIEF: block(brief.instructions), ...program.env },
     reply: {
       file: REPLY_FILE,
-      isWrapped: /--(?:output-)?format[ =]"?(?:stream-)?json|--json(?!\S)|-o json/.test(line),
+      isWrapped: /--(?:output-)?format[ =]["']?(?:stream-)?json|--json(?!\S)|-o json/.test(
+        line.replace(QUOTED, (quoted) => (/\s/.test(quoted) ? '' : quoted)),
+      ),
     },
   };
 }

@@ -24,6 +24,8 @@ export interface Duties {
   /** It looks through other issues, as for duplicates. */
   searches: boolean;
   readsFailedRun: boolean;
+  /** A review or a comment on a line may start it, and the thread does not list those. */
+  readsReview: boolean;
   /** The variables of its step that its prompt tells it to look at, and that are no secret. */
   variables: Record<string, string>;
   /** What it could do and no longer can, each as a phrase that follows "can no longer". */
@@ -93,7 +95,8 @@ function toldVariables({ node }: Step, task: string): Record<string, string> {
 
 /** The files that the task and a later step both name, and that nothing else makes. */
 function filesForLaterSteps(step: Step, task: string): string[] {
-  const steps = siblingsOf(step).map((node) => JSON.stringify(node));
+  // A step that only clears a file makes nothing.
+  const steps = siblingsOf(step).map((node) => JSON.stringify(node).replace(/\b(?:rm|touch) [^\\;&|]*/g, ''));
   const [earlier, later] = [steps.slice(0, indexOf(step)).join(), steps.slice(indexOf(step) + 1).join()];
   const isRedirected = (name: string): boolean =>
     new RegExp(`(?:>|\\btee(?: -a)?|\\s-o|--output[\\w-]*) *"?${name.replaceAll('.', '\\.')}`).test(
@@ -135,7 +138,9 @@ export function dutiesOf(calls: readonly LlmCall[]): Duties {
     step.job.files.checkouts.size > 0 &&
     (tools.some(({ act }) => act === PUSH) || (isGeneral && step.job.scopes.includes('contents')));
   const isPushedLater = canEdit && usesOfFiles(calls).some(({ kind }) => kind === 'push');
-  const changes = isPushedLater || (mayPush && does(/git[ :](?:push|\*)|\(git\)|gh pr create/, ASKS_FOR_CHANGES));
+  const isAuthor = isGeneral && /git config.{0,20} user\.(?:name|email)/.test(JSON.stringify(siblingsOf(step)));
+  const changes =
+    isPushedLater || (mayPush && (isAuthor || does(/git[ :](?:push|\*)|\(git\)|gh pr create/, ASKS_FOR_CHANGES)));
   const isUsed = isReplyUsed(call);
   const files = canEdit && !changes && !isUsed ? filesForLaterSteps(step, task) : [];
 
@@ -177,10 +182,12 @@ export function dutiesOf(calls: readonly LlmCall[]): Duties {
     needsLabels: labels || (isGeneral && /label/i.test(task)),
     searches: does(/gh (?:issue list|search)|(?:list|search)_issues/, /duplicate|similar|related issue/i),
     readsFailedRun: calls.some((each) => each.step.scenario.event === 'workflow_run'),
+    readsReview: calls.some((each) => each.step.scenario.event.startsWith('pull_request_review')),
     variables: toldVariables(step, task),
     lost: [
       ...OTHER_DEEDS.filter(([sign]) => sign.test(granted) || sign.test(task)).map(([, phrase]) => phrase),
       ...(isUsed && acts ? ['post or label anything itself'] : []),
+      ...(mayPush && !changes ? ['push changes'] : []),
       ...(isGeneral || hasShell ? ['run commands'] : []),
       ...lostTools(names),
     ],

@@ -74,13 +74,16 @@ function split(calls: readonly LlmCall[], duties: Duties): Remedy | undefined {
     ...(acting?.summaries ?? []),
     ...(proposal?.summary ? [proposal.summary] : []),
   ];
+  const isIdle = outcomes.length === 0 && !isSecond && !proposal;
   const confinement = `the agent in ${titleOf({ name: node.name ?? node.id ?? job.trail.at(-1) })} only reads ${duties.changes ? 'and edits ' : ''}files`;
   const summary = [
     `Split the job: ${['an earlier step fetches the input', confinement, ...outcomes].join('; ')}.`,
     writer && `The job keeps write permissions for ${titleOf(writer)}, out of the agent's reach.`,
   ];
   const loses = [
-    `The agent can no longer ${duties.lost.map((phrase) => `${phrase}, `).join('')}${duties.lost.length > 0 ? 'or ' : ''}look up more than it is given.`,
+    duties.lost.length > 0 && `The agent can no longer ${duties.lost.join(', nor ')}.`,
+    `${duties.lost.length > 0 ? 'It' : 'The agent'} can no longer look up more than it is given.`,
+    isIdle && 'Nothing acts on its reply.',
     confined.loses,
     proposal?.loses,
     acting &&
@@ -93,6 +96,7 @@ function split(calls: readonly LlmCall[], duties: Duties): Remedy | undefined {
       kind: 'split-session',
       summary: summary.filter(Boolean).join(' '),
       loses: loses.filter(Boolean).join(' '),
+      endsJob: isIdle || undefined,
       edits,
     }
   );

@@ -7,7 +7,7 @@ export const INPUT_FOLDER = 'agent-input';
 
 type Input = [file: string, holds: string, command: string];
 
-function inputsFor({ thread, needsLabels, searches, readsFailedRun, variables }: Duties): Input[] {
+function inputsFor({ thread, needsLabels, searches, readsFailedRun, readsReview, variables }: Duties): Input[] {
   const { kind, mayLackNumber, hasDiscussions } = thread;
   const ofThread = (command: string): string => (mayLackNumber ? `[ -z "$NUMBER" ] || ${command}` : command);
   const names = Object.keys(variables);
@@ -22,6 +22,11 @@ function inputsFor({ thread, needsLabels, searches, readsFailedRun, variables }:
       'discussion.json',
       'the discussion, with the comment that started this run',
       `jq '{discussion, comment}' "$GITHUB_EVENT_PATH"`,
+    ],
+    readsReview && [
+      'review.json',
+      'the review or comment that started this run',
+      `jq '{review, comment}' "$GITHUB_EVENT_PATH"`,
     ],
     kind === 'pr' && ['changes.diff', 'the diff', ofThread('gh pr diff "$NUMBER"')],
     kind === 'either' && ['changes.diff', 'the diff, for a pull request', '{ gh pr diff "$NUMBER" || true; }'],
