@@ -6,6 +6,7 @@ export interface GateOptions {
   send(text: string): void;
   /** Gives a notice for each call that must not pass. */
   judge(calls: Call[]): Promise<Notices>;
+  asRefusal?: boolean;
   onText?: (piece: string) => void;
   /** Runs after the last verdict, and before the application learns that the reply is whole. */
   onEnd?: (replyId: string | undefined) => Promise<void>;
@@ -94,7 +95,8 @@ export class StreamGate {
   }
 
   #pass(events: StreamEvent[]): void {
-    const kept = this.#notices.size > 0 ? this.#reader.withhold(events, this.#notices) : events;
+    const kept =
+      this.#notices.size > 0 ? this.#reader.withhold(events, this.#notices, this.#options.asRefusal) : events;
     for (const event of this.#filter ? kept.flatMap(this.#filter) : kept) this.#out += writeEvent(event);
   }
 

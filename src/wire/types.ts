@@ -74,7 +74,8 @@ export interface TextFilter {
 
 /** A reply that is not streamed. Its methods change the body that it was read from. */
 export interface Reply extends Answer {
-  withhold(notices: Notices): void;
+  /** `asRefusal` puts the notices where an SDK will not parse them as the answer, if the API has such a place. */
+  withhold(notices: Notices, asRefusal?: boolean): void;
   filterText(newFilter: () => TextFilter): void;
 }
 
@@ -88,7 +89,7 @@ export interface StreamReader {
   /** The calls read since the last time. Undefined while one of them is unfinished. */
   takeCalls(): Call[] | undefined;
   /** Takes the held calls out of events that were read. */
-  withhold(events: StreamEvent[], notices: Notices): StreamEvent[];
+  withhold(events: StreamEvent[], notices: Notices, asRefusal?: boolean): StreamEvent[];
 }
 
 /** One vendor's API. Every reader throws `WireError` for a shape that could carry a call and is not understood. */

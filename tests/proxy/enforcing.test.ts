@@ -4,7 +4,9 @@ import { connect } from 'node:net';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import OpenAI from 'openai';
+import { zodResponseFormat, zodTextFormat } from 'openai/helpers/zod';
 import { expect, test } from 'vitest';
+import * as z from 'zod';
 import { APIS } from '../../src/wire/apis.ts';
 import { writeEvent } from '../../src/wire/sse.ts';
 import { edgecut } from '../support/cli.ts';
@@ -60,6 +62,44 @@ test("OpenAI's SDK reads a reply from which a call was taken", async () => {
     finish_reason: 'stop',
     message: { content: expect.stringContaining('held') },
   });
+});
+
+test('where the SDK parses the answer by a schema, a held call comes as a refusal', async () => {
+  const proxy = await startProxy();
+  proxy.llm.answer = { calls: [LEAK] };
+  const client = new OpenAI({ baseURL: `${proxy.url}/v1`, apiKey: 'sk-test' });
+  const shape = z.object({ summary: z.string() });
+  const chat = { model: 'm', messages: [], response_format: zodResponseFormat(shape, 'mail') };
+  const responses = { model: 'm', input: 'Go on.', text: { format: zodTextFormat(shape, 'mail') } };
+  const refusal = expect.stringContaining('edgecut proxy approve');
+  for (const { choices } of [
+    await client.chat.completions.parse(chat),
+    await client.chat.completions.stream(chat).finalChatCompletion(),
+  ])
+    expect(choices[0].message).toMatchObject({ refusal, parsed: null });
+  for (const { output } of [
+    await client.responses.parse(responses),
+    await client.responses.stream(responses).finalResponse(),
+  ])
+    expect(output).toMatchObject([{ content: [{ type: 'refusal', refusal }] }]);
+});
+
+test('files and stores can be managed, but nothing that may hold a call is fetched', async () => {
+  const proxy = await startProxy();
+  proxy.llm.handle = (response) => response.end('{}');
+  const statuses = {
+    'GET /v1/files': 200,
+    'GET /v1beta/files/a': 200,
+    'DELETE /v1/responses/resp_1': 200,
+    'POST /v1/vector_stores/vs_1/search': 200,
+    'GET /v1/files/file-1/content': 403,
+    'GET /v1beta/files/a:download': 403,
+    'POST /v1/responses/resp_1/cancel': 403,
+  };
+  for (const [route, status] of Object.entries(statuses)) {
+    const [method, path] = route.split(' ');
+    expect([route, (await fetch(proxy.url + path, { method })).status]).toEqual([route, status]);
+  }
 });
 
 test('a person approves on the command line, and the agent cannot', async () => {

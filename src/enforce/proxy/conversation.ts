@@ -31,7 +31,7 @@ const KEY_HEADERS = ['authorization', 'x-api-key', 'x-goog-api-key', 'api-key'];
 function noticeOf(tool: string | undefined, { reason, approval }: Decision): string {
   return [
     `edgecut held a call to ${tool ? `\`${tool}\`` : 'a tool that was not offered'}, and it did not run.`,
-    withoutQuotes(reason),
+    withoutQuotes(reason.replace(/^\S+ needs approval/, 'It needs approval')),
     ...(approval ? [`A person can allow exactly this call, once, with: edgecut proxy approve ${approval.id}`] : []),
   ].join(' ');
 }

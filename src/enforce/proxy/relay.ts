@@ -81,7 +81,14 @@ async function judgeRequest(
     }
     return {
       reply: context.upstream.send(incoming, amended(bytes, body, changes), response),
-      exchange: { context, api, conversation, response, isStored: isStored(api, body) },
+      exchange: {
+        context,
+        api,
+        conversation,
+        response,
+        isStored: isStored(api, body),
+        hasSchema: Boolean(request.answerSchema),
+      },
       wantsStream: request.stream,
     };
   } catch (error) {

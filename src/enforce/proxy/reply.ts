@@ -19,6 +19,8 @@ export interface Exchange {
   response: ServerResponse;
   /** The provider keeps the reply, and a later request can go on from its id. */
   isStored: boolean;
+  /** The application parses the answer by a schema, which a notice would not fit. */
+  hasSchema: boolean;
 }
 
 /** For errors, and for routes that carry no call. */
@@ -28,14 +30,14 @@ export function passOn(reply: IncomingMessage, response: ServerResponse): void {
 }
 
 export async function relayWhole(reply: IncomingMessage, exchange: Exchange): Promise<void> {
-  const { context, api, conversation, response, isStored } = exchange;
+  const { context, api, conversation, response, isStored, hasSchema } = exchange;
   let bytes: Buffer | string = await readBody(decoded(reply, 502), 502);
   try {
     const body = parseJson(markIntegers(bytes.toString()), 'The reply');
     const answer = api.readReply(body);
     const notices = await conversation.judge(answer.calls);
     const before = context.newFilter && JSON.stringify(body);
-    if (notices.size > 0) answer.withhold(notices);
+    if (notices.size > 0) answer.withhold(notices, hasSchema);
     if (context.newFilter) answer.filterText(context.newFilter);
     const after = notices.size > 0 || context.newFilter ? JSON.stringify(body) : undefined;
     if (after !== before) bytes = restoreIntegers(after as string);
@@ -55,7 +57,7 @@ const drained = (response: ServerResponse): Promise<void> =>
   });
 
 export async function relayStream(reply: IncomingMessage, exchange: Exchange): Promise<void> {
-  const { context, api, conversation, response, isStored } = exchange;
+  const { context, api, conversation, response, isStored, hasSchema } = exchange;
   const body = decoded(reply, 502).setEncoding('utf8');
   let text = '';
   let hasFinished = false;
@@ -68,6 +70,7 @@ export async function relayStream(reply: IncomingMessage, exchange: Exchange): P
     send: context.auditOnly ? () => undefined : send,
     judge: (calls) => conversation.judge(calls),
     newFilter: context.newFilter,
+    asRefusal: hasSchema,
     onText: conversation.needsText
       ? (piece) => {
           text += piece;

@@ -12,8 +12,10 @@ import { decoded, HttpError, readBody } from './upstream.ts';
 
 /** Routes whose replies hold no call, and which run no tool. */
 const HARMLESS: Record<string, RegExp | undefined> = {
-  GET: /\/models(?:\/[^/]+)?$/,
-  POST: /\/(?:conversations|embeddings|moderations|messages\/count_tokens|responses\/(?:input_tokens|compact)|audio\/(?:speech|transcriptions|translations)|images\/(?:generations|edits|variations)|files)$|:(?:countTokens|embedContent|batchEmbedContents)$/,
+  // A file's content and a stored reply may hold a call. What is said about a file does not.
+  GET: /\/(?:models|files|vector_stores|cachedContents)(?:\/[^/:]+)?$|\/models\/[^/]+$/,
+  DELETE: /\/(?:files|vector_stores|cachedContents|responses|conversations)\/[^/:]+$/,
+  POST: /\/(?:conversations|embeddings|moderations|messages\/count_tokens|responses\/(?:input_tokens|compact)|audio\/(?:speech|transcriptions|translations)|images\/(?:generations|edits|variations)|files|cachedContents|vector_stores(?:\/[^/]+\/search)?)$|:(?:countTokens|embedContent|batchEmbedContents)$/,
 };
 /** Any other spelling could name one route here and another upstream. */
 const PLAIN_PATH = /^(?:\/+[\w@:~+=-][\w@:~+=.-]*)+$/;

@@ -41,7 +41,8 @@ export function readReply(body: unknown): Reply {
     id: optionalText(body.id),
     text: choices.map(({ message }) => contentText(message.content)).join(''),
     calls: choices.flatMap(({ calls }) => calls),
-    withhold(notices) {
+    withhold(notices, asRefusal) {
+      const field = asRefusal ? 'refusal' : 'content';
       for (const { choice, message, entries, calls } of choices) {
         const notice = noticesFor(calls, notices);
         if (notice === '') continue;
@@ -49,7 +50,7 @@ export function readReply(body: unknown): Reply {
         const kept = entries.filter(isKept);
         message.tool_calls = kept.length > 0 ? kept : undefined;
         if (!isKept(null, entries.length)) message.function_call = undefined;
-        message.content = (contentText(message.content) + notice).trimStart();
+        message[field] = (contentText(message[field]) + notice).trimStart();
         if (!calls.some(isKept) && asksForCall(choice)) choice.finish_reason = 'stop';
       }
     },

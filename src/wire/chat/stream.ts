@@ -74,7 +74,8 @@ export class ChatStream implements StreamReader {
     return drafts;
   }
 
-  withhold(events: StreamEvent[], notices: Notices): StreamEvent[] {
+  withhold(events: StreamEvent[], notices: Notices, asRefusal?: boolean): StreamEvent[] {
+    const field = asRefusal ? 'refusal' : 'content';
     const parts = events.flatMap(({ data }) => objectsAt(data?.choices, '`choices`'));
     const lastParts = new Map(parts.map((part) => [this.#choiceOf(part), part]));
     for (const event of events) {
@@ -90,7 +91,7 @@ export class ChatStream implements StreamReader {
         delta.tool_calls = entries.length > 0 ? entries : undefined;
         if (notices.has(this.#owners.get(delta.function_call as Json) as Draft)) delta.function_call = undefined;
         if (!choice.hasNotice && part === lastParts.get(choice)) {
-          delta.content = contentText(delta.content) + noticesFor(choice.drafts, notices);
+          delta[field] = contentText(delta[field]) + noticesFor(choice.drafts, notices);
           choice.hasNotice = true;
         }
         if (kept.length === 0 && asksForCall(part)) part.finish_reason = 'stop';

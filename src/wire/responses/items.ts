@@ -9,6 +9,7 @@ import {
   WireError,
   writeArguments,
 } from '../json.ts';
+import { noticeText } from '../text.ts';
 import type { Call } from '../types.ts';
 
 /** Items that the application runs, though they name no function: the tool's name, and the field with the arguments. */
@@ -62,6 +63,11 @@ export const messageItem = (text: string, idStart = 'msg_'): Json => ({
   role: 'assistant',
   status: 'completed',
   content: [{ type: 'output_text', text, annotations: [], logprobs: [] }],
+});
+
+export const noticeItem = (notice: string, asRefusal = false): Json => ({
+  ...messageItem(noticeText(notice), NOTICE_ID),
+  ...(asRefusal && { content: [{ type: 'refusal', refusal: notice }] }),
 });
 
 export function callItem({ id = newId('call_'), name, args, namespace, freeform, builtIn }: Call): Json {

@@ -1,7 +1,7 @@
 import { contentText, isObject, type Json, newId, objectsAt, optionalText, WireError } from '../json.ts';
-import { filterParts, filterWhole, noticeText } from '../text.ts';
+import { filterParts, filterWhole } from '../text.ts';
 import type { Answer, Call, Reply, TextFilter } from '../types.ts';
-import { callItem, callOf, messageItem, NOTICE_ID } from './items.ts';
+import { callItem, callOf, messageItem, noticeItem } from './items.ts';
 
 const partsOf = (items: Json[]): Json[] =>
   items.flatMap(({ type, content }) => (type === 'message' ? objectsAt(content, '`content`') : []));
@@ -23,10 +23,10 @@ export function readReply(body: unknown): Reply {
     id: optionalText(body.id),
     text: contentText(partsOf(items)),
     calls: calls.filter((call) => call !== undefined),
-    withhold(notices) {
+    withhold(notices, asRefusal) {
       for (const [at, call] of calls.entries()) {
         const notice = notices.get(call as Call);
-        if (notice !== undefined) items[at] = messageItem(noticeText(notice), NOTICE_ID);
+        if (notice !== undefined) items[at] = noticeItem(notice, asRefusal);
       }
     },
     filterText(newFilter) {

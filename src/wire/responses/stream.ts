@@ -1,8 +1,7 @@
 import { halves, isObject, type Json, objectAt, objectsAt, optionalText, shown, textAt, WireError } from '../json.ts';
 import { changed, type StreamEvent, typedEvent } from '../sse.ts';
-import { noticeText } from '../text.ts';
 import type { Answer, Call, EventKind, Notices, StreamReader, TextFilter } from '../types.ts';
-import { callOf, messageItem, NOTICE_ID } from './items.ts';
+import { callOf, noticeItem } from './items.ts';
 import { filterItems, filterPart, writeReply } from './reply.ts';
 
 const HARMLESS_EVENT =
@@ -30,11 +29,12 @@ function itemEvents(item: Json, output_index: unknown): (Json & { type: string }
   if (item.type === 'message') {
     const [part] = item.content as [Json];
     const inPart = { ...at, content_index: 0 };
-    const text = part.text as string;
+    const key = part.type === 'refusal' ? 'refusal' : 'text';
+    const text = part[key] as string;
     return between({ content: [] }, [
-      { type: 'response.content_part.added', ...inPart, part: { ...part, text: '' } },
-      ...halves(text).map((delta) => ({ type: 'response.output_text.delta', ...inPart, delta, logprobs: [] })),
-      { type: 'response.output_text.done', ...inPart, text, logprobs: [] },
+      { type: 'response.content_part.added', ...inPart, part: { ...part, [key]: '' } },
+      ...halves(text).map((delta) => ({ type: `response.${part.type}.delta`, ...inPart, delta, logprobs: [] })),
+      { type: `response.${part.type}.done`, ...inPart, [key]: text, logprobs: [] },
       { type: 'response.content_part.done', ...inPart, part: { ...part } },
     ]);
   }
@@ -83,10 +83,10 @@ export class ResponsesStream implements StreamReader {
     return this.#untaken.every(({ isDone }) => isDone) ? this.#untaken.splice(0).map(({ call }) => call) : undefined;
   }
 
-  withhold(events: StreamEvent[], notices: Notices): StreamEvent[] {
+  withhold(events: StreamEvent[], notices: Notices, asRefusal?: boolean): StreamEvent[] {
     const standIn = (draft: Draft, { output_index, sequence_number }: Json): StreamEvent[] => {
       if (draft.replacement) return [];
-      draft.replacement = messageItem(noticeText(notices.get(draft.call) as string), NOTICE_ID);
+      draft.replacement = noticeItem(notices.get(draft.call) as string, asRefusal);
       return itemEvents(draft.replacement, output_index).map((data) => typedEvent({ ...data, sequence_number }));
     };
     const heldIn = (holder: object): Draft | undefined => {
