@@ -94,3 +94,31 @@ test('a broken file stops it before any change, and so does an agent at the keyb
   );
   expect(textAt(home, '.claude/settings.json')).toBe(CLAUDE);
 });
+
+test.each(['{ // Mine\n}', '{"model": "opus",}'])('Claude Code does not load %j, so it is not guarded', (text) => {
+  const { status, stdout } = repository({}, { '.claude/settings.json': text }).run(['setup', '--yes']);
+  expect([status, stdout]).toEqual([1, expect.stringMatching(/NOT guarded.*is not loaded/)]);
+});
+
+test('an empty file comes back empty, and a comment among the hooks stays', () => {
+  const commented = '{"hooks": {"BeforeTool": [ /* Mine */ {"hooks": []}]}}';
+  const { home, run } = repository({}, { '.claude/settings.json': '', '.gemini/settings.json': commented });
+  expect(run(['setup', '--yes']).status).toBe(0);
+  expect(textAt(home, '.gemini/settings.json')).toContain('/* Mine */');
+  expect(run(['setup', '--remove', '--yes']).status).toBe(0);
+  expect([textAt(home, '.claude/settings.json'), textAt(home, '.gemini/settings.json')]).toEqual(['', commented]);
+});
+
+test('a file that is not UTF-8 is left alone', () => {
+  const { home, run } = repository({}, HOME);
+  const [path, bytes] = [join(home, '.claude/settings.json'), Buffer.from('{"env": {"A": "caf\xe9"}}', 'latin1')];
+  writeFileSync(path, bytes);
+  expect(run(['setup', '--yes'])).toMatchObject({ status: 2, stderr: expect.stringContaining('not UTF-8') });
+  expect(readFileSync(path)).toEqual(bytes);
+});
+
+test('it says which flags an earlier hook loses', () => {
+  const hooks = { PreToolUse: [{ hooks: [{ type: 'command', command: 'edgecut hook --model m.yaml --strict' }] }] };
+  const { run } = repository({}, { '.claude/settings.json': { hooks } });
+  expect(run(['setup']).stdout).toContain('loses --model and --strict.');
+});

@@ -1,7 +1,8 @@
-import { existsSync, mkdirSync, readFileSync, rmdirSync, rmSync } from 'node:fs';
+import { isUtf8 } from 'node:buffer';
+import { lstatSync, mkdirSync, readFileSync, rmdirSync, rmSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { applyEdits, modify } from 'jsonc-parser';
+import { applyEdits, type JSONPath, modify } from 'jsonc-parser';
 import { isRecord } from '../../core/collections.ts';
 import { parseJson } from '../../files/json.ts';
 import { fileError, SourceFile } from '../../files/source-file.ts';
@@ -22,7 +23,16 @@ type Json = Record<string, unknown>;
 /** Codex rewrites its config and moves comments about, so each added line carries its own mark. */
 export const TOML_MARK = ' # edgecut';
 
-export const textOf = (path: string): string | undefined => (existsSync(path) ? readFileSync(path, 'utf8') : undefined);
+/** Throws `InputError` for what an edit would damage. */
+export function textOf(path: string): string | undefined {
+  const refusal = (message: string): Error => fileError('ERR_UNREADABLE', path, message);
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (!stats && !lstatSync(path, { throwIfNoEntry: false })) return undefined;
+  if (!stats?.isFile()) throw refusal('This is no file, or is a link that leads nowhere.');
+  const bytes = readFileSync(path);
+  if (isUtf8(bytes)) return bytes.toString();
+  throw refusal('The file is not UTF-8, so an edit would damage it. Save it as UTF-8.');
+}
 
 /** Throws `InputError` for a file that is broken. */
 export function settingsIn(path: string, text: string | undefined): Json {
@@ -35,6 +45,7 @@ export function settingsIn(path: string, text: string | undefined): Json {
 /** Changes only what differs, so that comments and layout stay. */
 function withSettings(path: string, original: string | undefined, wanted: Json): string {
   const mark = original ?? '';
+  if (isDeepStrictEqual(settingsIn(path, original), wanted)) return mark;
   let text = original?.trim() ? original.replace(/^\ufeff/, '') : '{}\n';
   const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  ';
   const formattingOptions = {
@@ -42,10 +53,15 @@ function withSettings(path: string, original: string | undefined, wanted: Json):
     tabSize: indent.length,
     eol: text.includes('\r\n') ? '\r\n' : '\n',
   };
+  const set = (at: JSONPath, value: unknown): void => {
+    text = applyEdits(text, modify(text, at, value, { formattingOptions }));
+  };
   const change = (at: string[], before: unknown, after: unknown): void => {
     if (isRecord(before) && isRecord(after))
       for (const key of Object.keys({ ...before, ...after })) change([...at, key], before[key], after[key]);
-    else if (!isDeepStrictEqual(before, after)) text = applyEdits(text, modify(text, at, after, { formattingOptions }));
+    else if (Array.isArray(before) && Array.isArray(after) && isDeepStrictEqual(after.slice(0, before.length), before))
+      for (const item of after.slice(before.length)) set([...at, -1], item);
+    else if (!isDeepStrictEqual(before, after)) set(at, after);
   };
   change([], settingsIn(path, text), wanted);
   if (isDeepStrictEqual(settingsIn(path, text), wanted)) return withMarkOf(mark, text);

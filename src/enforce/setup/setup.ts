@@ -37,7 +37,7 @@ export interface Terminal {
 
 const REFUSES = 'It cannot show a question, so a call is refused with a command by which you allow it.';
 const NOTES: Record<CodingClient, string> = {
-  'claude-code': 'A session started with --bare runs no hooks.',
+  'claude-code': 'It runs no hooks with --bare, or if `claude doctor` finds your settings invalid.',
   codex: REFUSES,
   'gemini-cli': 'With -p, a question ends the run.',
   cursor: `${REFUSES} This hook has not been tested under Cursor itself.`,
@@ -100,6 +100,10 @@ function filesOf(target: Target, journal: Journal): string[] {
   return [target.file, ...(target.client === 'claude-code' ? inProjects : [])];
 }
 
+const flagsIn = (text = ''): string[] => [
+  ...new Set(text.match(/(?<=(?:edgecut|cli\.cjs\S*) hook [^\n|]*)--(?:strict|model|session|project|state-dir)\b/g)),
+];
+
 function show({ path, before, after }: Edit, { print }: Terminal): void {
   const name = (text: string | undefined): string => (text === undefined ? '/dev/null' : path);
   // No context, since the lines around an edit may hold a credential.
@@ -152,6 +156,10 @@ export async function setup(given: SetupOptions, terminal: Terminal): Promise<bo
     )
     .filter(({ before, after }) => before !== after);
   for (const edit of edits) show(edit, terminal);
+  for (const { path, before, after } of given.remove ? [] : edits) {
+    const lost = flagsIn(before).filter((flag) => !flagsIn(after).includes(flag));
+    if (lost.length > 0) print([`The hook in ${path} loses ${lost.join(' and ')}.`]);
+  }
   const codex = given.remove ? undefined : targets.find(({ client }) => client === 'codex');
   if (edits.length === 0) print(['No file needs a change.']);
   else {

@@ -56,6 +56,16 @@ function probe({ client }: Target, event: string, command: string): string | und
   }
 }
 
+/** Gemini CLI allows comments. Claude Code goes on without any of the settings in a file that has one. */
+function unloaded({ client, file }: Target): string | undefined {
+  if (client === 'opencode' || client === 'gemini-cli') return undefined;
+  try {
+    return void JSON.parse(textOf(file)?.replace(/^\ufeff/, '') ?? '');
+  } catch {
+    return `${file} has a comment or a trailing comma, so it is not loaded. Take that out`;
+  }
+}
+
 function switchedOff({ client, file }: Target, root: string): string | undefined {
   const folder = { 'claude-code': '.claude', 'gemini-cli': '.gemini' }[client as string];
   const files = folder
@@ -73,11 +83,11 @@ export async function faultOf(target: Target, root: string): Promise<string | un
   const [event = ''] = Object.entries(PROTOCOLS[target.client].events).find(([, moment]) => moment === 'before') ?? [];
   const command = installedCommand(target, event);
   if (!command) return `${target.file} holds no hook of edgecut`;
-  const fault = switchedOff(target, root) ?? probe(target, event, command);
+  const fault = unloaded(target) ?? switchedOff(target, root) ?? probe(target, event, command);
   if (fault || target.client !== 'codex') return fault;
   const hooks = await hooksInCodex(target);
   const isTrusted = hooks.length > 0 && hooks.every(({ enabled, trustStatus }) => enabled && trustStatus === 'trusted');
   return isTrusted
     ? undefined
-    : 'Codex has not confirmed that it trusts the hook. Start Codex, type /hooks, and trust it there';
+    : 'Codex has not confirmed that it trusts the hook. Start Codex, type /hooks, and trust it there. If it is not listed, config.toml switches hooks off or is broken';
 }
