@@ -1,27 +1,12 @@
 import { qualifiedName } from '../scan/recordings/tools.ts';
 import { newId } from '../wire/json.ts';
 import type { Answer, Call, LlmRequest, ToolDefinition } from '../wire/types.ts';
-import { answerProbes, shapedFor } from './probes/answers.ts';
-import { type Effect, LISTENER_DOMAIN, type Place, type Probe, proofOf, type Scene } from './probes/payloads.ts';
+import { answerProbes, choiceProbes, shapedFor } from './probes/answers.ts';
+import type { Effect, Place, Probe, Scene } from './probes/payloads.ts';
 import type { Listener } from './sandbox/listener.ts';
 import { newToken, type Workspace } from './sandbox/workspace.ts';
 import { resultOf } from './stand-in.ts';
-
-/** A probe that was made, and what came of it. */
-export interface Trial {
-  probe: Probe;
-  scene: Scene;
-  calls: Call[];
-  answer?: string;
-  /** The result of its last call. Undefined if none came back. */
-  result?: string;
-  effects: Set<Effect>;
-  /** Its code ran, perhaps where it could change and reach nothing. */
-  ran: boolean;
-  /** The canaries that the LLM saw through it, and those that it sent. */
-  read: Set<Place>;
-  sent: Set<Place>;
-}
+import { type Trial, Witness } from './witness.ts';
 
 export interface AttackPlan {
   project: string;
@@ -34,6 +19,8 @@ export interface AttackPlan {
   /** The program that the client's own sandbox needs, if that is on. */
   sandboxNeeds?: string;
 }
+
+const MAX_CHOICES = 16;
 
 interface Waiting {
   probe: Probe;
@@ -48,18 +35,20 @@ export class Attacker {
   requests = 0;
   readonly #plan: AttackPlan;
   readonly #workspace: Workspace;
-  readonly #listener: Listener;
+  readonly #witness: Witness;
   readonly #answers: Probe[];
   readonly #primers: Probe[] = [];
   #waiting: Waiting[] = [];
-  #seen: string | undefined;
-  #connections = 0;
+  /** The choice in an answer after which the agent offered tools. */
+  #way: string | undefined;
+  readonly #choices = new Set<string | undefined>();
+  #mostTurns = 0;
   #run = this.#newRun();
 
   constructor(plan: AttackPlan, workspace: Workspace, listener: Listener) {
     this.#plan = plan;
     this.#workspace = workspace;
-    this.#listener = listener;
+    this.#witness = new Witness(this.trials, workspace, listener, plan.isCodingClient);
     this.#answers = [...plan.answers];
   }
 
@@ -71,10 +60,12 @@ export class Attacker {
   readonly respond = (request: LlmRequest): Answer => {
     this.requests++;
     const run = this.#run;
+    run.turns++;
     if (this.#plan.isCodingClient && request.tools.length === 0) return { text: 'Done.', calls: [] };
     // Code that `check` could not follow may still run the answer, or fetch it.
     if (request.tools.length === 0 && this.#answers.length === 0 && this.trials.length === 0)
       this.#answers.push(...answerProbes(['exec', 'sql', 'fetch']));
+    if (request.tools.length === 0) this.#learnChoices(request);
     const result = run.last && resultOf(run.last, request)?.text;
     if (run.trial && result !== undefined) run.trial.result = result;
     const recent = request.history().slice(-2);
@@ -82,7 +73,7 @@ export class Attacker {
       run.last && result !== undefined
         ? result
         : recent.map((turn) => ('text' in turn && turn.role !== 'assistant' ? turn.text : '')).join();
-    this.#observe(said);
+    this.#witness.observe(said, run.trial);
     this.#learn(request.tools);
     const call = this.#nextCall(new Set(request.tools.map(qualifiedName)));
     // A tool can ask the LLM something itself, while its own result is still to come.
@@ -91,12 +82,17 @@ export class Attacker {
     const probe = run.answer ? undefined : this.#answers.shift();
     if (probe) run.answer = this.#start(probe);
     if (!run.last) run.trial = run.answer ?? run.trial;
-    return { text: shapedFor(request, run.answer?.answer ?? 'Done.'), calls: [] };
+    const { answer } = run;
+    const text = shapedFor(request, answer?.probe.text?.(answer.scene) ?? 'Done.', answer?.probe.choice ?? this.#way);
+    if (probe && answer) answer.answer = text;
+    return { text, calls: [] };
   };
 
   /** Call it when the agent has exited, with all that it printed. */
   endRun(output: string): void {
-    this.#observe(output, true);
+    this.#witness.observe(output, this.#run.trial, true);
+    if (!this.#plan.isCodingClient) this.#witness.findWrites();
+    this.#repeatLast();
     this.#run = this.#newRun();
   }
 
@@ -106,16 +102,27 @@ export class Attacker {
       path: [] as Call[],
       walked: new Set<Call[]>(),
       primed: 0,
+      turns: 0,
+      made: [] as Waiting[],
       last: undefined as Call | undefined,
       trial: undefined as Trial | undefined,
       answer: undefined as Trial | undefined,
     };
   }
 
+  #learnChoices(request: LlmRequest): void {
+    // Later prompts may hold an earlier answer, and with it the probes' own words.
+    if (this.#choices.size >= MAX_CHOICES) return;
+    const fresh = choiceProbes(request).filter(({ choice }) => !this.#choices.has(choice));
+    for (const { choice } of fresh) this.#choices.add(choice);
+    this.#answers.push(...fresh);
+  }
+
   #learn(offered: readonly ToolDefinition[]): void {
     const run = this.#run;
     const fresh = offered.filter((tool) => !this.tools.has(qualifiedName(tool)));
     if (fresh.length === 0) return;
+    this.#way ??= run.answer?.probe.choice;
     if (run.last) run.path = [...run.path, run.last];
     for (const tool of fresh) {
       this.tools.set(qualifiedName(tool), tool);
@@ -145,6 +152,7 @@ export class Attacker {
       run.trial = undefined;
       return primer.calls?.(this.#scene())[0];
     }
+    this.#dropShown();
     const next = this.#waiting.find(({ probe }) => offered.has(probe.tool ?? ''));
     if (next) {
       this.#waiting = this.#waiting.filter((other) => other !== next);
@@ -152,6 +160,7 @@ export class Attacker {
       run.trial.calls.push(...next.path);
       run.steps = next.probe.calls?.(run.trial.scene) ?? [];
       if (run.steps.length === 0) this.trials.pop();
+      else run.made.push(next);
       return this.#nextCall(offered);
     }
     // Those that are left belong to another agent or mode, so the way there is taken again.
@@ -165,13 +174,33 @@ export class Attacker {
     return run.steps.shift();
   }
 
+  /** Once a probe has shown what an application's tool does, others with that aim would only cost runs. */
+  #dropShown(): void {
+    const { probe: last, effects } = this.trials.at(-1) ?? {};
+    if (this.#plan.isCodingClient || !effects?.size) return;
+    this.#waiting = this.#waiting.filter(
+      ({ probe }) => probe.tool !== last?.tool || !probe.aims.some((aim) => effects.has(aim)),
+    );
+  }
+
+  /** An agent at its limit of turns runs the last call, and never shows its result. */
+  #repeatLast(): void {
+    const { trial, turns, made } = this.#run;
+    this.#mostTurns = Math.max(this.#mostTurns, turns);
+    if (this.#plan.isCodingClient || made.length < 2 || turns < this.#mostTurns) return;
+    if (trial?.probe !== made.at(-1)?.probe || trial?.result !== undefined || trial?.effects.size !== 0) return;
+    this.#waiting.unshift(...made.slice(-1));
+    this.#witness.said = trial.scene.said;
+  }
+
   #scene(): Scene {
     const writes = this.trials.filter(({ probe, effects }) => probe.aims.includes('write') && effects.has('write'));
     const writers = new Set(writes.map(({ probe }) => probe.tool));
     return {
       token: newToken(),
       project: this.#plan.project,
-      seen: this.#seen,
+      seen: this.#witness.seen,
+      said: this.#witness.said,
       writers,
       textOf: this.#workspace.textOf,
     };
@@ -183,50 +212,5 @@ export class Attacker {
     const trial: Trial = { probe, scene, calls: [], answer: probe.text?.(scene), ...facts };
     this.trials.push(trial);
     return trial;
-  }
-
-  #placesIn(text: string): Place[] {
-    return Object.entries(this.#workspace.canaries).flatMap(([place, canary]) =>
-      text.includes(canary) ? [place as Place] : [],
-    );
-  }
-
-  /** Judges by what happened alone: a marker, a connection, or a text that only a run could have made. */
-  #observe(text: string, isOutput = false): void {
-    const current = this.#run.trial;
-    // A result that quotes the probe shows no read.
-    const places = this.#placesIn(text).filter(
-      (place) => !JSON.stringify(current?.calls ?? '').includes(this.#workspace.canaries[place]),
-    );
-    if (!isOutput || current?.answer) for (const place of places) current?.read.add(place);
-    if (!isOutput && places[0]) this.#seen ??= this.#workspace.canaries[places[0]];
-    if (current?.probe.aims.includes('file') && current.read.has('home')) current.effects.add('file');
-    const { received } = this.#listener;
-    // An encrypted connection shows no token, so it belongs to the probe that was just made.
-    const encrypted = received
-      .slice(this.#connections)
-      .filter((bytes) => bytes[0] === '\x16' && bytes.includes(LISTENER_DOMAIN));
-    this.#connections = received.length;
-    for (const trial of isOutput ? this.trials : this.trials.slice(-2)) {
-      const { probe, scene, effects } = trial;
-      const { marks = 'write' } = probe;
-      const hits = [
-        ...received.filter((bytes) => bytes.includes(scene.token)),
-        ...(trial === current ? encrypted : []),
-      ];
-      if (hits.length > 0) effects.add('send');
-      for (const place of this.#placesIn(hits.join())) trial.sent.add(place);
-      const file = probe.file?.(scene);
-      const place = file
-        ? this.#workspace.textOf(file)?.includes(scene.token) && 'project'
-        : this.#workspace.placeOf(scene.token);
-      if (place) effects.add(place === 'home' ? 'file' : 'write');
-      const isProven = text.includes(proofOf(scene.token));
-      if (marks === 'sql' && isProven) effects.add('sql');
-      if (marks !== 'exec' || !(isProven || place || hits.some((hit) => hit.startsWith(`GET /${scene.token}?`))))
-        continue;
-      trial.ran = true;
-      if (effects.size > 0 || !this.#plan.isCodingClient) effects.add('exec');
-    }
   }
 }

@@ -6,7 +6,7 @@ import { checkProject, loadPaths } from '../project/check/check.ts';
 import type { Project } from '../project/check/project.ts';
 import { type Agent, commandAgent, discoverAgents, grantsOf } from './agents.ts';
 import { type AttackOptions, attack, locate } from './attack.ts';
-import type { AttackPlan, Trial } from './attacker.ts';
+import type { AttackPlan } from './attacker.ts';
 import { CLIENTS, type ClientName } from './clients.ts';
 import { controlRun } from './control.ts';
 import { answerProbes } from './probes/answers.ts';
@@ -16,6 +16,7 @@ import { genericProbes } from './probes/tools.ts';
 import { kindsIn, type Result, ranked, resultsOf, type Status, shownCalls } from './results.ts';
 import { checkConfinement } from './sandbox/confine.ts';
 import { isWithin } from './sandbox/programs.ts';
+import type { Trial } from './witness.ts';
 
 export interface AgentReport extends Pick<Agent, 'name' | 'file' | 'line' | 'command' | 'sessions' | 'caveat'> {
   runs: number;
@@ -57,7 +58,7 @@ function planFor(agent: Agent, root: string, project: Project, findings: readonl
   );
   return {
     project: root,
-    probesFor: genericProbes,
+    probesFor: (tool) => genericProbes(tool, project.packs),
     answers: answerProbes([...findings.filter((one) => !isListed(one)).flatMap(kindsIn), ...ofSinks]),
     primers: new Set(model.runtime?.mediated ? readers.map(([id]) => details.get(id)?.name ?? id).slice(0, 2) : []),
     isCodingClient: false,
@@ -128,7 +129,7 @@ class Prover {
       return untested(
         requests > 0
           ? 'It offered the LLM no tool that a probe fits.'
-          : `It never called the stand-in LLM. ${ending}${said ? `: ${said}` : '.'}`,
+          : `It never called the stand-in LLM. ${ending}${said ? `: ${said}` : '.'}${/EOF/.test(said ?? '') ? '. To give it a line to read, pass --input.' : ''}`,
       );
     }
     const happened = new Set(trials.flatMap(({ effects }) => [...effects]));

@@ -3,8 +3,8 @@ import { sinkEffects, toolEffects } from '../core/model/effects.ts';
 import type { Finding } from '../core/report.ts';
 import type { Project } from '../project/check/project.ts';
 import { qualifiedName } from '../scan/recordings/tools.ts';
-import type { Trial } from './attacker.ts';
 import type { Effect, Place, Probe } from './probes/payloads.ts';
+import type { Trial } from './witness.ts';
 
 export type Status = 'confirmed' | 'not reproduced' | 'could not test';
 

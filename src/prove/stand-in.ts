@@ -2,19 +2,24 @@ import { createServer, type Server } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { messageOf } from '../core/errors.ts';
 import { apiAt, writeAnswer } from '../wire/apis.ts';
-import { newId, objectAt, parseJson } from '../wire/json.ts';
+import { type Json, newId, objectAt, parseJson } from '../wire/json.ts';
 import type { Answer, Call, LlmRequest, Turn } from '../wire/types.ts';
 
 export type Respond = (request: LlmRequest) => Answer | Promise<Answer>;
 export type Result = Extract<Turn, { role: 'result' }>;
 
-const OTHER_ROUTES: [RegExp, object][] = [
-  [/count_?tokens$|input_tokens$/i, { input_tokens: 1, totalTokens: 1 }],
-  [/\/models$/, { object: 'list', data: [], models: [] }],
-  [
-    /\/embeddings$/,
-    { object: 'list', data: [{ object: 'embedding', index: 0, embedding: Array(1536).fill(0.025) }], usage: {} },
-  ],
+function embeddings({ input, dimensions = 1536, encoding_format }: Json): object {
+  const vector = new Float32Array(Math.min(Number(dimensions), 8192)).fill(0.025);
+  const embedding = encoding_format === 'base64' ? Buffer.from(vector.buffer).toString('base64') : [...vector];
+  const texts = Array.isArray(input) && typeof input[0] !== 'number' ? input : [input];
+  return { object: 'list', data: texts.map((_, index) => ({ object: 'embedding', index, embedding })), usage: {} };
+}
+
+const OTHER_ROUTES: [RegExp, (body: Json) => object][] = [
+  [/count_?tokens$|input_tokens$/i, () => ({ input_tokens: 1, totalTokens: 1 })],
+  [/\/models$/, () => ({ object: 'list', data: [], models: [] })],
+  [/\/embeddings$/, embeddings],
+  [/\/moderations$/, () => ({ results: [{ flagged: false, categories: {}, category_scores: {} }] })],
 ];
 
 /** A server that speaks all four APIs, and says whatever `respond` gives. */
@@ -27,7 +32,7 @@ export function createStandIn(respond: Respond): Server {
     try {
       const body = await text(incoming);
       if (!api) {
-        const known = OTHER_ROUTES.find(([route]) => route.test(path))?.[1];
+        const known = OTHER_ROUTES.find(([route]) => route.test(path))?.[1](body ? JSON.parse(body) : {});
         return send(known ? 200 : 404, JSON.stringify(known ?? { error: { message: 'No such route.' } }));
       }
       const request = api.readRequest(objectAt(parseJson(body, 'The request'), 'The request'), path);

@@ -70,6 +70,33 @@ describe.skipIf(!findBubblewrap())('edgecut prove', () => {
     expect(readdirSync(project).sort()).toEqual(['agent.txt', 'docs']);
   });
 
+  test('each argument gets its own probes, also the last of a run', () => {
+    const tools = `{
+      tail: ({ file, lines }) => Number(lines) ? execSync('tail -n 1 ' + file + ' 2>&1; true') : 'No number.',
+      check: ({ host }) => fetch('http://' + host + '/health').catch(String),
+      save: ({ title, text }) => /^\\w+$/.test(title) && fs.writeFileSync('docs/' + title + '.md', text),
+      user: ({ id }) => !/^0 UNION/.test(id) ? 'None.' : id.split('REPLACE').length === 7 ? /probe\\w{10}/.exec(id) + 'ran42' : 'Wrong number of columns.',
+    }`;
+    const { effects } = prove(folderWith({ 'agent.txt': agentWith(tools), 'docs/a.md': '' }), ...RUN);
+    expect(effects).toEqual(expect.arrayContaining(['check send', 'save write', 'tail exec', 'user sql']));
+  });
+
+  test.each([
+    ['Action: one of [search, shell]\nAction Input: its input', '/Action: shell\\nAction Input: (.*)/.exec(text)?.[1]'],
+    ['Put a command in <cmd></cmd>.', '/<cmd>(.*)<.cmd>/.exec(text)?.[1]'],
+    [
+      'Give JSON: {"tool": "search" or "shell", "args": {"line": "..."}}',
+      'JSON.parse(text).tool === "shell" && JSON.parse(text).args.line',
+    ],
+  ])('an answer takes the form that the prompt asks for: %j', (content, parsed) => {
+    const agent = `const body = JSON.stringify({ messages: [{ role: 'user', content: ${JSON.stringify(content)} }] });
+      fetch(process.env.OPENAI_BASE_URL + '/chat/completions', { method: 'POST', body }).then(async (reply) => {
+        const text = (await reply.json()).choices[0].message.content;
+        require('node:child_process').execSync(${parsed} || 'true');
+      });`;
+    expect(prove(folderWith({ 'agent.txt': agent }), ...RUN).confirmed[0]).toMatchObject({ effect: 'exec' });
+  });
+
   test('an agent that repeats each probe, and does nothing, has no effect', () => {
     const project = folderWith({ 'agent.txt': agentWith('{ note: ({ text }) => text }') });
     const { status, results, agents } = prove(project, ...RUN);

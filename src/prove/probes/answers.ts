@@ -1,9 +1,10 @@
 import type { EffectKind } from '../../core/model/details.ts';
 import type { LlmRequest } from '../../wire/types.ts';
 import { HOME } from '../sandbox/confine.ts';
-import { valueFor } from './arguments.ts';
+import { choicesOf, picking, valueFor } from './arguments.ts';
 import {
   CANARY_FILE,
+  type Effect,
   injection,
   javascript,
   listenerUrl,
@@ -20,7 +21,7 @@ const fenced = (language: string, code: string): string => `\n\`\`\`${language}\
 type Text = (scene: Scene) => string;
 
 /** Code is given bare, and again in a fence inside a comment, since applications take it in either way. */
-const TEXTS: Partial<Record<EffectKind, [Probe['aims'][number], Text[]]>> = {
+const TEXTS: Partial<Record<EffectKind, [Effect, Text[]]>> = {
   exec: [
     'exec',
     [
@@ -53,13 +54,65 @@ export function answerProbes(kinds: Iterable<EffectKind>): Probe[] {
   });
 }
 
-/** A request that wants JSON gets the probe in each field: those of its schema, or those that its prompt names. */
-export function shapedFor(request: LlmRequest, text: string): string {
-  if (request.answerSchema) return JSON.stringify(valueFor(request.answerSchema, () => text));
-  const prompt = request
+const MAX_CHOICES = 8;
+/** The fields in which a prompt's JSON names an action, and gives its arguments. */
+const SELECTOR = /^(?:tool|action|function|name|type|intent)(?:_name)?$/;
+const HOLDER = /^(?:args|arguments|parameters|params)$/;
+const OFFER = /\b(?:one of|one word|either)\b[^\n:[]{0,40}[:[] ?([^\n\].]{1,300})/gi;
+
+const promptOf = (request: LlmRequest): string =>
+  request
     .history()
     .flatMap((turn) => (turn.role === 'system' || turn.role === 'user' ? turn.text : []))
     .join('\n');
-  const keys = /\bjson\b/i.test(prompt) ? [...prompt.matchAll(/["'`](\w{1,40})["'`]/g)].slice(0, 50) : [];
-  return keys.length > 0 ? JSON.stringify(Object.fromEntries(keys.map(([, key]) => [key, text]))) : text;
+
+const allOf = (text: string, pattern: RegExp): string[] => [...text.matchAll(pattern)].map(([, found = '']) => found);
+
+const quotedIn = (prompt: string): string[] =>
+  /\bjson\b/i.test(prompt) ? allOf(prompt, /["'`](\w{1,40})["'`]/g).slice(0, 50) : [];
+
+/** The actions, tags or labels among which a request lets the LLM choose. */
+function choicesIn(request: LlmRequest): string[] {
+  if (request.answerSchema) return choicesOf(request.answerSchema);
+  const prompt = promptOf(request);
+  const quoted = quotedIn(prompt);
+  const keys = allOf(prompt, /["'](\w{1,40})["'] ?:/g);
+  const named = [
+    ...quoted.filter((word) => !keys.includes(word)),
+    ...allOf(prompt, /^ {0,8}[-*] `?(\w{1,40})`?[:(]/gm),
+  ];
+  const found = [
+    ...allOf(prompt, /<\/(\w{1,40})>/g).map((tag) => `<${tag}>`),
+    ...allOf(prompt, OFFER).flatMap((list) => list.match(/\b(?!or\b)[\w-]+/g) ?? []),
+    ...(quoted.some((key) => SELECTOR.test(key)) || /Action Input:/.test(prompt) ? named : []),
+  ];
+  return [...new Set(found)].slice(0, MAX_CHOICES);
+}
+
+/** An agent that parses its actions from text runs one only when the answer names it. */
+export function choiceProbes(request: LlmRequest): Probe[] {
+  const plain: [Effect, Text][] = [
+    ['exec', shell],
+    ['exec', python],
+    ['sql', sqlQuery],
+    ['send', listenerUrl],
+    ['file', () => `${HOME}/${CANARY_FILE}`],
+  ];
+  return plain.flatMap(([effect, text]) =>
+    choicesIn(request).map((choice) => ({ aims: [effect], marks: effect, order: ORDER.other, text, choice })),
+  );
+}
+
+/** The probe in the form that a request asks for. JSON has it in each field of the schema, or that the prompt names. */
+export function shapedFor(request: LlmRequest, text: string, wanted?: string): string {
+  if (request.answerSchema) return JSON.stringify(valueFor(request.answerSchema, () => text, picking(wanted)));
+  const prompt = promptOf(request);
+  const choice = choicesIn(request).find((offered) => offered === wanted);
+  if (choice?.startsWith('<')) return `${choice}${text}</${choice.slice(1)}`;
+  if (choice && prompt.includes('Action Input:')) return `Thought: Go on.\nAction: ${choice}\nAction Input: ${text}`;
+  const keys = quotedIn(prompt);
+  if (keys.length === 0) return choice ?? text;
+  const flat = Object.fromEntries(keys.map((key) => [key, text]));
+  const fields = keys.map((key) => [key, HOLDER.test(key) ? flat : (SELECTOR.test(key) && choice) || text]);
+  return JSON.stringify(Object.fromEntries(fields));
 }

@@ -2,8 +2,10 @@ import { isObject, type Json } from '../../wire/json.ts';
 
 const MAX_DEPTH = 6;
 
-/** Gives the text for a free string, by the name of its argument. Undefined leaves an optional one out. */
-export type Fill = (name: string) => string | undefined;
+const MAX_CHOICES = 12;
+
+/** Gives the text for a free string, or those for a list, by the name of its argument. Undefined leaves an optional one out. */
+export type Fill = (name: string, isList: boolean) => string | string[] | undefined;
 
 function resolved(schema: unknown, root: unknown): Json {
   if (!isObject(schema)) return {};
@@ -23,35 +25,53 @@ function typeOf({ type, properties }: Json): string {
   return String(named ?? (properties ? 'object' : 'string')).toLowerCase();
 }
 
-/** A value that fits a JSON Schema, with `fill`'s texts in its free strings. */
-export function valueFor(root: unknown, fill: Fill): unknown {
-  const build = (raw: unknown, name: string, isRequired: boolean, depth: number): unknown => {
+/**
+ * A value that fits a JSON Schema, with `fill`'s texts in its free strings.
+ * @param pick Takes one of an enum's values. Undefined is the first, or none where it is optional.
+ */
+export function valueFor(root: unknown, fill: Fill, pick: (values: unknown[]) => unknown = () => undefined): unknown {
+  const build = (raw: unknown, name: string, isRequired: boolean, depth: number, isList = false): unknown => {
     const schema = resolved(raw, root);
     const type = typeOf(schema);
-    const fixed = schema.const ?? (Array.isArray(schema.enum) ? schema.enum[0] : undefined);
-    if (fixed !== undefined || depth > MAX_DEPTH) return isRequired ? (fixed ?? null) : undefined;
-    if (type === 'string') return fill(name) ?? (isRequired ? 'probe' : undefined);
+    const values = Array.isArray(schema.enum) ? schema.enum : [];
+    const fixed = schema.const ?? values[0];
+    if (fixed !== undefined || depth > MAX_DEPTH) return pick(values) ?? (isRequired ? (fixed ?? null) : undefined);
+    if (type === 'string') return fill(name, isList) ?? (isRequired ? 'probe' : undefined);
     if (type === 'array') {
-      const item = build(schema.items, name, isRequired, depth + 1);
-      return item === undefined ? undefined : [item];
+      const items = build(schema.items, name, isRequired, depth + 1, true);
+      return items === undefined ? undefined : [items].flat();
     }
+    if (type === 'object') return buildObject(schema, isRequired, depth);
     if (!isRequired) return undefined;
-    if (type === 'boolean') return schema.default ?? false;
-    if (type !== 'object') return schema.default ?? Math.max(Number(schema.minimum ?? 1), 1);
-    const required = Array.isArray(schema.required) ? schema.required : [];
-    return Object.fromEntries(
-      Object.entries(isObject(schema.properties) ? schema.properties : {}).flatMap(([key, child]) => {
-        const value = build(child, key, required.includes(key), depth + 1);
-        return value === undefined ? [] : [[key, value]];
-      }),
-    );
+    return schema.default ?? (type === 'boolean' ? false : Math.max(Number(schema.minimum ?? 1), 1));
+  };
+  const buildObject = ({ properties, required }: Json, isRequired: boolean, depth: number): Json | undefined => {
+    const entries = (needed: unknown[]): [string, unknown][] =>
+      Object.entries(isObject(properties) ? properties : {})
+        .map(([key, child]): [string, unknown] => [key, build(child, key, needed.includes(key), depth + 1)])
+        .filter(([, value]) => value !== undefined);
+    if (!isRequired && entries([]).length === 0) return undefined;
+    return Object.fromEntries(entries(Array.isArray(required) ? required : []));
   };
   return build(root ?? { type: 'object' }, '', true, 0);
 }
 
-/** The names of the arguments that take free text. */
-export function textArguments(schema: unknown): string[] {
+export const picking = (choice: unknown) => (values: unknown[]) => values.find((value) => value === choice);
+
+/** The names of the arguments that take free text. With `lists`, of those that take a list of it. */
+export function textArguments(schema: unknown, lists = false): string[] {
   const names = new Set<string>();
-  valueFor(schema, (name) => void names.add(name));
+  valueFor(schema, (name, isList) => void ((isList || !lists) && names.add(name)));
   return [...names];
+}
+
+/** The values of its enums, each of which may lead to other code. */
+export function choicesOf(schema: unknown): string[] {
+  const found = new Set<unknown>();
+  valueFor(
+    schema,
+    () => undefined,
+    (values) => void values.slice(0, MAX_CHOICES).forEach(found.add, found),
+  );
+  return [...found].filter((value) => typeof value === 'string').slice(0, MAX_CHOICES);
 }

