@@ -45,3 +45,7 @@ export const ASSISTANT_ROLE = /\brole *[!=]==? *['"]assistant['"]/;
 /** Bundlers write lines far longer than people do. */
 export const hasMinifiedLine = (text: string): boolean =>
   text.split('\n').some((line) => line.length > 2000 && line.split('function', 9).length > 8);
+
+/** A page whose name says that it shows an LLM's replies, which may come from a program in another language. */
+export const LLM_PAGE =
+  /(?:^|[/_.-])(?:(?:chat)?gpt|llm|chat_?bot|ai[-_]?(?:chat|assistant))[\w.-]*\.(?:[jt]sx?|html|vue|svelte)$/i;

@@ -53,7 +53,7 @@ export class Program {
     ];
     this.handlers = findHandlers(this, registered);
     const signIn = this.handlers.length > 0 ? new SignIn(this) : undefined;
-    for (const handler of this.handlers) handler.isSignedIn = handler.kind === 'request' && signIn?.holdsFor(handler);
+    for (const handler of this.handlers) handler.isSignedIn = signIn?.holdsFor(handler);
     this.tools = findTools(this, registered);
     for (const call of this.calls) {
       const askers = askersOf(this, call);

@@ -213,3 +213,48 @@ test('an LLM call in an excluded file is no session, though another file imports
   expect(await effectsOf(files)).toBe('exec?');
   expect(await effectsOf({ ...files, 'edgecut.yaml': 'edgecut: 1\nexclude: [demo.py]' })).toBe('');
 });
+
+const BOT = `import os
+from openai import OpenAI
+from telegram.ext import Application, MessageHandler
+def members(handler):
+    async def wrapper(update, context):
+        if update.effective_user.id not in ALLOWED_USERS:
+            return
+        return await handler(update, context)
+    return wrapper
+DECORATOR
+async def reply(update, context):
+    GUARD
+    os.system(OpenAI().responses.create(model="m", input=update.message.text).output_text)
+Application.builder().build().add_handler(MessageHandler(None, reply))`;
+
+test.each([
+  ['a list in its decorator', '@members', 'pass', false],
+  ['a list in its own code', '', 'if not is_authorized(update.effective_user.id): return', false],
+  ['a list of banned senders', '', 'if update.effective_user.id in DISALLOWED: return', true],
+  ['a list of commands', '', 'if update.message.text not in ALLOWED: return', true],
+])('a bot with %s', async (_, decorator, guard, isOpen) => {
+  const { findings } = await scan({ 'bot.py': BOT.replace('DECORATOR', decorator).replace('GUARD', guard) });
+  expect(findings.find(({ rule }) => rule === 'injection').message.startsWith('Anyone')).toBe(isOpen);
+});
+
+test.each([
+  ['unauthorized()', false],
+  ["redirect('/login')", false],
+  ["throw new Error('Not authenticated')", false],
+  ["redirect('/welcome')", true],
+])('a route that meets a missing session with %s', async (refusal, isOpen) => {
+  const { findings } = await scan(route('ts', `if (!req.session) ${refusal};\nexecSync(r);`));
+  expect(findings.find(({ rule }) => rule === 'injection').message.startsWith('Anyone')).toBe(isOpen);
+});
+
+test.each([
+  ['inside a string', `f'display dialog "{text}"'`, 'CWE-94'],
+  ['as the script', `f'tell application "Finder"\\n{text}\\nend tell'`, undefined],
+])('an argument that goes into a script %s', async (_, script, cwe) => {
+  const { findings } = await scan({
+    'a.py': `import subprocess\nfrom mcp.server.fastmcp import FastMCP\nmcp = FastMCP("s")\n@mcp.tool()\ndef show(text: str):\n    subprocess.run(["osascript", "-e", ${script}])`,
+  });
+  expect(findings.find(({ rule }) => rule === 'injection').weakness?.cwe).toBe(cwe);
+});

@@ -18,6 +18,23 @@ test.each([
   ['a loose diagram', { 'ask.ts': ASK, 'chat/Diagram.tsx': diagram('loose') }, 'html?'],
   ['a strict diagram', { 'ask.ts': ASK, 'chat/Diagram.tsx': diagram('strict') }, ''],
   [
+    "a Markdown view's own components",
+    {
+      'ask.ts': ASK,
+      'chat/Bubble.tsx':
+        "import Markdown from 'react-markdown';\nconst code = ({ children }) => <iframe srcDoc={String(children)} />;\nexport const Bubble = ({ message }) => <Markdown components={{ code }}>{message.content}</Markdown>;",
+    },
+    'html?',
+  ],
+  [
+    'a page that is named after an LLM',
+    {
+      'media/gpt.js':
+        "addEventListener('message', ({ data }) => { document.body.innerHTML = marked.parse(data.reply); });",
+    },
+    'html?',
+  ],
+  [
     'an artifact',
     { 'ask.ts': ASK, 'Artifacts/Svg.tsx': view('return <div dangerouslySetInnerHTML={{ __html: entry }} />;') },
     'html?',

@@ -7,12 +7,24 @@ const MOUNTS =
   /^(?:use|include_router|register_blueprint|route|mount|register|add_middleware|middleware|before_request|addHook)$/;
 const CREDENTIAL =
   /authori[sz]ation|authenticated|bearer|token|session|user|credential|password|secret|api[-_]?key|cookie|signature/i;
+const REFUSAL = /^(?:unauthori[sz]ed|unauthenticated|not ?authenticated|forbidden$)/i;
+const SIGN_IN_PAGE = /\b(?:log|sign)-?in\b/i;
+const SENDER = /^(?:effective_(?:user|chat)|from_user|from|author|sender\w*|user|chat|(?:user|chat)_?id)$/i;
+const ALLOWED =
+  /(?<!dis|un|not_?)(?:allow|approved|authori[sz]ed|white_?list)|^(?:is_?)?(?:owner|admin)s?(?:_?ids?)?$/i;
 const MAX_DEPTH = 3;
 
 const isRefusal = ({ op, payload, text }: Value): boolean =>
   op === 'constant'
     ? payload === 401 || payload === 403
     : op === 'load' && /UNAUTHORI[SZ]ED|FORBIDDEN/.test(text ?? '');
+
+/** A bot that leaves early unless the sender is on its list. */
+function screensSender({ exits }: Fn): boolean {
+  const names = (test: Value, pattern: RegExp): boolean =>
+    madeFrom(test, ({ op, text = '' }) => op !== 'constant' && pattern.test(text), 6);
+  return exits.some(({ conditions }) => conditions && [ALLOWED, SENDER].every((name) => names(conditions.test, name)));
+}
 
 interface Gate {
   call: Value;
@@ -127,7 +139,13 @@ export class SignIn {
 
   #refuses(call: Value): boolean {
     const given = call.inputs.slice(1).flatMap((input) => (input.op === 'record' ? input.inputs : [input]));
-    if (!given.some(isRefusal) && !/^Unauthori[sz]ed|^NotAuthenticated/.test(nameOf(call.first))) return false;
+    const name = nameOf(call.first);
+    const says = (pattern: RegExp): boolean =>
+      given.some(({ op, text = '' }) => op === 'constant' && pattern.test(text));
+    const isTurnedAway =
+      REFUSAL.test(name) ||
+      (/Error$|Exception$/.test(name) ? says(REFUSAL) : name === 'redirect' && says(SIGN_IN_PAGE));
+    if (!given.some(isRefusal) && !isTurnedAway) return false;
     for (let condition = call.conditions; condition; condition = condition.outer) {
       const isCaller = (value: Value): boolean => CREDENTIAL.test(value.text ?? '');
       if (
@@ -157,7 +175,16 @@ export class SignIn {
     return checks;
   }
 
-  holdsFor({ fn, by, route }: Handler): boolean {
+  /** The handler and the wrappers that its decorators put around it. */
+  #withWrappers(fn: Fn): Fn[] {
+    const decorators = (fn.value?.uses ?? []).flatMap((use) =>
+      use.form === 'decorator' ? this.#program.graph.functionsIn(use.first) : [],
+    );
+    return [fn, ...decorators.flatMap((decorator) => this.#inner.get(decorator) ?? [])];
+  }
+
+  holdsFor({ fn, by, route, kind }: Handler): boolean {
+    if (kind !== 'request') return kind === 'chat' && this.#withWrappers(fn).some(screensSender);
     if (this.#checksCaller(fn, MAX_DEPTH + 1)) return true;
     const { owner } = fn;
     const wrappers = fn.value?.uses.filter((use) => use.op === 'call' && use.first !== fn.value) ?? [];

@@ -1,7 +1,7 @@
 import type { SourceFile } from '../../files/source-file.ts';
 import { namesLlmEndpoint } from '../../knowledge/hosts/llm.ts';
 import type { CodeKnowledge } from '../../knowledge/libraries/rows.ts';
-import { ASSISTANT_ROLE, IN_TOOLS_FOLDER, type LanguageName, languageOf, packageOf } from '../languages.ts';
+import { ASSISTANT_ROLE, IN_TOOLS_FOLDER, type LanguageName, LLM_PAGE, languageOf, packageOf } from '../languages.ts';
 import { ImportIndex, importsOf } from './import-index.ts';
 import type { Repository } from './repository.ts';
 import { resolveImport } from './resolve.ts';
@@ -81,7 +81,8 @@ export class Slice {
       isSeed ||
       imports.some((name) => TOOL_LIBRARY.test(name)) ||
       this.importsLlm(file, language, imports) ||
-      this.#callsLlm(file.text)
+      this.#callsLlm(file.text) ||
+      (LLM_PAGE.test(file.path) && RENDERS.test(file.text))
     )
       this.seeds.push(file.path);
   }

@@ -110,6 +110,14 @@ export class CallTransfer {
     }
   }
 
+  /** A Markdown view hands the parts of its text to the `components` that replace its own. */
+  #toComponents(fact: Fact, view: Value, marks: number, solver: Solver): void {
+    const { graph, constants, whole } = this.#program;
+    const components = constants.literals(constants.option(view, 'components')).flatMap(({ inputs }) => inputs);
+    for (const { parameters } of components.flatMap((component) => graph.functionsIn(component)))
+      if (parameters[0]) solver.flow(fact, parameters[0].value, whole.under('children'), marks, view);
+  }
+
   /** What the callback of `replace` or `sub` returns becomes part of the text. */
   returned(fact: Fact, solver: Solver): void {
     for (const call of fact.value.fn.value?.uses ?? [])
@@ -131,6 +139,7 @@ export class CallTransfer {
     const index = call.inputs.indexOf(value, 1);
     const key = call.keys?.[index];
     if (this.#fills(fact, call, index, marks, solver) || isOwn) return;
+    if (call.form === 'markup' && path.key === 'children') this.#toComponents(fact, call, marks, solver);
     const behaviour = this.#behaviour(call);
     for (const { row, operand, use } of sinks.at(call)) {
       if (use !== 'file' || row.fallback) continue;

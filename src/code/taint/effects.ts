@@ -17,7 +17,7 @@ export interface Effect {
   root: Value;
   /** Each call, store and text-building line on the way. */
   steps: Value[];
-  /** Where the text is pasted into a shell line or a query that the code wrote, which makes this a bug. */
+  /** Where the text is pasted into a shell line, a query or a script that the code wrote, which makes this a bug. */
   paste?: Value;
   weakness?: Weakness;
   /** For a file. */
@@ -42,8 +42,12 @@ const KINDS: Record<Sink['use'], EffectKind> = {
   reply: 'state',
 };
 
+const CODE_INJECTION: Weakness = { name: 'code injection', cwe: 'CWE-94' };
+
 const WEAKNESSES: Partial<Record<Sink['use'], Weakness>> = {
   shell: { name: 'command injection', cwe: 'CWE-78' },
+  code: CODE_INJECTION,
+  program: CODE_INJECTION,
   sql: { name: 'SQL injection', cwe: 'CWE-89' },
   query: { name: 'insecure direct object reference', cwe: 'CWE-639' },
   html: { name: 'cross-site scripting', cwe: 'CWE-79' },
@@ -55,10 +59,18 @@ const IN_STATEMENT =
   /\b(?:select|insert|update|delete|from|where|set|values|table|index|pragma|describe|show|match|create|drop|alter|order|limit|and|or|like|use|call)\b/i;
 const BEFORE_STATEMENT = /(?:explain(?: \w+| \([^)]*\))*|;|\b(?:from|as) \(|\bas)\s*$/i;
 
+/** Text that is put inside a string literal was meant as data, unless that string is itself run. */
+function isInLiteral(before: string): boolean {
+  const line = before.slice(before.lastIndexOf('\n') + 1);
+  const open = line.replace(/\\.|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'/g, '');
+  return /["']/.test(open) && !/"""|'''|(?:exec|eval|compile|code|script|-c|-e)\W+$/i.test(line);
+}
+
 function isInjection({ constants, argv }: Program, { site, from, marks, exit }: Step, use: Sink['use']): boolean {
   if (!site || exit || !(marks & PASTED) || from.path.key === CONTENT) return false;
   return textsBefore(constants, site, from.value).some((before) => {
     if (use === 'sql') return IN_STATEMENT.test(before) && !BEFORE_STATEMENT.test(before);
+    if (use !== 'shell') return isInLiteral(before);
     // After `&&` or `sh -c`, the text was meant to be a command.
     const words = (before.split(/&&|\|\||[;|\n(]/).at(-1) as string)
       .replace(/["']/g, '')
@@ -76,8 +88,8 @@ function accessOf({ constants }: Program, { row, site, operand }: Sink): Effect[
 
 export function effectOf(program: Program, { root, steps, sink, marks }: Witness): Effect {
   const { use } = sink;
-  const paste =
-    use === 'shell' || use === 'sql' ? steps.find((step) => isInjection(program, step, use))?.site : undefined;
+  const isParsed = use === 'shell' || use === 'sql' || use === 'code' || (use === 'program' && marks & INTERPRETED);
+  const paste = isParsed ? steps.find((step) => isInjection(program, step, use))?.site : undefined;
   const lines = steps.flatMap(({ site, to, exit }) => {
     const entered = exit?.value.fn ?? (to.entry === to ? to.value.fn : undefined);
     return [site, entered?.value].filter((value) => value !== undefined);

@@ -1,13 +1,13 @@
 import { appendTo } from '../../core/collections.ts';
 import { select } from '../calls/summaries.ts';
 import { type Module, madeFrom, nameOf, receiverOf, type Value } from '../flow/graph.ts';
-import { ASSISTANT_ROLE } from '../languages.ts';
+import { ASSISTANT_ROLE, LLM_PAGE } from '../languages.ts';
 import type { Program } from '../program.ts';
 
 const PAGE = /\.(?:[jt]sx|vue|svelte|html?)$/;
 const MESSAGE = /^(?:m|msg|turn|\w*[mM]essage)$/;
 const SHOWS_MESSAGE = /(?:message|bubble)[^/]*(?:\/[^/]+)?$/i;
-const CHAT = /chat|message|conversation|assistant|answer|bubble|copilot/i;
+const CHAT = /chat|message|conversation|assistant|answer|bubble|copilot|gpt|llm/i;
 const SHOWS_ARTIFACT = /artifact/i;
 const OWN_WRITING =
   /blog|docs?\b|changelog|post|article|about|help|legal|privacy|terms|release|notice|readme|announce|update|setting|guide/i;
@@ -102,7 +102,8 @@ function messagesIn({ file, functions, language, variables, externals }: Module)
  */
 export function shownMessages(program: Program): Value[] {
   const { graph, llmCalls } = program;
-  if (llmCalls.size === 0 && !graph.modules.some(({ file }) => ASSISTANT_ROLE.test(file.text))) return [];
+  const showsReplies = ({ file }: Module): boolean => ASSISTANT_ROLE.test(file.text) || LLM_PAGE.test(file.path);
+  if (llmCalls.size === 0 && !graph.modules.some(showsReplies)) return [];
   return [
     ...graph.modules.flatMap((module) => [...messagesIn(module), ...artifactsIn(program, module)]),
     ...renderedInChat(program),

@@ -82,7 +82,7 @@ export class Tests {
     const isFolder = /^(?:commonpath|commonprefix|dirname|parent)$/.test(
       nameOf(value.op === 'call' ? value.first : value),
     );
-    return (isFolder || value.op === 'call') && this.isResolvedFrom(value, subject) ? SAFE_FOR.file : 0;
+    return (isFolder || value.op !== 'load') && this.isResolvedFrom(value, subject) ? SAFE_FOR.file : 0;
   }
 
   #membership(item: Value, collection: Value, holds: boolean, subject: Subject): number {

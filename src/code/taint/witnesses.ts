@@ -60,6 +60,8 @@ const NEAR = 40;
 const MIN_VISITS = 20_000;
 const MAX_STEPS = 400;
 const MAX_SURE_TURNS = 16;
+/** The uses for which each line that pastes the text is a way of its own. */
+const PARSED = new Set<Sink['use']>(['shell', 'sql', 'code', 'program']);
 
 const isPlainWords = (marks: number, { row }: Sink): boolean =>
   (marks & (SPREAD | SPLIT | INTERPRETED)) === SPREAD || (row.assumed === true && (marks & NO_OPTION) !== 0);
@@ -169,7 +171,7 @@ export class Witnesses<Who extends Owner> {
   #next(before: Visit<Who>, step: Step, use: Sink['use'], useful: Set<Fact>): Visit<Who> {
     const { to, marks, site } = step;
     const owner = (before.owner.isWrapper && this.#ownerAt(to.value)) || before.owner;
-    const isFirstPaste = marks & ~before.marks & PASTED && (use === 'shell' || use === 'sql');
+    const isFirstPaste = marks & ~before.marks & PASTED && PARSED.has(use);
     const entered = owner.isTool && to.entry === to ? site : undefined;
     const branch = isFirstPaste ? (step.exit?.value ?? site) : (before.branch ?? entered);
     return {
@@ -220,7 +222,7 @@ function witnessOf<Who extends Owner>(last: Visit<Who>, { sink, marks }: { sink:
   for (const step of outer.reverse()) expand(step, steps, 6);
   // Paths and addresses are used all over a program, so a reply that strays into a shared object soon meets one.
   const isCommon = (sink.use === 'file' || sink.use === 'fetch') && !last.owner.isTool;
-  const isUnsure = last.doubt >= (isCommon ? DOUBT.shared : DOUBT.guess) || last.turns > MAX_SURE_TURNS;
+  const isUnsure = last.doubt >= (isCommon ? DOUBT.dispatch : DOUBT.guess) || last.turns > MAX_SURE_TURNS;
   return {
     owner: last.owner,
     root: visit.fact.value,

@@ -363,7 +363,14 @@ summaries:
     calls: [sendMessage]
     on: [0]
   - { does: listens, source: *messages, named: onMessage$, calls: [addListener], on: [0] }
-  - { does: renders, source: https://mermaid.js.org/config/usage.html, named: ^mermaid$, calls: [render], on: [1] }
+  - {
+      does: renders,
+      source: https://mermaid.js.org/config/usage.html,
+      library: [mermaid],
+      named: ^mermaid$,
+      calls: [render],
+      on: [1],
+    }
 sanitisers:
   - {
       clears: [html],

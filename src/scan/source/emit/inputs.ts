@@ -44,7 +44,7 @@ export const steers = ({ kind }: Inflow): boolean => SOURCES[kind]?.[0].trust ==
 
 /** Whoever sent it reads the answer. */
 export const isOpenCaller = ({ kind, isSignedIn, isGuess, isStored }: Inflow): boolean =>
-  !isGuess && !isStored && ((kind === 'request' && !isSignedIn) || kind === 'chat');
+  !isGuess && !isStored && !isSignedIn && (kind === 'request' || kind === 'chat');
 
 /** Where a trace starts: the surest text from the widest circle. */
 export function originOf(inflows: readonly Inflow[]): Span | undefined {

@@ -48,6 +48,8 @@ function cutFor({ sink, paste }: Effect): string {
   const where = `${file}:${line}`;
   if (sink.use === 'sql' && !paste)
     return `The LLM writes the whole query at ${where}. Run it as a read-only database user that sees no more than the caller may, or offer fixed queries with bound parameters.`;
+  if (paste && (sink.use === 'code' || sink.use === 'program'))
+    return `At ${where}, keep the value out of the script's text, and pass it to the script as an argument.`;
   return CUTS[sink.use === 'shell' && !paste ? 'program' : sink.use](where, sink.site.module.language === 'python');
 }
 
