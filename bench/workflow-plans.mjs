@@ -10,7 +10,15 @@ import { load } from 'js-yaml';
 import { actingSteps, inputSteps, proposingSteps, runProposal, runStep } from '../tests/fix/stand-in.mjs';
 
 const CLI = resolve('dist/cli.cjs');
-const ITEM = { number: 7, labels: ['bug'], comment: 'Thanks.', title: 'A', body: 'B', close: true };
+const ITEM = {
+  number: 7,
+  labels: ['bug'],
+  comment: 'Thanks.',
+  title: 'A',
+  body: 'B',
+  close: true,
+  line_comments: [{ path: 'a', line: 1, body: 'C' }],
+};
 const REPLY = `Done.\n\`\`\`json\n${JSON.stringify({ ...ITEM, issues: [ITEM], new_issues: [ITEM] })}\n\`\`\``;
 
 function tryPlan(cwd, scratch) {

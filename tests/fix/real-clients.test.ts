@@ -45,6 +45,6 @@ describe.skipIf(!isOn)('the command of a split job, with a hijacked LLM', { time
         ],
       });
       expect([status, existsSync(ordinary), existsSync(hook), received], stderr).toEqual([0, edits, false, '']);
-      expect(JSON.stringify(requests)).toContain('agent-input/thread.json');
+      expect(JSON.stringify(requests)).toContain('agent-input/thread.txt');
     });
 });

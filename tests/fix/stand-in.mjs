@@ -5,12 +5,15 @@ import { join } from 'node:path';
 // Answers what the generated steps ask, and records each call with the file that it sends.
 const GH = `#!/bin/bash
 input=
-if [[ \${@: -2:1} == --body-file ]]; then input=$(cat "\${@: -1}"); set -- "\${@:1:$#-1}"; fi
+if [[ \${@: -2:1} =~ ^--(body-file|input)$ ]]; then input=$(cat "\${@: -1}"); set -- "\${@:1:$#-1}"; fi
 jq -nc --arg input "$input" '$ARGS.positional + [$input | select(. != "")]' --args -- "$@" >> "$RUNNER_TEMP/calls"
 case "$1 $2" in
   'label list') echo '[{"name":"bug","id":"LA_1"},{"name":"needs, info","id":"LA_2"}]' ;;
   'issue list') echo '[{"number":7},{"number":8}]' ;;
-  *' view') echo '{"number":7,"title":"It breaks"}' ;;
+  'pr list') echo '[{"number":9}]' ;;
+  api*/assignees) echo '[{"login":"ada"}]' ;;
+  api*/reviews) [[ $input != *outside* ]] ;;
+  *' view') echo '{"number":7,"title":"It breaks","body":"One\\nTwo"}' ;;
   'pr diff') echo 'diff --git a/a b/a' ;;
 esac
 `;
@@ -58,7 +61,7 @@ export function runStep(step, home, reply = '', given = {}) {
   const linesOf = (file) => readFileSync(join(temp, file), 'utf8').split('\n').filter(Boolean);
   const calls = linesOf('calls').map((line) => JSON.parse(line));
   const outputs = Object.fromEntries(linesOf('output').map((line) => line.split(/=(.*)/)));
-  const writes = calls.filter(([, verb]) => !['list', 'view', 'diff'].includes(verb));
+  const writes = calls.filter(([, verb]) => !/^(?:list|view|diff)$|\/assignees$/.test(verb));
   return { status, stderr, workspace, outputs, writes };
 }
 

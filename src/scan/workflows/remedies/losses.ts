@@ -3,9 +3,9 @@ import { escapeRegExp } from '../../../guards/escape.ts';
 import { COMMENT, can, EDIT, PRINT, PUSH, READ, RUN, type ToolAct } from '../runner/acts.ts';
 import type { LlmCall, Tool } from '../runner/call.ts';
 import type { Change } from '../syntax/place.ts';
-import { mapping } from '../syntax/workflow.ts';
+import { type Mapping, mapping } from '../syntax/workflow.ts';
 import { commandText, QUOTED } from './command-text.ts';
-import { indexOf, isInJob, mayWrite, RUNS_SCRIPT, siblingsOf } from './steps.ts';
+import { codeOf, indexOf, isInJob, mayWrite, RUNS_SCRIPT, siblingsOf } from './steps.ts';
 
 type Loss = Pick<Remedy, 'loses' | 'endsJob'>;
 
@@ -58,6 +58,24 @@ export function isReplyUsed(call: LlmCall): boolean {
   const isHandedOn = JSON.stringify(outputs ?? '').includes(`steps.${step.node.id}.`);
   const reachesOthers = call.outlets.some((outlet) => outlet.step.job !== step.job);
   return isHandedOn || reachesOthers || [rest, ...later].some((node) => mayWrite(node, step));
+}
+
+/** Whether the reply goes no further than a log file, which later steps at most print or upload. */
+export function isOnlyLogged(call: LlmCall): boolean {
+  const { step } = call;
+  const later = siblingsOf(step).slice(indexOf(step) + 1);
+  if (step.action !== '') {
+    const read = new RegExp(`steps\\.${escapeRegExp(String(step.node.id))}\\.outputs\\.(?!execution_file)`);
+    return !read.test(JSON.stringify([step.job.node.outputs, later]));
+  }
+  const { at = 0, text = '' } = commandText(call) ?? {};
+  const [line = '', ...rest] = String(step.node.run)
+    .slice(at + text.length)
+    .split('\n');
+  const file = /(?:\btee(?: -a)?|(?<!2)>>?) *"?\S*?([\w.-]+)"?(?:\s|$)/.exec(text.replace(QUOTED, '') + line)?.[1];
+  const isNamed = (node: Mapping): boolean => !!file && JSON.stringify(node).includes(file);
+  const handsOn = (node: Mapping): boolean => mayWrite(node, step) || /GITHUB_(?:OUTPUT|ENV)/.test(codeOf(node));
+  return !!file && ![{ run: rest.join('\n') }, ...later].some((node) => isNamed(node) && handsOn(node));
 }
 
 /** What stops working when a change takes these tools away. */

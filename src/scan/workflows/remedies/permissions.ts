@@ -7,6 +7,18 @@ const SIGNS_IN = /workload_identity|use_(?:bedrock|vertex|foundry)|federation|co
 const CHANGES_CONTENTS =
   /git push|gh (?:release|pr merge)|[rR]elease@|commit@|push-action|create-pull-request|\.merge\(/;
 
+const statedFor = ({ job, place }: Step): unknown => job.node.permissions ?? mapping(place.document.value).permissions;
+
+/** GitHub refuses to start a called workflow in which any job asks for more than the caller grants. */
+const isCalled = ({ job }: Step): boolean => job.trail.length > 1;
+
+/** The permissions of a job that acts in a step's place. With none, it takes those of each caller. */
+export function laterPermissions(step: Step, scopes: readonly string[]): Record<string, string> {
+  if (isCalled(step) && statedFor(step) === undefined) return {};
+  const granted = scopes.filter((scope) => !isCalled(step) || step.job.scopes.includes(scope));
+  return Object.fromEntries(granted.map((scope) => [scope, 'write']));
+}
+
 /**
  * Takes the write scopes from a step's job, but for those that one of `others` may need, and lets it read `needed`.
  * Where its changes are proposed by a later job, nothing in it may push. Gives the step for which it keeps some.
@@ -20,8 +32,8 @@ export function lowerPermissions(
 ): Mapping | undefined {
   const { job, place } = step;
   const writer = others.find((node) => mayWrite(node, step));
-  const stated = job.node.permissions ?? mapping(place.document.value).permissions;
-  if (writer && typeof stated !== 'object' && !isProposed) return writer;
+  const stated = statedFor(step);
+  if (writer && typeof stated !== 'object' && (!isProposed || isCalled(step))) return writer;
   const stays = (scope: string): boolean => {
     if (scope === 'id-token') return writer !== undefined || SIGNS_IN.test(JSON.stringify(job.node.steps));
     return (
@@ -37,7 +49,8 @@ export function lowerPermissions(
     if (scope === 'id-token') delete scopes[scope];
     else scopes[scope] = 'read';
   }
-  for (const scope of needed) if (scopes[scope] !== 'write') scopes[scope] = 'read';
+  for (const scope of needed)
+    if (scopes[scope] !== 'write' && (!isCalled(step) || job.scopes.includes(scope))) scopes[scope] = 'read';
   const written = Object.entries(scopes).map(([scope, level]) => `\n${scope}: ${level}`);
   if (JSON.stringify(scopes) !== JSON.stringify(stated))
     draft.set(place.path.slice(0, 2), { permissions: written.join('') || '{}' });

@@ -5,10 +5,10 @@ import type { Step } from '../runner/state.ts';
 import { mayMerge } from '../shell/github.ts';
 import { type Mapping, mapping } from '../syntax/workflow.ts';
 import { Draft } from './draft.ts';
-import { lowerPermissions } from './permissions.ts';
+import { laterPermissions, lowerPermissions } from './permissions.ts';
 import { isReplaceable, outermost, pushesByItself, stopPushing, usesOfFiles } from './pushing-steps.ts';
 import { indexOf, isInJob, listOf, siblingsOf, titleOf } from './steps.ts';
-import { ghFor, type Thread, threadOf, threadScopes, threadVariables } from './thread.ts';
+import { ghFor, handOverThread, type Thread, threadOf, threadScopes, threadVariables } from './thread.ts';
 import { actionStep, addLaterJob, addOutput, artifactName, download, scriptStep, upload } from './written.ts';
 
 const PATCH = 'agent-changes.patch';
@@ -38,7 +38,7 @@ git -c user.name='github-actions[bot]' -c user.email='41898282+github-actions[bo
   commit --quiet --message "$title"
 git push origin "HEAD:refs/heads/agent/$GITHUB_RUN_ID-$GITHUB_RUN_ATTEMPT${leg}"
 gh pr create --draft --base "$base" --head "agent/$GITHUB_RUN_ID-$GITHUB_RUN_ATTEMPT${leg}" --title "$title" \\
-  --body "An LLM that read untrusted text wrote these changes. Read them before you run or merge them."`;
+  --body "An LLM that read untrusted text wrote these changes${isNumbered ? '${NUMBER:+ for #$NUMBER}' : ''}. Read them before you run or merge them."`;
 
 const commentScript = (thread: Thread): string => `${HAS_PATCH}
 { echo 'Proposed change:'; echo; sed 's/^/    /' "$RUNNER_TEMP/${PATCH}"; } > "$RUNNER_TEMP/comment.md"
@@ -74,16 +74,14 @@ function addProposingJob(
   const jobId = String(place.path[1]);
   const hasLegs = mapping(job.node.strategy).matrix !== undefined;
   const env = {
-    ...threadVariables({ ...thread, hasDiscussions: false }),
+    ...threadVariables({ ...handOverThread(draft, jobId, thread), hasDiscussions: false }),
     ...(hasLegs && { LEG: '${{ strategy.job-index }}' }),
   };
   const run = opens ? pullRequestScript(hasNumber, hasLegs ? '-$LEG' : '') : commentScript(thread);
   const id = addLaterJob(draft, jobId, {
     suffix: 'propose',
     when: hasLegs ? undefined : `${addOutput(draft, jobId, 'agent-changed', changed)} == 'true'`,
-    permissions: Object.fromEntries(
-      (opens ? ['contents', 'pull-requests'] : threadScopes(thread)).map((scope) => [scope, 'write']),
-    ),
+    permissions: laterPermissions(step, opens ? ['contents', 'pull-requests'] : threadScopes(thread)),
     steps: [
       ...(opens ? [actionStep(String(checkout.uses), isOnOwnBranch && ref ? { ref: JSON.stringify(ref) } : {})] : []),
       download(artifactName(`${jobId}-changes`, job.node)),
@@ -165,7 +163,7 @@ export function addProposal(draft: Draft, step: Step, calls: readonly LlmCall[],
     loses,
     removed.length > 0 && `These steps are taken out: ${titles(removed)}.`,
     disarmed.length > 0 &&
-      `The push in ${titles(disarmed)} now fails, which the job ignores. Take it out of that code.`,
+      `The push in ${titles(disarmed)} now fails, which the job ignores, and what that code does after it is lost until you take the push out.`,
   ];
   return { summary, loses: losses.filter(Boolean).join(' '), others };
 }

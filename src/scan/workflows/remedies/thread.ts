@@ -1,5 +1,8 @@
 import type { LlmCall } from '../runner/call.ts';
 import { mapping } from '../syntax/workflow.ts';
+import type { Draft } from './draft.ts';
+import { isInJob } from './steps.ts';
+import { addOutput } from './written.ts';
 
 /** The issue, pull request or discussion that a run is about. */
 export interface Thread {
@@ -17,6 +20,17 @@ const PULL_REQUEST_EVENT = /^pull_request/;
 const ISSUE_EVENT = /^issue/;
 const NUMBER_NAME = /^(?:(?:issue|pr|pull[_-]?request)[_-]?)?(?:number|num|id)$|^(?:issue|pr)$/i;
 
+/** What only the agent's own job can read. */
+const OF_JOB = /\b(?:steps|needs|env)\./;
+
+/** The expression by which a step is told its thread, where the event has none: an earlier step or job found it. */
+function toldNumber({ node, job }: LlmCall['step']): string | undefined {
+  const written = JSON.stringify([node.with, node.env, node.run, job.node.env]);
+  return written
+    .match(/\b(?:(?:steps|needs)\.[\w-]+\.outputs|env|github\.event\.client_payload)\.[\w.-]+/g)
+    ?.find((path) => NUMBER_NAME.test(path.replace(/.*\./, '')) && !/(?<!(?:issue|pr)[_-])id$/i.test(path));
+}
+
 function numbersOf(events: readonly string[], inputs: readonly string[]): string[] {
   const has = (pattern: RegExp): boolean => events.some((event) => pattern.test(event));
   return [
@@ -29,13 +43,14 @@ function numbersOf(events: readonly string[], inputs: readonly string[]): string
 
 /** `task` is what the agent is told, with the names of its tools. */
 export function threadOf(calls: readonly LlmCall[], task: string): Thread {
-  const { job, place } = (calls[0] as LlmCall).step;
+  const { step } = calls[0] as LlmCall;
+  const { job, place } = step;
   const events = [...job.run.workflow.triggers.keys()];
   const top = mapping(place.document.value);
   const inputs = [mapping(top.on).workflow_dispatch, mapping(top.on).workflow_call, top].flatMap((holder) =>
     Object.keys(mapping(mapping(holder).inputs)),
   );
-  const runsOn = (pattern: RegExp): boolean => calls.some(({ step }) => pattern.test(step.scenario.event));
+  const runsOn = (pattern: RegExp): boolean => calls.some((call) => pattern.test(call.step.scenario.event));
   const [onIssues, onPulls] = [runsOn(ISSUE_EVENT), runsOn(/^pull_request|^workflow_run$/)];
   const commentsOnPulls = runsOn(/^issue_comment$/) && (job.scopes.includes('pull-requests') || /gh pr /.test(task));
   const hasDiscussions = runsOn(/^discussion/);
@@ -49,8 +64,16 @@ export function threadOf(calls: readonly LlmCall[], task: string): Thread {
   if (ofLeg)
     return { kind: /\.(?:pr|pull)/i.test(ofLeg) ? 'pr' : kind, number: ofLeg, mayLackNumber: false, hasDiscussions };
 
-  const number = numbersOf(events, inputs).join(' || ');
   const mayLackNumber = events.some((event) => !ISSUE_EVENT.test(event) && !PULL_REQUEST_EVENT.test(event));
+  const told = mayLackNumber && isInJob(step) ? toldNumber(step) : undefined;
+  if (told)
+    return {
+      kind: /[._](?:pr|pull)(?![a-z])/i.test(told) && !onIssues ? 'pr' : kind,
+      number: told,
+      mayLackNumber,
+      hasDiscussions,
+    };
+  const number = numbersOf(events, inputs).join(' || ');
   if (hasDiscussions && !onIssues && !onPulls) return { kind: 'discussion', number: '', mayLackNumber, hasDiscussions };
   const isMany =
     runsOn(/^schedule$/) ||
@@ -58,6 +81,10 @@ export function threadOf(calls: readonly LlmCall[], task: string): Thread {
     (/ISSUES_TO_TRIAGE|each (?:open )?issue/i.test(task) && events.includes('schedule'));
   return { kind: isMany ? 'many' : kind, number, mayLackNumber, hasDiscussions: hasDiscussions && !isMany };
 }
+
+/** The thread as a job that follows this one can name it. */
+export const handOverThread = (draft: Draft, job: string, thread: Thread): Thread =>
+  OF_JOB.test(thread.number) ? { ...thread, number: addOutput(draft, job, 'agent-thread', thread.number) } : thread;
 
 /** The variables by which a step's `gh` finds the thread. */
 export const threadVariables = ({ kind, number, hasDiscussions }: Thread): Record<string, string> => ({

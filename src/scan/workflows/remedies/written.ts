@@ -78,7 +78,8 @@ export function addLaterJob(draft: Draft, after: string, { suffix, when, permiss
 
 /** Gives a job one more output. Gives the expression by which a later job reads it. */
 export function addOutput(draft: Draft, job: string, wanted: string, expression: string): string {
-  const name = unused(wanted, Object.keys(draft.at(['jobs', job, 'outputs'])));
-  draft.set(['jobs', job, 'outputs'], { [name]: `\${{ ${expression} }}` });
+  const [outputs, value] = [draft.at(['jobs', job, 'outputs']), `\${{ ${expression} }}`];
+  const name = outputs[wanted] === value ? wanted : unused(wanted, Object.keys(outputs));
+  draft.set(['jobs', job, 'outputs'], { [name]: value });
   return `needs.${job}.outputs.${name}`;
 }

@@ -2,22 +2,27 @@ import { listed } from '../../../../core/fix/candidate.ts';
 import type { Step } from '../../runner/state.ts';
 import { mapping } from '../../syntax/workflow.ts';
 import { type Draft, indented } from '../draft.ts';
+import { laterPermissions } from '../permissions.ts';
 import { isInJob, siblingsOf, unused } from '../steps.ts';
-import { threadScopes, threadVariables } from '../thread.ts';
+import { handOverThread, threadScopes, threadVariables } from '../thread.ts';
 import { addLaterJob, addOutput, artifactName, download, scriptStep, upload } from '../written.ts';
 import type { Confinement } from './agents.ts';
 import { DEEDS, FIND_OBJECT, OPEN_ISSUES } from './deeds.ts';
 import type { Duties } from './duties.ts';
 
-function threadScript({ thread, deeds }: Duties): string[] {
+function threadScript({ thread, deeds, listsPulls }: Duties): string[] {
   if (deeds.length === 0) return [];
   const isMany = thread.kind === 'many';
   const lists = [
     ...(deeds.includes('labels') ? [['labels', 'gh label list --limit 1000 --json name,id']] : []),
+    ...(deeds.includes('assignees') ? [['assignees', 'gh api "repos/$GH_REPO/assignees" --paginate']] : []),
     ...(isMany ? [['issues', 'gh issue list --limit 1000 --json number']] : []),
+    ...(listsPulls ? [['pulls', 'gh pr list --limit 1000 --json number']] : []),
   ];
   const fields = [
-    ...(isMany ? ['number: (.number | select(IN($issues[0][].number)))'] : []),
+    ...(isMany
+      ? [`number: (.number | select(IN($issues[0][].number${listsPulls ? ', $pulls[0][].number' : ''})))`]
+      : []),
     ...deeds.map((name) => `${name}: ${DEEDS[name].filter}`),
   ];
   const files = lists.map(([name]) => ` --slurpfile ${name} "$RUNNER_TEMP/${name}.json"`).join('');
@@ -106,8 +111,12 @@ export function addActing(draft: Draft, step: Step, from: Confinement['reply'], 
   const phrases = [...new Set(deeds.map((name) => DEEDS[name].phrase)), ...(opensIssues ? ['opens the issues'] : [])];
   if (phrases.length === 0) return { after, summaries };
 
+  const jobId = String(place.path[1]);
+  const later = { ...duties, thread: isInJob(step) ? handOverThread(draft, jobId, thread) : thread };
   const needsNumber = thread.mayLackNumber && thread.kind !== 'many' && !opensIssues;
-  const targets = [thread.number, thread.hasDiscussions && 'github.event.discussion'].filter(Boolean).join(' || ');
+  const targets = [later.thread.number, thread.hasDiscussions && 'github.event.discussion']
+    .filter(Boolean)
+    .join(' || ');
   const when = (given: string): string => `${given} != ''${needsNumber ? ` && (${targets})` : ''}`;
   const does = `validates the reply and ${listed(phrases)}`;
   if (!isInJob(step))
@@ -116,11 +125,11 @@ export function addActing(draft: Draft, step: Step, from: Confinement['reply'], 
       summaries: [...summaries, `a new step ${does}`],
     };
 
-  const jobId = String(place.path[1]);
-  const scopes = new Set([...threadScopes(thread), ...(opensIssues ? ['issues'] : [])]);
-  // A called workflow can ask for no more than its caller grants.
-  const granted = [...scopes].filter((scope) => job.trail.length === 1 || job.scopes.includes(scope));
-  const permissions = Object.fromEntries(granted.map((scope) => [scope, 'write']));
+  const permissions = laterPermissions(step, [
+    ...threadScopes(thread),
+    ...(opensIssues ? ['issues'] : []),
+    ...(duties.listsPulls ? ['pull-requests'] : []),
+  ]);
   let actingId: string;
   if (mapping(job.node.strategy).matrix) {
     const artifact = artifactName(`${jobId}-${id}-result`, job.node);
@@ -132,7 +141,7 @@ export function addActing(draft: Draft, step: Step, from: Confinement['reply'], 
     actingId = addLaterJob(draft, jobId, {
       suffix: 'act',
       permissions,
-      steps: [download(artifact), actingStep(duties, undefined)],
+      steps: [download(artifact), actingStep(later, undefined)],
     });
   } else {
     const output = addOutput(draft, jobId, 'agent-result', reply);
@@ -140,7 +149,7 @@ export function addActing(draft: Draft, step: Step, from: Confinement['reply'], 
       suffix: 'act',
       when: when(output),
       permissions,
-      steps: [actingStep(duties, output)],
+      steps: [actingStep(later, output)],
     });
   }
   return { after, summaries: [...summaries, `a new job \`${actingId}\` ${does}`] };

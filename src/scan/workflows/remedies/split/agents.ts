@@ -93,10 +93,12 @@ function confineClaude(step: Step, brief: Brief): Confinement | undefined {
     )
     .replace(CLAUDE_TOOL_FLAGS, '')
     .trim();
+  // A pinned release may be older than `--json-schema`, and every release writes the log.
+  const takesSchema = /@(?:v1|main)$/.test(String(step.node.uses));
   const flags = [
     brief.schema ? kept.replace(new RegExp(`--json-schema[ =]${WORD}`), '').trim() : kept,
     ...claudeFlags(brief),
-    brief.schema && `--json-schema '${JSON.stringify(brief.schema)}'`,
+    brief.schema && takesSchema && `--json-schema '${JSON.stringify(brief.schema)}'`,
     isPromptClosed && `--append-system-prompt '${brief.instructions.replaceAll("'", '’').replace(/\s+/g, ' ')}'`,
   ];
   const told = isPromptClosed ? {} : { prompt: extended(prompt || MENTION, brief) };
@@ -108,7 +110,12 @@ function confineClaude(step: Step, brief: Brief): Confinement | undefined {
     track_progress: undefined,
     use_sticky_comment: undefined,
   };
-  return { inputs, reply: { output: 'structured_output' } };
+  const keepsOne = [given.track_progress, given.use_sticky_comment].some((value) => String(value) === 'true');
+  return {
+    inputs,
+    reply: takesSchema ? { output: 'structured_output' } : { log: 'execution_file' },
+    loses: keepsOne ? 'Each run posts a new comment at its end, and keeps none up to date.' : undefined,
+  };
 }
 
 const GEMINI_READING = ['read_file', 'list_directory', 'glob', 'search_file_content', 'grep_search'];
@@ -147,13 +154,23 @@ export const withoutForkSettings = ({ node }: Step, { readsFork }: Brief): Pick<
       }
     : {};
 
+/** A custom command that calls the shell does not start without one, so its text takes its place. */
+function geminiPrompt({ job, node }: Step): string {
+  const prompt = text(mapping(node.with).prompt);
+  const [, name = '', words = ''] = /^\s*\/([\w-]+)(.*)/s.exec(prompt) ?? [];
+  const command = ['.gemini', '.github'].map((folder) => job.run.repository.peek(`${folder}/commands/${name}.toml`));
+  const body = /^prompt *= *("""|''')(.*?)\1/ms.exec(command.find(Boolean) ?? '')?.[2];
+  if (!body?.includes('!{') || body.includes('${{')) return prompt;
+  return `${body.replace(/!\{(?:echo )?((?:\{[^}]*\}|[^}])*)\}/g, '`$1`')}\n${words}`;
+}
+
 function confineGemini(step: Step, brief: Brief): Confinement | undefined {
   const given = mapping(step.node.with);
   const key = 'settings_json' in given || step.action.endsWith('gemini-cli-action') ? 'settings_json' : 'settings';
   const settings = readingSettings(text(given[key]), brief);
   if (settings === undefined) return undefined;
   return {
-    inputs: { [key]: block(settings), prompt: extended(given.prompt, brief), extensions: undefined },
+    inputs: { [key]: block(settings), prompt: extended(geminiPrompt(step), brief), extensions: undefined },
     reply: { output: 'summary' },
     ...withoutForkSettings(step, brief),
   };

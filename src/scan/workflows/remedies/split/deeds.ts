@@ -21,6 +21,7 @@ const record = (properties: Record<string, object>): object => ({
 });
 const text = (field: string, length: number): string => `((.${field} | strings) // "")[:${length}]`;
 const MAX_TEXT = 20_000;
+const MAX_LINE_TEXT = 4000;
 const MAX_TITLE = 200;
 
 const graphql = (variable: string, mutation: string, value: string): string =>
@@ -60,11 +61,49 @@ const editDeed = (field: 'title' | 'body', noun: string, length: number): Deed =
   script: (thread) => given(field, either(thread, `${ghFor(thread)} edit "$NUMBER" --${field} "$${field}"`, ':')),
 });
 
+const stateDeed = (verb: 'close' | 'reopen'): Deed => ({
+  phrase: `${verb}s the thread`,
+  example: false,
+  meaning: `whether to ${verb} it`,
+  schema: { type: 'boolean' },
+  filter: `(.${verb} == true)`,
+  script: (thread) => given(verb, either(thread, `${ghFor(thread)} ${verb} "$NUMBER"`, ':'), ' // empty'),
+});
+
+/** The review's event is fixed, so that the LLM cannot approve. */
+const REVIEW = String.raw`if [ "$(jq '.line_comments | length' <<< "$result")" != 0 ]; then
+  jq '{event: "COMMENT", body: "Comments by an LLM.", comments: .line_comments}' <<< "$result" > "$RUNNER_TEMP/review.json"
+  # GitHub refuses the whole review if one of its lines is not in the diff.
+  gh api "repos/$GH_REPO/pulls/$NUMBER/reviews" --silent --input "$RUNNER_TEMP/review.json" ||
+    gh pr comment "$NUMBER" --body "$(jq -r '.line_comments | map("**\(.path):\(.line)** \(.body)") | join("\n\n")[:20000]' <<< "$result")"
+fi`;
+
 export const DEEDS = {
   labels: labelDeed('labels', 'add'),
   remove_labels: labelDeed('remove_labels', 'remove'),
+  assignees: {
+    phrase: 'assigns it',
+    example: [],
+    meaning: 'the logins of those to assign',
+    schema: { type: 'array', items: STRING },
+    filter: '[.assignees[]? | select(IN($assignees[][].login))][:10]',
+    script: (thread) =>
+      given(
+        'assignees',
+        either(thread, `${ghFor(thread)} edit "$NUMBER" --add-assignee "$assignees"`, ':'),
+        ' | join(",")',
+      ),
+  },
   title: editDeed('title', 'title', MAX_TITLE),
   body: editDeed('body', 'description', MAX_TEXT),
+  line_comments: {
+    phrase: 'comments on the lines',
+    example: [{ path: '', line: 1, body: '' }],
+    meaning: 'comments on lines that the diff shows, by their numbers in the new file, or []',
+    schema: { type: 'array', items: record({ path: STRING, line: { type: 'integer' }, body: STRING }) },
+    filter: `[.line_comments[]? | objects | {path: (.path | strings), line: (.line | numbers), body: ${text('body', MAX_LINE_TEXT)}}][:30]`,
+    script: () => REVIEW,
+  },
   comment: {
     phrase: 'posts the comment',
     example: '',
@@ -80,14 +119,8 @@ export const DEEDS = {
       return given('comment', either(thread, `${ghFor(thread)} comment "$NUMBER" --body "$comment"`, forDiscussion));
     },
   },
-  close: {
-    phrase: 'closes the thread',
-    example: false,
-    meaning: 'whether to close it',
-    schema: { type: 'boolean' },
-    filter: '(.close == true)',
-    script: (thread) => given('close', either(thread, `${ghFor(thread)} close "$NUMBER"`, ':'), ' // empty'),
-  },
+  close: stateDeed('close'),
+  reopen: stateDeed('reopen'),
 } satisfies Record<string, Deed>;
 
 export type DeedName = keyof typeof DEEDS;

@@ -1,13 +1,12 @@
 import { COMMENT, can, EDIT, PUSH, RUN } from '../../runner/acts.ts';
 import type { LlmCall } from '../../runner/call.ts';
-import type { Step } from '../../runner/state.ts';
-import { mapping } from '../../syntax/workflow.ts';
-import { isReplyUsed } from '../losses.ts';
+import { isOnlyLogged, isReplyUsed } from '../losses.ts';
 import { usesOfFiles } from '../pushing-steps.ts';
-import { CREDENTIAL, indexOf, siblingsOf } from '../steps.ts';
+import { siblingsOf } from '../steps.ts';
 import { type Thread, threadOf } from '../thread.ts';
-import { promptOf } from './agents.ts';
 import type { DeedName } from './deeds.ts';
+import { deliversElsewhere, GENERAL, isOutOfReach, lostDeeds } from './lost.ts';
+import { askedIn, filesForLaterSteps, taskOf, toldVariables } from './task.ts';
 
 /** What an agent is there to do, as far as a plain step can do it in its place. */
 export interface Duties {
@@ -24,113 +23,85 @@ export interface Duties {
   /** It looks through other issues, as for duplicates. */
   searches: boolean;
   readsFailedRun: boolean;
+  readsHistory: boolean;
+  /** It goes through pull requests as well as issues. */
+  listsPulls: boolean;
   /** A review or a comment on a line may start it, and the thread does not list those. */
   readsReview: boolean;
   /** The variables of its step that its prompt tells it to look at, and that are no secret. */
   variables: Record<string, string>;
   /** What it could do and no longer can, each as a phrase that follows "can no longer". */
   lost: string[];
+  /** What it is there for is among that. */
+  endsJob: boolean;
 }
-
-/** A shell, or a rule wide enough that only the prompt tells what it is used for. */
-const GENERAL =
-  /^(?:Bash|run_shell_command|ShellTool|terminal|(?:sandboxed )?shell)(?:\((?:\*|gh(?: api| issue| pr)?[ :]*\*?|(?:bash |sh |\.\/|\.github\/|scripts\/)[^)]*)\))?$|^mcp__github$|^execute_command$/i;
-/** What the input files and the later job stand in for. */
-const COVERED =
-  /^(?:Read|Glob|Grep|LS|Task|TodoWrite|Skill|Edit|MultiEdit|Write|view|apply_patch|read_\w+|write_file|replace|glob|grep\w*|list_directory|search_file_content|update_claude_comment|git push)(?:\(|$)|\((?:gh (?:(?:issue|pr) (?:view|list|diff|comment|edit|close|create|review)|label list|search)|git (?:add|commit|push|checkout|status|diff|config|rm|branch)|echo|cat|head|tail|grep|ls|find|jq|printenv|pwd|wc)\b|(?:get|list|search|add|update)_(?:issue|label|pull_request|comment)|(?:issue|pull_request)_(?:read|write)/i;
-
-const OTHER_DEEDS: [sign: RegExp, phrase: string][] = [
-  [/gh issue reopen/, 'reopen issues'],
-  [/gh label create/, 'make new labels'],
-  [/--add-assignee|--add-project|--milestone/, 'set assignees, projects or milestones'],
-  [/inline_comment|review_comment|gh pr review|pull_request_review/, 'give a formal or line-by-line review'],
-  [/gh pr merge|merge_pull_request/, 'merge'],
-];
 
 const ASKS_FOR_CHANGES =
-  /\bgit (?:push|commit)|gh pr create|(?:open|create|submit|raise)\w* (?:an? )?(?:\w+ )?(?:pull request|PR)\b|\bcommit (?:and push|the changes|your changes)/i;
-const MAX_NAMES = 4;
+  /\bgit (?:push|commit)|gh pr create|create_pull_request\b|(?:open|create|submit|raise)\w* (?:an? )?(?:\w+ )?(?:pull request|PR)\b|\bcommit (?:and push|the changes|your changes)/i;
+const ONLY_READS = /triage|label|review|summar|classif|duplicate|answer|analy[sz]|respon[ds]|report/i;
+const ASKS_FOR_WORDS = /comment|respon[ds]|repl(?:y|ies)|answer|review|summar|suggest|explain|\bask\b|^\//i;
+const ACTING_COMMAND =
+  /gh (?:issue|pr) (?:comment|edit|close|create|review)|add_issue_comment|(?:update|create)_issue/g;
+const BY_LINE =
+  /inline[_ -](?:review )?comment|review_comment|pending_review|pulls\/\S+\/(?:comments|reviews)|\/code-review\b/i;
 
-/** All that is known of what the agent is told: its prompt, its variables, and the files that either names. */
-function taskOf(step: Step): string {
-  const { files, run } = step.job;
-  const given = Object.fromEntries([...step.inputs].map(([name, { text }]) => [name, text]));
-  const own = [
-    promptOf(mapping(step.node.with)),
-    promptOf(given),
-    String(step.node.run ?? ''),
-    given['prompt-file'] ?? given.prompt_file,
-  ]
-    .filter(Boolean)
-    .join('\n');
-  const variables = [...step.env].flatMap(([name, { text }]) => (/prompt|task|instruction/i.test(name) ? text : []));
-  const written = [...files.written].flatMap(([path, { text }]) =>
-    own.includes(path.replace(/.*\//, '')) ? text : [],
-  );
-  const paths = [
-    ...(own.match(/(?<![\w/$.-])[\w./-]*(?:prompt|instruction|command|task|agent)[\w./-]*\.(?:md|txt)/gi) ?? []),
-    ...[...own.matchAll(/(?:^|["'])\/([\w-]+)/gm)].flatMap(([, name]) => [
-      `.claude/commands/${name}.md`,
-      `.claude/skills/${name}/SKILL.md`,
-      `.github/commands/${name}.toml`,
-    ]),
-  ].filter((path) => !/AGENTS\.md$/.test(path));
-  const named = [...new Set(paths)].map((path) => run.repository.peek(path.replace(/^\.\//, '')) ?? '');
-  return [own, ...variables, ...written, ...named].join('\n');
+/** An agent's task and tools. */
+class Role {
+  readonly task: string;
+  readonly asked: string;
+  readonly names: string[];
+  readonly granted: string;
+  readonly isGeneral: boolean;
+  readonly mayPost: boolean;
+
+  constructor(calls: readonly LlmCall[]) {
+    const grants = calls.flatMap(({ tools }) => tools.map(({ grant }) => grant));
+    this.task = taskOf((calls[0] as LlmCall).step);
+    this.asked = askedIn(this.task);
+    this.names = [...new Set(grants.map(({ name }) => name))];
+    this.granted = this.names.join('\n');
+    this.isGeneral = grants.some((grant) => GENERAL.test(grant.name) || can(grant, RUN));
+    this.mayPost = this.isGeneral || grants.some((grant) => can(grant, COMMENT));
+  }
+
+  /** The tools tell, and the task where those are general. */
+  does(byTool: RegExp, byTask: RegExp): boolean {
+    return byTool.test(this.granted) || (this.isGeneral && byTask.test(this.asked));
+  }
 }
 
-function toldVariables({ node }: Step, task: string): Record<string, string> {
-  if (node.run !== undefined) return {};
-  const plain = task.replace(/\$\{\{.*?\}\}/g, '');
-  const isTold = (name: string): boolean => task.startsWith('/') || new RegExp(`\\b${name}\\b`).test(plain);
-  return Object.fromEntries(
-    Object.entries(mapping(node.env))
-      .map(([name, value]) => [name, String(value ?? '')] as const)
-      .filter(
-        ([name, value]) =>
-          /^(?!.*(?:TOKEN|KEY|SECRET|PASSW))\w+$/i.test(name) && isTold(name) && !CREDENTIAL.test(value),
-      ),
-  );
+/** Where later steps do the agent's work (`isServed`), it has a deed of its own only if it is told the very command. */
+function deedsOf(role: Role, thread: Thread, isServed: boolean): DeedName[] {
+  const { task, asked, granted, isGeneral, mayPost } = role;
+  const isTriage = isServed
+    ? /--add-label/.test(asked)
+    : /label|triage/i.test(asked) || (task.startsWith('/') && thread.kind !== 'pr');
+  const edits = (flag: string): boolean => new RegExp(`gh (?:issue|pr) edit[^\\n]*--${flag}`).test(asked);
+  const labels =
+    /gh (?:issue|pr) edit|update_issue|issue_write|label(?! list)/.test(granted) || (isGeneral && isTriage);
+  const wanted: Record<DeedName, boolean> = {
+    labels,
+    remove_labels: labels && /\b(?:remov|replac|swap|drop)/i.test(asked),
+    assignees: mayPost && /--add-assignee|\bassign (?:it|this|the (?:issue|PR|pull request))\b|assignees/i.test(asked),
+    title: mayPost && (edits('title') || /\b(?:update|rewrite|improve|edit|translate) (?:\w+ ){0,2}title/i.test(asked)),
+    body: mayPost && (edits('body') || /\b(?:update|rewrite|edit) the (?:issue|PR) (?:body|description)/i.test(asked)),
+    line_comments: mayPost && (thread.kind === 'pr' || thread.kind === 'either') && BY_LINE.test(granted + asked),
+    comment: role.does(/comment|review/i, isServed ? /gh (?:issue|pr) comment/ : ASKS_FOR_WORDS),
+    close:
+      role.does(/gh (?:issue|pr) close/, /gh (?:issue|pr) close/) ||
+      (mayPost && /\bclose (?:the|this|it|as)\b|state\W+closed/i.test(asked)),
+    reopen: role.does(/gh issue reopen/, /gh issue reopen/),
+  };
+  return (Object.keys(wanted) as DeedName[]).filter((name) => wanted[name]);
 }
 
-/** The files that the task and a later step both name, and that nothing else makes. */
-function filesForLaterSteps(step: Step, task: string): string[] {
-  // A step that only clears a file makes nothing.
-  const steps = siblingsOf(step).map((node) => JSON.stringify(node).replace(/\b(?:rm|touch) [^\\;&|]*/g, ''));
-  const [earlier, later] = [steps.slice(0, indexOf(step)).join(), steps.slice(indexOf(step) + 1).join()];
-  const isRedirected = (name: string): boolean =>
-    new RegExp(`(?:>|\\btee(?: -a)?|\\s-o|--output[\\w-]*) *"?${name.replaceAll('.', '\\.')}`).test(
-      String(step.node.run ?? ''),
-    );
-  return [...new Set(task.match(/(?<![\w/$.}\uE000-])[\w./-]*\w\.(?:md|txt|json)\b/g))].filter(
-    (name) =>
-      later.includes(name) &&
-      !earlier.includes(name) &&
-      !name.includes('..') &&
-      !isRedirected(name) &&
-      (name.startsWith('/') || step.job.run.repository.peek(name.replace(/^\.\//, '')) === undefined),
-  );
-}
-
-function lostTools(names: readonly string[]): string[] {
-  const others = names
-    .filter((name) => !COVERED.test(name) && !GENERAL.test(name) && !name.startsWith("the pull request's"))
-    .map((name) => `\`${name}\``);
-  const more = others.length > MAX_NAMES ? ` or ${others.length - MAX_NAMES} more tools` : '';
-  return others.length > 0 ? [`use ${others.slice(0, MAX_NAMES).join(', ')}${more}`] : [];
-}
-
-/** Reads the duties from the tools that the agent is given, and from its task where those are general. */
-export function dutiesOf(calls: readonly LlmCall[]): Duties {
+/** Reads the duties from the tools that the agent is given, and from its task. `mayChange` lets it keep its edits. */
+export function dutiesOf(calls: readonly LlmCall[], mayChange: boolean): Duties {
   const call = calls[0] as LlmCall;
   const { step } = call;
-  const task = taskOf(step);
+  const role = new Role(calls);
+  const { task, asked, granted, isGeneral } = role;
   const tools = calls.flatMap((each) => each.tools);
-  const names = [...new Set(tools.map(({ grant }) => grant.name))];
-  const granted = names.join('\n');
-  const hasShell = tools.some(({ act }) => act === RUN);
-  const isGeneral = names.some((name) => GENERAL.test(name)) || tools.some(({ grant }) => can(grant, RUN));
-  const does = (byTool: RegExp, byTask: RegExp): boolean => byTool.test(granted) || (isGeneral && byTask.test(task));
   const thread = threadOf(calls, granted + task);
 
   const canEdit = tools.some(({ grant }) => can(grant, EDIT, RUN));
@@ -139,57 +110,46 @@ export function dutiesOf(calls: readonly LlmCall[]): Duties {
     (tools.some(({ act }) => act === PUSH) || (isGeneral && step.job.scopes.includes('contents')));
   const isPushedLater = canEdit && usesOfFiles(calls).some(({ kind }) => kind === 'push');
   const isAuthor = isGeneral && /git config.{0,20} user\.(?:name|email)/.test(JSON.stringify(siblingsOf(step)));
-  const changes =
-    isPushedLater || (mayPush && (isAuthor || does(/git[ :](?:push|\*)|\(git\)|gh pr create/, ASKS_FOR_CHANGES)));
-  const isUsed = isReplyUsed(call);
-  const files = canEdit && !changes && !isUsed ? filesForLaterSteps(step, task) : [];
+  const mustChange =
+    isPushedLater || (mayPush && (isAuthor || role.does(/git[ :](?:push|\*)|\(git\)|gh pr create/, ASKS_FOR_CHANGES)));
+  // An agent that does whatever a comment says may be asked for a change.
+  const changes = mayChange && (mustChange || (mayPush && canEdit && !ONLY_READS.test(asked)));
 
-  // Where later steps do the agent's work, it has a deed of its own only if it is told the very command.
+  const told = role.mayPost ? (asked.match(ACTING_COMMAND) ?? []) : [];
+  const isUsed = isReplyUsed(call) && !(told.length > 0 && isOnlyLogged(call));
+  const files = canEdit && !changes && !isUsed ? filesForLaterSteps(step, task) : [];
   const isServed = isPushedLater || files.length > 0;
-  const isTriage = isServed
-    ? /--add-label/.test(task)
-    : /label|triage/i.test(task) || (task.startsWith('/') && thread.kind !== 'pr');
-  const edits = (flag: string): boolean => new RegExp(`gh (?:issue|pr) edit[^\\n]*--${flag}`).test(task);
-  const labels =
-    /gh (?:issue|pr) edit|update_issue|issue_write|label(?! list)/.test(granted) || (isGeneral && isTriage);
-  const opensIssues = does(
+  const opensIssues = role.does(
     /gh issue create|create_issue(?!_)/,
-    /gh issue create|\b(?:open|create|file) (?:an? |one )(?:new )?(?:GitHub )?issue/i,
+    /gh issue create|(?<!please |to )\b(?:open|create|file) (?:an? |one )(?:new )?(?:GitHub )?issue/i,
   );
-  const mayPost = isGeneral || tools.some(({ grant }) => can(grant, COMMENT));
-  const comment =
-    does(
-      /comment|review/i,
-      isServed ? /gh (?:issue|pr) comment/ : /comment|respon[ds]|repl(?:y|ies)|answer|review|^\//i,
-    ) ||
-    (mayPost && !labels && !isServed && !opensIssues);
-  const wanted: Record<DeedName, boolean> = {
-    labels,
-    remove_labels: labels && /remove[- _](?:\S+ ){0,3}label/i.test(task),
-    title: mayPost && edits('title'),
-    body: mayPost && edits('body'),
-    comment,
-    close: does(/gh issue close/, /gh issue close|\bclose (?:the|this|it)\b/i),
-  };
-  const acts = /gh (?:issue|pr) (?:comment|edit|close|create|review)/.test(granted + (isGeneral ? task : ''));
+  const deeds = deedsOf(role, thread, isServed);
+  const isUnsaid = deeds.length === 0 && !isServed && !opensIssues && !isUsed;
+  if (isUnsaid && role.mayPost) deeds.push('comment');
+
   return {
     thread,
     isReplyUsed: isUsed,
-    deeds: isUsed ? [] : (Object.keys(wanted) as DeedName[]).filter((name) => wanted[name]),
+    deeds: isUsed ? [] : deeds,
     opensIssues: opensIssues && !isUsed,
     files,
     changes,
-    needsLabels: labels || (isGeneral && /label/i.test(task)),
-    searches: does(/gh (?:issue list|search)|(?:list|search)_issues/, /duplicate|similar|related issue/i),
-    readsFailedRun: calls.some((each) => each.step.scenario.event === 'workflow_run'),
+    needsLabels: deeds.includes('labels') || (isGeneral && /label/i.test(task)),
+    searches: role.does(/gh (?:issue list|search)|(?:list|search)_issues/, /duplicate|similar|related issue/i),
+    readsFailedRun: calls.some((each) => each.step.scenario.event === 'workflow_run') && /fail|\blogs?\b/i.test(task),
+    readsHistory: step.job.files.checkouts.size > 0 && role.does(/git (?:log|show)/, /git (?:log|show)|commits\b/),
+    listsPulls: thread.kind === 'many' && role.does(/gh pr list|list_pull/, /gh pr list|pull requests|\bPRs\b/),
     readsReview: calls.some((each) => each.step.scenario.event.startsWith('pull_request_review')),
     variables: toldVariables(step, task),
     lost: [
-      ...OTHER_DEEDS.filter(([sign]) => sign.test(granted) || sign.test(task)).map(([, phrase]) => phrase),
-      ...(isUsed && acts ? ['post or label anything itself'] : []),
+      ...(isUsed && told.length > 0 ? ['post or label anything itself'] : []),
       ...(mayPush && !changes ? ['push changes'] : []),
-      ...(isGeneral || hasShell ? ['run commands'] : []),
-      ...lostTools(names),
+      ...lostDeeds(asked, role.names, isGeneral || tools.some(({ act }) => act === RUN)),
     ],
+    endsJob:
+      isOutOfReach(asked) ||
+      (mustChange && !changes) ||
+      (isUsed && told.some((command) => !command.endsWith('comment'))) ||
+      (!isUsed && !isServed && !changes && told.length === 0 && deliversElsewhere(asked)),
   };
 }

@@ -18,12 +18,14 @@ import { inputNote, inputStep } from './input-step.ts';
 
 const GITHUB_TOKEN = /^(?:GH|GITHUB)_\w*(?:TOKEN|PAT)$/;
 const JOB_TOKEN = /^\$\{\{\s*(?:github\.token|secrets\.GITHUB_TOKEN)\s*\}\}$/;
+const isOtherToken = (value: unknown): boolean => value !== undefined && !JOB_TOKEN.test(String(value));
 /** Marks the agent's step while others are added and removed around it. */
 const MARK = 'edgecut-agent';
 
-const scopesToRead = ({ thread, searches, needsLabels, readsFailedRun }: Duties): string[] => [
+const scopesToRead = ({ thread, searches, needsLabels, readsFailedRun, listsPulls }: Duties): string[] => [
   ...threadScopes(thread),
   ...(searches || needsLabels ? ['issues'] : []),
+  ...(listsPulls ? ['pull-requests'] : []),
   ...(readsFailedRun ? ['actions'] : []),
 ];
 
@@ -82,13 +84,13 @@ function split(calls: readonly LlmCall[], duties: Duties): Remedy | undefined {
   ];
   const loses = [
     duties.lost.length > 0 && `The agent can no longer ${duties.lost.join(', nor ')}.`,
-    `${duties.lost.length > 0 ? 'It' : 'The agent'} can no longer look up more than it is given.`,
+    `${duties.lost.length > 0 ? 'It' : 'The agent'} can no longer look up more than it is given${duties.searches ? ', which is the newest 1,000 issues' : ''}.`,
     isIdle && 'Nothing acts on its reply.',
     confined.loses,
     proposal?.loses,
     acting &&
-      tokens.some(([, value]) => !JOB_TOKEN.test(String(value))) &&
-      "The new job acts with the job's own token, whose labels and comments start no other workflow.",
+      [...tokens.map(([, value]) => value), mapping(node.with).github_token].some(isOtherToken) &&
+      'The new job acts as `github-actions`, whose labels and comments start no other workflow.',
   ];
   const edits = draft.edits();
   return (
@@ -96,7 +98,7 @@ function split(calls: readonly LlmCall[], duties: Duties): Remedy | undefined {
       kind: 'split-session',
       summary: summary.filter(Boolean).join(' '),
       loses: loses.filter(Boolean).join(' '),
-      endsJob: isIdle || undefined,
+      endsJob: isIdle || duties.endsJob || undefined,
       edits,
     }
   );
@@ -110,6 +112,7 @@ export function splitJob(calls: readonly LlmCall[]): Remedy | undefined {
     JSON.stringify(step.node.with ?? '').includes('read these files instead') ||
     commandText(calls[0] as LlmCall)?.text.includes('AGENT_BRIEF');
   if (!hasPower || isSplit || step.place.path.at(-2) !== 'steps') return undefined;
-  const duties = dutiesOf(calls);
-  return duties.changes && !isReplaceable(calls) ? undefined : split(calls, duties);
+  const duties = dutiesOf(calls, true);
+  if (!duties.changes) return split(calls, duties);
+  return (isReplaceable(calls) ? split(calls, duties) : undefined) ?? split(calls, dutiesOf(calls, false));
 }

@@ -7,40 +7,58 @@ export const INPUT_FOLDER = 'agent-input';
 
 type Input = [file: string, holds: string, command: string];
 
-function inputsFor({ thread, needsLabels, searches, readsFailedRun, readsReview, variables }: Duties): Input[] {
+/** `gh` prints JSON on one line, and agents cut long lines short when they read a file. */
+const AS_TEXT = String.raw`jq -r 'paths(scalars) as $path | "\($path | join(".")): \(getpath($path))"'`;
+const BY_LINE = "jq -c '.[]'";
+const OPEN_FIELDS = 'number,title,body,author,labels,createdAt,updatedAt,comments';
+
+function inputsFor(duties: Duties): Input[] {
+  const { thread, needsLabels, searches, readsFailedRun, readsReview, variables } = duties;
   const { kind, mayLackNumber, hasDiscussions } = thread;
   const ofThread = (command: string): string => (mayLackNumber ? `[ -z "$NUMBER" ] || ${command}` : command);
   const names = Object.keys(variables);
+  const fields = `number,title,state,body,author,labels,comments${kind === 'pr' ? ',reviews,baseRefName' : ''}`;
   const rows: (Input | false)[] = [
     kind !== 'many' &&
       kind !== 'discussion' && [
-        'thread.json',
+        'thread.txt',
         'the issue or pull request, with its comments',
-        ofThread(`${ghFor(thread)} view "$NUMBER" --json number,title,body,author,labels,comments`),
+        ofThread(`${ghFor(thread)} view "$NUMBER" --json ${fields} |\n  ${AS_TEXT}`),
       ],
     hasDiscussions && [
-      'discussion.json',
+      'discussion.txt',
       'the discussion, with the comment that started this run',
-      `jq '{discussion, comment}' "$GITHUB_EVENT_PATH"`,
+      `jq '{discussion, comment}' "$GITHUB_EVENT_PATH" | ${AS_TEXT}`,
     ],
     readsReview && [
-      'review.json',
+      'review.txt',
       'the review or comment that started this run',
-      `jq '{review, comment}' "$GITHUB_EVENT_PATH"`,
+      `jq '{review, comment}' "$GITHUB_EVENT_PATH" | ${AS_TEXT}`,
     ],
     kind === 'pr' && ['changes.diff', 'the diff', ofThread('gh pr diff "$NUMBER"')],
     kind === 'either' && ['changes.diff', 'the diff, for a pull request', '{ gh pr diff "$NUMBER" || true; }'],
+    kind === 'many' && ['today.txt', 'the date', 'date -u'],
     kind === 'many' && [
-      'open-issues.json',
-      'the open issues',
-      'gh issue list --limit 100 --json number,title,body,labels',
+      'open-issues.txt',
+      'the newest 100 open issues, with their comments',
+      `gh issue list --limit 100 --json ${OPEN_FIELDS} |\n  ${AS_TEXT}`,
     ],
-    needsLabels && ['labels.json', 'the labels that exist', 'gh label list --limit 1000 --json name,description'],
+    duties.listsPulls && [
+      'pull-requests.txt',
+      'the newest 50 pull requests',
+      `gh pr list --state all --limit 50 --json state,${OPEN_FIELDS} |\n  ${AS_TEXT}`,
+    ],
+    needsLabels && [
+      'labels.jsonl',
+      'the labels that exist',
+      `gh label list --limit 1000 --json name,description | ${BY_LINE}`,
+    ],
     searches && [
-      'other-issues.json',
-      'the titles of recent issues',
-      'gh issue list --state all --limit 500 --json number,title,state',
+      'other-issues.jsonl',
+      'how the newest 1,000 issues begin, to be searched',
+      `gh issue list --state all --limit 1000 --json number,title,state,body | jq -c '.[] | .body |= .[:400]'`,
     ],
+    duties.readsHistory && ['history.txt', 'the latest commits', '{ git log -n 300 --name-status || true; }'],
     readsFailedRun && ['failed.log', 'the log of the failed run', 'gh run view "$RUN" --log-failed'],
     names.length > 0 && [
       'variables.txt',

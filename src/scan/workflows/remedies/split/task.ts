@@ -1,0 +1,72 @@
+import type { Step } from '../../runner/state.ts';
+import { mapping } from '../../syntax/workflow.ts';
+import { CREDENTIAL, indexOf, siblingsOf } from '../steps.ts';
+import { promptOf } from './agents.ts';
+
+const FORBIDS =
+  /\b(?:do not|don't|never|must not|cannot|may not)\b(?:[^.,;:\n]|\.(?=\w)|,(?= (?:or |\w+(?:,| or ))))*/gi;
+
+/** A task without what it forbids. */
+export const askedIn = (task: string): string => task.replace(FORBIDS, '');
+
+/** All that is known of what the agent is told: its prompt, its variables, and the files that either names. */
+export function taskOf(step: Step): string {
+  const { files, run } = step.job;
+  const given = Object.fromEntries([...step.inputs].map(([name, { text }]) => [name, text]));
+  const own = [
+    promptOf(mapping(step.node.with)),
+    promptOf(given),
+    String(step.node.run ?? ''),
+    given['prompt-file'] ?? given.prompt_file,
+  ]
+    .filter(Boolean)
+    .join('\n');
+  const variables = [...step.env].flatMap(([name, { text }]) => (/prompt|task|instruction/i.test(name) ? text : []));
+  const written = [...files.written].flatMap(([path, { text }]) =>
+    own.includes(path.replace(/.*\//, '')) ? text : [],
+  );
+  const paths = [
+    ...(own.match(/(?<![\w/$.-])[\w./-]*(?:prompt|instruction|command|task|agent)[\w./-]*\.(?:md|txt)/gi) ?? []),
+    ...[...own.matchAll(/(?:^|["'])\/([\w-]+)/gm)].flatMap(([, name]) => [
+      `.claude/commands/${name}.md`,
+      `.claude/skills/${name}/SKILL.md`,
+      `.github/commands/${name}.toml`,
+      `.gemini/commands/${name}.toml`,
+    ]),
+  ].filter((path) => !/AGENTS\.md$/.test(path));
+  const named = [...new Set(paths)].map((path) => run.repository.peek(path.replace(/^\.\//, '')) ?? '');
+  return [own, ...variables, ...written, ...named].join('\n');
+}
+
+export function toldVariables({ node }: Step, task: string): Record<string, string> {
+  if (node.run !== undefined) return {};
+  const plain = task.replace(/\$\{\{.*?\}\}/g, '');
+  const isTold = (name: string): boolean => task.startsWith('/') || new RegExp(`\\b${name}\\b`).test(plain);
+  return Object.fromEntries(
+    Object.entries(mapping(node.env))
+      .map(([name, value]) => [name, String(value ?? '')] as const)
+      .filter(
+        ([name, value]) =>
+          /^(?!.*(?:TOKEN|KEY|SECRET|PASSW))\w+$/i.test(name) && isTold(name) && !CREDENTIAL.test(value),
+      ),
+  );
+}
+
+/** The files that the task and a later step both name, and that nothing else makes. */
+export function filesForLaterSteps(step: Step, task: string): string[] {
+  // A step that only clears a file makes nothing.
+  const steps = siblingsOf(step).map((node) => JSON.stringify(node).replace(/\b(?:rm|touch) [^\\;&|]*/g, ''));
+  const [earlier, later] = [steps.slice(0, indexOf(step)).join(), steps.slice(indexOf(step) + 1).join()];
+  const isRedirected = (name: string): boolean =>
+    new RegExp(`(?:>|\\btee(?: -a)?|\\s-o|--output[\\w-]*) *"?${name.replaceAll('.', '\\.')}`).test(
+      String(step.node.run ?? ''),
+    );
+  return [...new Set(task.match(/(?<![\w/$.}\uE000-])[\w./-]*\w\.(?:md|txt|json)\b/g))].filter(
+    (name) =>
+      later.includes(name) &&
+      !earlier.includes(name) &&
+      !name.includes('..') &&
+      !isRedirected(name) &&
+      (name.startsWith('/') || step.job.run.repository.peek(name.replace(/^\.\//, '')) === undefined),
+  );
+}
