@@ -95,7 +95,15 @@ describe('the GitHub Action', () => {
     'builds the check where a runner has only the sources, and uses a restored build as it is',
     () => {
       const env = { GITHUB_ACTION_PATH: folderWith(), RUNNER_TEMP: folderWith() };
-      for (const path of ['package.json', 'package-lock.json', 'tsconfig.json', 'docs', 'scripts', 'src'])
+      for (const path of [
+        'package.json',
+        'package-lock.json',
+        'tsconfig.json',
+        'edgecut.schema.json',
+        'docs',
+        'scripts',
+        'src',
+      ])
         cpSync(join(ROOT, path), join(env.GITHUB_ACTION_PATH, path), { recursive: true });
       const [workflow, code] = ['ci-workflow/vulnerable/.github/workflows/triage.yml', 'source-agent/agent.py'].map(
         (path) => readFileSync(join(ROOT, 'examples', path), 'utf8'),
