@@ -51,6 +51,20 @@ test.each([
   ],
   ['a shell that any library starts', route('ts', "await host.exec('bash', ['-c', 'ls ' + r]);"), 'exec'],
   ['another program that it starts', route('ts', "await host.exec('git', ['commit', '-m', r]);"), ''],
+  ['a template from elsewhere', route('py', 'os.system(os.environ["HOOK"].format(reply=r))'), 'exec?'],
+  [
+    'a request for a video',
+    route(
+      'py',
+      'job = requests.post(BASE + "/v1/videos/generations", json={"model": "m", "prompt": q})\nrequests.get(job.json()["url"])',
+    ),
+    '',
+  ],
+  [
+    "a skill's code",
+    { 'ask.ts': ASK, 'skills/run.py': 'def code_skill(args, request):\n    exec(args.get("code"))' },
+    'exec?',
+  ],
   ['a helper that nothing calls', { 'a.py': `${PYTHON}def run_line(command):\n    os.system(command)` }, ''],
 ])('%s', async (_, files, kinds) => {
   expect(await effectsOf(files)).toBe(kinds);

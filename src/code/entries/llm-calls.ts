@@ -8,6 +8,8 @@ import type { Path } from '../taint/paths.ts';
 const SCHEMA_OPTIONS = ['schema', 'response_format', 'response_model', 'text_format', 'output', 'experimental_output'];
 const ASKS = /^a?_?(?:generate|chat|complet|create|invoke|call$|ask|run$|predict|stream|infer|respond)/;
 const STORE = /\b(?:db|prisma|objects|store|threads?|cache|trace|langfuse|span)\b|[tT]emplate|[tT]oken/;
+/** These answer with a file, a vector or an address of the provider's choice. */
+const MEDIA_ROUTE = /\/(?:images?|videos?|audio\/speech|embeddings)(?:\/(?:generat|edit|variation)\w*)?$/;
 const STRUCTURED = /^with_?[sS]tructured_?[oO]utput$/;
 
 const textsOf = ({ constants }: Program, address: Value): string[] =>
@@ -36,6 +38,7 @@ function isLlmRequest(program: Program, call: Value): boolean {
   const { sinks, constants } = program;
   const address = sinks.addressOf(call);
   if (!address || /^(?:get|Request|create|Client|AsyncClient)$/.test(nameOf(call.first))) return false;
+  if (textsOf(program, address).every((text) => MEDIA_ROUTE.test(text))) return false;
   if (namesEndpoint(program, address)) return true;
   // A page that posts to its own server is joined to that route.
   if (textsOf(program, address).every((text) => text.startsWith('/')) && call.module.language === 'script')

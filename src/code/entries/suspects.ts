@@ -85,7 +85,12 @@ export interface Suspect extends ToolEntry {
 /** `({ toolCall }) => …`, and a plug-in's `request["params"]["command"]`. */
 function inputFieldsOf({ parameters, module }: Fn): Value[] {
   const fields = parameters.flatMap(({ value }) => readsOf(value));
-  const inputs = ACTS_FOR_AGENT.test(module.file.path) ? fields.filter((field) => INPUT.test(keyOf(field) ?? '')) : [];
+  const inputs = ACTS_FOR_AGENT.test(module.file.path)
+    ? [
+        ...parameters.filter(({ name, spread }) => !spread && INPUT.test(name)).map(({ value }) => value),
+        ...fields.filter((field) => INPUT.test(keyOf(field) ?? '')),
+      ]
+    : [];
   return [
     ...fields.filter((field) => TOOL_INPUT.test(keyOf(field) ?? '')),
     ...inputs.flatMap(readsOf).filter((field) => [CODE, COMMAND].some((name) => name.test(keyOf(field) ?? ''))),

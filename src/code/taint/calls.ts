@@ -1,9 +1,10 @@
 import type { SummaryRow } from '../../knowledge/libraries/rows.ts';
+import { HOLE } from '../calls/constants.ts';
 import { Library } from '../calls/pointees.ts';
 import { keyOf, select } from '../calls/summaries.ts';
 import { argumentOf, FIELDS, Fn, ITEMS, KEY, nameOf, receiverOf, type Value } from '../flow/graph.ts';
 import type { Program } from '../program.ts';
-import { GUESSED, SAFE } from './marks.ts';
+import { GUESSED, SAFE, UNSURE } from './marks.ts';
 import { marksAfter, textsBefore } from './pasting.ts';
 import { ANY, CONTENT, type Path, SERIALISED } from './paths.ts';
 import { marksOfCall } from './sanitisers.ts';
@@ -177,7 +178,11 @@ export class CallTransfer {
 
   #pasted(call: Value, name: string, index: number): number | undefined {
     const { constants } = this.#program;
-    if (name === 'format' && receiverOf(call)) return marksAfter(textsBefore(constants, call));
+    if (/^format(?:_map)?$/.test(name) && receiverOf(call)) {
+      // A template from elsewhere need not name this value.
+      const isUnseen = constants.of(receiverOf(call)).every((text) => text === HOLE);
+      return marksAfter(textsBefore(constants, call)) | (isUnseen ? UNSURE : 0);
+    }
     // The path may replace the base, but a base never stands in for the host.
     if ((name === 'urljoin' && index === 2) || (name === 'URL' && index === 1)) return 0;
     return undefined;

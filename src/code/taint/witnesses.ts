@@ -59,7 +59,7 @@ const NEAR = 40;
 /** Past this many second visits, and one more for each fact, a fact is visited once for each rank. No sink is lost by that. */
 const MIN_VISITS = 20_000;
 const MAX_STEPS = 400;
-const MAX_SURE_TURNS = 16;
+const MAX_SURE_TURNS = 12;
 /** The uses for which each line that pastes the text is a way of its own. */
 const PARSED = new Set<Sink['use']>(['shell', 'sql', 'code', 'program']);
 

@@ -25,7 +25,7 @@ export const exposure: Rule = {
               origins,
               owasp: owaspIds('disclosure', 'toolMisuse'),
               title: `${wording.name(session.id)} could send private data out by mistake`,
-              message: `No untrusted text reaches ${wording.name(session.id)}, but by mistake it could send ${wording.origin(origins[0] ?? session.id)} out through ${wording.name(outlet.id)}.`,
+              message: `No untrusted text is known to reach ${wording.name(session.id)}, but by mistake it could send ${wording.origin(origins[0] ?? session.id)} out through ${wording.name(outlet.id)}.`,
               fix: `Keep untrusted text away from ${wording.name(session.id)}: one such source would make this a leak.`,
             };
           },

@@ -13,6 +13,7 @@ sinks:
         "open*",
         "import*",
         "upload*",
+        "send*",
         "parse*",
         "extract*",
         "convert*",
