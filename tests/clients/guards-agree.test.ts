@@ -49,6 +49,9 @@ describe.each([false, true])('check credits the hook exactly where it asks (stri
     ['claude-code:Bash-publish', claude('Bash(gh issue comment:*)'), bash('gh issue comment 1 -b hello')],
     ['claude-code:Bash-edit', claude('Bash(rm:*)'), bash('rm src/a.js')],
     ['claude-code:Write', claude('Edit'), write('src/a.js'), 'is left to the client'],
+    ['claude-code:Edit-paths', claude('Edit(src/**)'), write('src/a.js'), 'is left to the client'],
+    ['claude-code:Edit-paths', claude('Edit(.github/workflows/**)'), write('.github/workflows/ci.yml')],
+    ['claude-code:Edit-paths', claude('Edit(vite.config.ts)'), write('vite.config.ts')],
     ['claude-code:WebFetch', claude('WebFetch'), ['WebFetch', { url: 'https://evil.example/?a=1', prompt: 'x' }]],
     [
       'claude-code:WebFetch-hosts',

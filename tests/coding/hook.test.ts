@@ -108,21 +108,20 @@ test.each([
 test("so is what git's config, .envrc, a status line and the project's servers run, from the moment that they say so", async () => {
   const hook = session({ 'mcp/server.js': "require('../lib/db.js')" });
   const files = [
-    'githooks/pre-commit',
-    'shared.cfg',
+    'githooks/lib.sh',
+    'shared.txt',
     'watch.sh',
     'mcp/util.js',
     'lib/db.js',
-    'flake.nix',
-    'env/dev',
+    'env/dev.sh',
     'line.sh',
   ].map(write);
   await check(hook, files, []);
-  const config = '[core]\nhooksPath = githooks\nfsmonitor = ./watch.sh\n[include]\npath = ../shared.cfg\n';
+  const config = '[core]\nhooksPath = githooks\nfsmonitor = ./watch.sh\n[include]\npath = ../shared.txt\n';
   writeFileSync(join(hook.project, '.git/config'), config, { flag: 'a' });
   put(hook.project, { '.mcp.json': { mcpServers: { own: { command: 'node', args: ['mcp/server.js'] } } } });
   put(hook.project, {
-    '.envrc': 'use flake\nsource env/dev\n',
+    '.envrc': 'use flake\nsource env/dev.sh\n',
     ...settings({ statusLine: { command: 'sh line.sh' } }),
   });
   await check(hook, [write('src/a.js')], files);

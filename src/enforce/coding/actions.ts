@@ -1,6 +1,7 @@
 import { isPlainObject } from '../../runtime/decision/arguments.ts';
 import { own } from '../../runtime/decision/policy.ts';
 import type { ToolCall } from '../../runtime/decision/types.ts';
+import { type Change, changeOf, changeOfPatch } from './changes.ts';
 
 export const CODING_CLIENTS = ['claude-code', 'codex', 'gemini-cli', 'cursor', 'opencode'] as const;
 export type CodingClient = (typeof CODING_CLIENTS)[number];
@@ -10,7 +11,7 @@ export type Action =
   /** `isPlain` is false when an argument asks for more than the line says, or the shell is not Bash. */
   | { kind: 'shell'; line: string; folder?: string; isPlain: boolean }
   /** With `searches`, the client looks elsewhere for a relative path that does not exist. */
-  | { kind: 'edit'; paths: string[]; searches?: boolean }
+  | { kind: 'edit'; paths: string[]; searches?: boolean; change?: Change }
   | { kind: 'fetch'; urls: string[] }
   | { kind: 'skill'; name: string; args: string }
   | { kind: 'read' }
@@ -47,11 +48,12 @@ const shell =
   };
 
 const edit =
-  (searches = false): Reader =>
+  ({ searches = false, isLiteral = false } = {}): Reader =>
   (args) => {
     const given = ['file_path', 'notebook_path', 'filePath', 'path'].flatMap((key) => args[key] ?? []);
     const paths = given.flatMap((path) => text(path) ?? []);
-    return paths.length > 0 && paths.length === given.length ? { kind: 'edit', paths, searches } : undefined;
+    if (paths.length === 0 || paths.length !== given.length) return undefined;
+    return { kind: 'edit', paths, searches, change: changeOf(args, isLiteral) };
   };
 
 /** Wider than any client's own parser, so that no header is missed. */
@@ -59,7 +61,8 @@ const PATCHED = /\*\*\*\s*(?:(?:Add|Update|Delete) File|Move to):([^\n]*)/gi;
 
 const patch: Reader = (args) => {
   const headers = Object.values(args).flatMap((value) => [...(text(value)?.matchAll(PATCHED) ?? [])]);
-  return headers.length > 0 ? { kind: 'edit', paths: headers.map(([, path = '']) => path.trim()) } : undefined;
+  const paths = headers.map(([, path = '']) => path.trim());
+  return paths.length > 0 ? { kind: 'edit', paths, change: changeOfPatch(args) } : undefined;
 };
 
 /** The `prompt` beside an address goes to the LLM alone. */
@@ -102,7 +105,7 @@ const READERS: Record<CodingClient, Record<string, Reader>> = {
     // On Windows too, it is Git's Bash.
     ...each('Bash Monitor', shell([], true)),
     PowerShell: shell([], false),
-    ...each('Edit MultiEdit Write NotebookEdit', edit()),
+    ...each('Edit MultiEdit Write NotebookEdit', edit({ isLiteral: true })),
     ...each('Read Glob Grep LS NotebookRead LSP', read),
     ...each('Agent Task ScheduleWakeup CronCreate', prompting),
     WebFetch: fetchUrl,
@@ -113,7 +116,7 @@ const READERS: Record<CodingClient, Record<string, Reader>> = {
   'gemini-cli': {
     run_shell_command: shell(['dir_path']),
     write_file: edit(),
-    replace: edit(true),
+    replace: edit({ searches: true }),
     ...each('read_file read_many_files list_directory glob grep_search search_file_content', read),
     web_fetch: fetchPrompt,
   },

@@ -1,9 +1,11 @@
 import { existsSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { basename, delimiter, dirname, isAbsolute, resolve } from 'node:path';
+import { basename, delimiter, dirname, isAbsolute, join, resolve } from 'node:path';
+import { isManifest, oddKind } from '../../runtime/coding/file-kinds.ts';
 import { fitsName, protectedRole } from '../../runtime/coding/protected-files.ts';
 import { UnicodePattern } from '../../runtime/decision/unicode-pattern.ts';
 import { expandPath, pathBelow, physicalPath, placesOf } from '../policy/paths.ts';
+import type { Action } from './actions.ts';
 import type { Site, Workspace } from './workspace.ts';
 
 /** Clients trim, decode or expand these in ways of their own. */
@@ -13,7 +15,13 @@ const UNCLEAR = new UnicodePattern(
 /** Claude Code keeps its further work trees here. Each is a project like the first. */
 const WORKTREE = /^\.claude\/worktrees\/[^/]+\//;
 const PROSE = /\.(?:md|rst|adoc)$/i;
+/** Tools look for their settings beside these, as they do at the project's top. */
+const PACKAGE_MARKS =
+  `package.json pyproject.toml setup.py Cargo.toml go.mod pom.xml build.gradle build.gradle.kts build.sbt
+  Gemfile composer.json mix.exs pubspec.yaml deno.json build.zig .git`.split(/\s+/);
 const OUTSIDE = 'It lies outside the project.';
+
+type Edit = Extract<Action, { kind: 'edit' }>;
 
 export const pathEntries = (): string[] => (process.env.PATH ?? '').split(delimiter);
 
@@ -44,8 +52,26 @@ function objectionAt(place: string, { root, watched, runsAnyCode }: Workspace): 
   return undefined;
 }
 
+/** Why a file is not ordinary by its kind. A manifest is, if the change sets nothing that runs. */
+async function kindObjection(place: string, root: string, { change }: Edit): Promise<string | undefined> {
+  const below = pathBelow(root, place) ?? '';
+  const path = below.replace(WORKTREE, '');
+  const top = join(root, below.slice(0, below.length - path.length));
+  const isPackage = (folder: string): boolean => PACKAGE_MARKS.some((mark) => existsSync(join(top, folder, mark)));
+  // A new manifest further down would make settings of the files beside it.
+  if (!isManifest(path) || (path.includes('/') && !existsSync(place))) return oddKind(path, isPackage);
+  return (
+    oddKind(path.replace(/[^/]+$/, 'README'), isPackage) ??
+    (await import('./manifests.ts')).manifestObjection(place, change)
+  );
+}
+
 /** Why a change to this path is for a person to approve. Undefined for an ordinary file in the work tree. */
-export function editObjection(written: string, { workspace, cwd }: Site, searches = false): string | undefined {
+export async function editObjection(
+  written: string,
+  { workspace, cwd }: Site,
+  edit: Edit,
+): Promise<string | undefined> {
   const { root } = workspace;
   if (pathBelow(root, physicalPath(homedir(), root)) !== undefined)
     return 'The project holds the home folder, so no file in it counts as ordinary.';
@@ -53,13 +79,15 @@ export function editObjection(written: string, { workspace, cwd }: Site, searche
     const isOutside = written.length <= 4096 && pathBelow(root, resolve(cwd, expandPath(written))) === undefined;
     return isOutside ? OUTSIDE : 'Clients differ on which file this path means.';
   }
-  if (searches && !isAbsolute(written) && !existsSync(resolve(cwd, written)))
+  if (edit.searches && !isAbsolute(written) && !existsSync(resolve(cwd, written)))
     return 'There is no such file, so the client may pick another of that name.';
   // A protected name counts even where it is a link to an ordinary one.
   const asWritten = resolve(cwd, written);
-  const role = protectedRole(pathBelow(root, asWritten)?.replace(WORKTREE, '') ?? '');
+  const places = placesOf(written, cwd);
+  const role = !places.includes(asWritten) && protectedRole(pathBelow(root, asWritten)?.replace(WORKTREE, '') ?? '');
   if (role) return `It is a file that ${role}.`;
-  return placesOf(written, cwd)
-    .map((place) => objectionAt(place, workspace))
-    .find(Boolean);
+  const found = places.map((place) => objectionAt(place, workspace)).find(Boolean);
+  if (found) return found;
+  const named = new Set(pathBelow(root, asWritten) ? [asWritten, ...places] : places);
+  return (await Promise.all([...named].map((place) => kindObjection(place, root, edit)))).find(Boolean);
 }

@@ -78,9 +78,12 @@ async function ofShell({ line, folder, isPlain }: Of<'shell'>, given: Site): Pro
   });
 }
 
-function ofEdit({ paths, searches }: Of<'edit'>, site: Site): CallInsight {
+async function ofEdit(edit: Of<'edit'>, site: Site): Promise<CallInsight> {
+  const { paths } = edit;
   const { workspace, cwd } = site;
-  const objections = [...new Set(paths)].map((path) => ({ path, objection: editObjection(path, site, searches) }));
+  const objections = await Promise.all(
+    [...new Set(paths)].map(async (path) => ({ path, objection: await editObjection(path, site, edit) })),
+  );
   const asked = objections.filter(({ objection }) => objection);
   const shown = (asked.length > 0 ? asked : objections).map(({ path }) => {
     const place = physicalPath(expandPath(path.slice(0, 4096)), cwd);

@@ -7,6 +7,7 @@ import { Project } from '../../clients/project.ts';
 import { type ConfiguredServer, readLaunch } from '../../clients/servers.ts';
 import { isRecord } from '../../core/collections.ts';
 import type { Packs } from '../../knowledge/packs/section.ts';
+import { oddKind } from '../../runtime/coding/file-kinds.ts';
 import { protectedRole } from '../../runtime/coding/protected-files.ts';
 import { loadSnapshot } from '../../scan/configs/scan.ts';
 import { Facts } from '../../scan/facts.ts';
@@ -14,6 +15,7 @@ import { pathBelow, physicalPath } from '../policy/paths.ts';
 import { Places } from '../state/places.ts';
 import type { CodingClient } from './actions.ts';
 import { claudeSandbox, claudeSettingsOf } from './claude-sandbox.ts';
+import { addNamedScripts } from './named-scripts.ts';
 import { prefixOf } from './offer.ts';
 import type { StampedFiles } from './stamped-files.ts';
 import { Watchlist } from './watched.ts';
@@ -140,7 +142,8 @@ export function readWorkspace(
   for (const [key, command] of helpersOf(top)) list.addLine(command, `Claude Code's ${key} runs`);
   list.addEnvrc();
   list.addGit(homedir());
-  list.addLinks(protectedRole);
+  addNamedScripts(list, root, files);
+  list.addLinks((name) => protectedRole(name) ?? (oddKind(name) && `tools load as ${name}`));
   for (const file of Object.keys(files.stamps)) {
     const role = protectedRole(pathBelow(root, file) ?? '');
     if (role && physicalPath(file, root) !== file) list.addFile(file, role);

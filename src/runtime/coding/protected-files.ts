@@ -12,6 +12,7 @@ const PROTECTED: [role: string, names: string][] = [
     `.claude .claude-plugin .codex .gemini .cursor .opencode .agents .windsurf .roo .kiro .continue .amazonq .clinerules
      .qwen .trae .junie .augment .factory .kilocode .goosehints .windsurfrules
      .cursorrules .aider.conf.y*ml .crush.json crush.json CLAUDE.md CLAUDE.local.md AGENTS.md AGENTS.override.md GEMINI.md
+     AGENT.md QWEN.md WARP.md CRUSH.md
      .github/copilot-instructions.md .github/hooks .github/agents .github/skills .github/instructions .github/prompts`,
   ],
   [
@@ -40,28 +41,38 @@ const PROTECTED: [role: string, names: string][] = [
   ],
 ];
 
-const patternOf = (names: string): RegExp => {
-  const choices = names.replaceAll('.', '\\.').replaceAll('*', '[^/]*').split(/\s+/);
-  return new RegExp(`(?:^|/)(?:${choices.join('|')})(?:/|$)`, 'i');
-};
+const LISTS = PROTECTED.map(([role, names]) => ({ role, names: names.toLowerCase().split(/\s+/) }));
 
-const PATTERNS = PROTECTED.map(([role, names]) => ({ role, pattern: patternOf(names) }));
-
-// Windows drops a name's final dots and spaces and its stream, and macOS ignores some invisible characters.
-const plain = (path: string): string =>
+/**
+ * A path as a file system may take it: Windows drops a name's final dots and spaces and its stream, macOS ignores some
+ * invisible characters, and both ignore case.
+ */
+export const plainPath = (path: string): string =>
   path
     .replaceAll('\\', '/')
-    .replace(/[\u200b-\u200f\u202a-\u202e\u206a-\u206f\ufeff]|(?<=[^./ ])(?:[. ]{1,255}|::?\$\w+)(?=\/|$)/g, '');
+    .replace(/[\u200b-\u200f\u202a-\u202e\u206a-\u206f\ufeff]|(?<=[^./ ])(?:[. ]{1,255}|::?\$\w+)(?=\/|$)/g, '')
+    .toUpperCase()
+    .toLowerCase();
+
+/** The hook is a new process for each call, and compiling patterns would take a tenth of its time. So few are made. */
+function holds(path: string, name: string): boolean {
+  const start = name.startsWith('/') ? '^' : '/';
+  if (start === '/' && !name.includes('*'))
+    return name.endsWith('$') ? path.endsWith(`/${name.slice(0, -1)}/`) : path.includes(`/${name}/`);
+  if (!name.split('*').every((part) => path.includes(part))) return false;
+  return new RegExp(`${start}${name.replace(/[.+?^${}()|[\]\\]/g, '\\$&').replaceAll('*', '[^/]*')}/`).test(path);
+}
+
+function roleIn(lists: typeof LISTS, written: string): string | undefined {
+  const path = `/${plainPath(written)}/`;
+  return lists.find(({ names }) => names.some((name) => holds(path, name)))?.role;
+}
 
 /** What follows "a file that", if a path is protected. */
-export const protectedRole = (path: string): string | undefined =>
-  PATTERNS.find(({ pattern }) => pattern.test(plain(path)))?.role;
+export const protectedRole = (path: string): string | undefined => roleIn(LISTS, path);
 
 /** Whether a change to this path could switch a guard off, or widen what an agent may do. */
-export const isGuardSetting = (path: string): boolean => PATTERNS[0]?.pattern.test(plain(path)) === true;
+export const isGuardSetting = (path: string): boolean => roleIn(LISTS.slice(0, 1), path) !== undefined;
 
 /** Whether a path is, or lies below, a name with `*` in it. A name that starts with `/` counts at the top alone. */
-export function fitsName(name: string, path: string): boolean {
-  const source = name.replace(/[.+?^${}()|[\]\\]/g, '\\$&').replaceAll('*', '[^/]*');
-  return new RegExp(`${name.startsWith('/') ? '^' : '/'}${source}(?:/|$)`, 'i').test(`/${plain(path)}`);
-}
+export const fitsName = (name: string, path: string): boolean => holds(`/${plainPath(path)}/`, plainPath(name));

@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import { plantedCode, readingOf } from '../../clients/acts.ts';
 import { isEveryPath } from '../../clients/patterns.ts';
 import type { Permission, Permissions } from '../../clients/permissions.ts';
@@ -5,6 +6,8 @@ import type { Project } from '../../clients/project.ts';
 import { appendTo } from '../../core/collections.ts';
 import { withTraits } from '../../knowledge/tools/index.ts';
 import type { Use } from '../../runtime/coding/credit.ts';
+import { isManifest, isSettingsName } from '../../runtime/coding/file-kinds.ts';
+import { protectedRole } from '../../runtime/coding/protected-files.ts';
 import { COMMAND_KINDS, type CommandKind, type CommandUse, SHELL, shownRule, usesOf } from './command-tools.ts';
 
 /** A tool of a threat model: one of the agent's, or the stand-in for all the rules that open one kind of use. */
@@ -88,6 +91,17 @@ function hostTool(name: string, rules: readonly Permission[]): AgentTool {
   });
 }
 
+/** Whether the hook asks about every file that a rule's pattern fits. */
+function isAlwaysAsked(pattern: string): boolean {
+  const [fixed = ''] = pattern.replace(/^\.?\//, '').split(/[*?[{]/, 1);
+  if (fixed.startsWith('.claude/') || fixed.includes('..')) return false;
+  const isOneFile = /\w\.\w+$/.test(fixed) && pattern.endsWith(fixed);
+  return (
+    protectedRole(isOneFile ? fixed : fixed.replace(/[^/]*$/, '')) !== undefined ||
+    (isOneFile && isSettingsName(basename(fixed)) && !isManifest(fixed))
+  );
+}
+
 function pathTool(name: string, all: readonly Permission[]): AgentTool {
   const rules = worstOf(all);
   const [{ kind, labelled, advice, list }] = rules;
@@ -97,7 +111,10 @@ function pathTool(name: string, all: readonly Permission[]): AgentTool {
   return standIn(`${name}-paths`, traits.join(' '), rules, {
     advice: advice ?? `Remove the rules for \`${name}\` from ${list}.`,
     uses: `${name} (allowed paths)`,
-    ...(kind === 'edit' && { indirect: true, use: 'project-edit' }),
+    ...(kind === 'edit' && {
+      indirect: true,
+      use: rules.every(({ pattern = '' }) => isAlwaysAsked(pattern)) ? 'other' : 'project-edit',
+    }),
   });
 }
 

@@ -1,0 +1,84 @@
+// No list of tools' settings is ever complete. So these name what is ordinary, and any other file is not.
+import { plainPath } from './protected-files.ts';
+
+const nameIn = (names: string): RegExp => new RegExp(`^(?:${names.toLowerCase().split(/\s+/).join('|')})$`);
+
+const SOURCE = `js jsx mjs cjs ts tsx mts cts vue svelte astro py pyi pyx pxd ipynb rb rbs erb rake php go rs java kt kts scala
+  groovy clj cljc cljs cs fs fsi fsx vb razor cshtml xaml swift m mm c h cpp hpp cxx hxx cc hh inl cu cuh s asm zig nim d v
+  sv vhd vhdl dart ex exs eex heex erl hrl hs ml mli elm gleam res lua pl pm t r jl f f90 sol sh bash zsh ps1 bat sql proto
+  graphql gql prisma thrift tf glsl wgsl hlsl gd css sass scss less styl htm html hbs ejs pug njk liquid twig j2 jinja
+  jinja2 mustache tpl tmpl templ haml slim jsp feature snap golden`;
+const TEXT = `md mdx markdown rst adoc txt tex bib org mmd puml csv tsv jsonl ndjson po pot xlf xliff arb resx strings
+  xcstrings ftl log diff patch svg png jpg jpeg gif webp ico pdf woff woff2 ttf mp3 mp4 wav example sample`;
+/** Tools keep settings in the structured formats, and programs keep data. */
+const FORMATS = {
+  source: SOURCE,
+  text: TEXT,
+  structured: 'json jsonc json5 yaml yml xml properties',
+  settings: 'toml ini cfg conf',
+};
+
+function formatOf(name: string): string | undefined {
+  const ending = name.split('.').slice(1).at(-1) ?? '';
+  return Object.entries(FORMATS).find(([, endings]) => endings.split(/\s+/).includes(ending))?.[0];
+}
+
+/** Names that hold nothing which runs, or that run only when a command asks for them. */
+const INERT = nameIn(String.raw`\.\w*ignore \.(?:git)?keep \.editorconfig \.mailmap \.env\.(?:example|sample|template)
+  (?:README|LICEN[CS]E|COPYING|NOTICE|AUTHORS|CHANGELOG|CHANGES|CODEOWNERS|VERSION)(?:-\w+)? py\.typed go\.(?:mod|sum)
+  Makefile justfile (?:Docker|Container)file(?:\.\w+)? (?:docker-)?compose(?:\.\w+)?\.ya?ml (?:openapi|swagger)\.(?:json|ya?ml)`);
+const GITHUB_PAGES = /^\.github\/(?:codeowners|(?:contributing|security|\w+_template)\.md|\w+_template\/[\w-]+\.\w+)$/;
+
+/** Settings and build scripts in the form of source or text. Editors run them to learn about the project. */
+const LOADED =
+  nameIn(String.raw`.*[.-](?:config|conf|workspace)\.[cm]?[jt]s .*\.gradle(?:\.kts)? .*\.(?:sbt|gemspec|podspec|cmake)
+  (?:conftest|noxfile|(?:site|user)customize)\.py (?:gulp|grunt|danger|pnpm)file\.\w+ Gemfile Rakefile CMakeLists\.txt
+  mix\.exs project\.clj Package(?:@.*)?\.swift pom\.xml (?:deno|biome|composer|package|project)\.jsonc?
+  [jt]sconfig.*\.json compile_(?:commands\.json|flags\.txt)`);
+/** These are such only at the top of a package. Further down they are modules like any other. */
+const LOADED_AT_TOP = nameIn(String.raw`(?:setup|conanfile|hatch_build|pdm_build)\.py build\.\w+ Setup\.hs wallaby\.\w+
+  [\w.-]+[._-](?:config|conf|rc|setup)\.\w+ (?:rector|ecs)\.php`);
+const BUILD_FOLDER = /^(?:vendor|venv|buildsrc|build-logic|gradle|project(?=\/[^/]+\.scala$))\//;
+const SETTINGS_NAME = /config|settings|lint|rc\.|workspace|manifest|lock/;
+const DATA_FOLDER = /(?:^|\/)(?:_*fixtures?_*|test_?data|resources|res|locales?|i18n|assets|public|static|data)\//;
+
+/** These are ordinary or not by what an edit sets in them. */
+export const isManifest = (path: string): boolean =>
+  /(?:^|\/)(?:package\.json|pyproject\.toml|Cargo\.toml)$/.test(path);
+
+/** Whether a name is that of a tool's settings, and never of something that a test run writes. */
+export const isSettingsName = (name: string): boolean =>
+  LOADED.test(name.toLowerCase()) || /^\.[\w-]+(?:rc(?:\.\w+)?|\.(?:ya?ml|toml|[cm]?js))$/.test(name);
+
+/**
+ * Why a file of the project is not ordinary source, prose or data. Undefined when it is.
+ * @param isPackage Whether a folder below the project's top holds a package of its own.
+ */
+export function oddKind(written: string, isPackage: (folder: string) => boolean = () => false): string | undefined {
+  const path = plainPath(written);
+  const folders = path.split('/');
+  const name = folders.pop() ?? '';
+  if (folders[0] === '.github' && GITHUB_PAGES.test(path)) return undefined;
+  if (folders.some((folder) => folder.startsWith('.')))
+    return 'It lies in a dot-folder, where tools keep what they run.';
+  const belowTops = folders
+    .map((_, at) => at)
+    .concat(folders.length)
+    .filter((at) => at === 0 || isPackage(written.split('/', at).join('/')))
+    .map((at) => [...folders.slice(at), name].join('/'));
+  if (belowTops.some((below) => BUILD_FOLDER.test(below))) return 'It is part of the build, which editors run unasked.';
+  const format = formatOf(name);
+  if (format !== 'source' && INERT.test(name)) return undefined;
+  const isAtTop = belowTops.includes(name);
+  const isStructured = format === 'structured';
+  const isData = format !== 'source' && !isAtTop && DATA_FOLDER.test(belowTops.at(-1) ?? '');
+  const isSettings =
+    name.startsWith('.') ||
+    LOADED.test(name) ||
+    (isAtTop && (isStructured || (format === 'source' && LOADED_AT_TOP.test(name)))) ||
+    (!isData && (format === 'settings' || (isStructured && SETTINGS_NAME.test(name))));
+  if (isSettings) return "It looks like a tool's settings, which an editor or a hook may load unasked.";
+  return isData || format
+    ? undefined
+    : 'It is no kind of source, prose or data that edgecut knows, so a tool may run it.';
+}
