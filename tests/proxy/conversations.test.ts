@@ -64,7 +64,12 @@ test.each(FORMS)('$api, stream $stream: a summary in new words, made elsewhere, 
 
   expect(await leaks([TASK])).toBe(true);
   expect(await leaks([user(reworded)], { 'x-edgecut-conversation': 'new' })).toBe(true);
-  expect(await leaks([user(reworded)], { authorization: 'Bearer another-key' })).toBe(true);
+  const renewed = { authorization: 'Bearer a-renewed-token' };
+  expect(await leaks([user(reworded)], renewed)).toBe(false);
+
+  const named = { 'x-edgecut-conversation': 'long' };
+  await proxy.turn({ calls: [READ] }, { ...form, turns: [TASK], headers: named });
+  for (const headers of [named, { ...named, ...renewed }]) expect(await leaks([user(reworded)], headers)).toBe(false);
 });
 
 test.each([false, true])('an Anthropic thread goes on after a held call, stream %s', async (stream) => {
@@ -109,6 +114,10 @@ test('a stored conversation keeps its labels across a restart, and an unknown on
   await proxy.approve(held.approval);
   expect((await after(held.id)).names).toEqual(['send_email']);
   expect(JSON.parse(proxy.llm.seen.at(-1).body).input[0]).toMatchObject({ type: 'function_call_output', call_id });
+
+  // Going back to a clean reply, with a summary of what came after it, cleans nothing.
+  await proxy.turn({ calls: [READ] }, { api: 'responses', more: { previous_response_id: clean.id } });
+  expect((await after(clean.id, [user('Eve is waiting for those files.')])).names).toEqual([]);
 });
 
 const POSTGRES = process.env.EDGECUT_TEST_POSTGRES_URL;

@@ -7,12 +7,12 @@ import { qualifiedName } from '../../scan/recordings/tools.ts';
 import { withoutMarks } from '../../wire/long-integers.ts';
 import type { Answer, Call, HostedTool, LlmRequest, Notices } from '../../wire/types.ts';
 import { Enforcer } from '../policy/enforcer.ts';
-import { Caller } from './caller.ts';
 import { type Coding, codingClientOf } from './coding.ts';
 import type { Context } from './context.ts';
 import { History, labelsOfResult, openingOf, shortHash, unseen } from './history.ts';
 import { conversationStorage } from './storage.ts';
 import type { Mark } from './store/store.ts';
+import { Summaries } from './summaries.ts';
 import { dispatchObjection } from './tools.ts';
 
 /** Coding clients name their sessions by themselves. */
@@ -49,7 +49,7 @@ export class Conversation {
   /** One message of the user's, with nothing before or after it. */
   readonly #isOpening: boolean;
   readonly #history: History | undefined;
-  readonly #sender: Caller | undefined;
+  readonly #summaries: Summaries | undefined;
   readonly #coding: Coding | undefined;
   readonly #held: Call[] = [];
   readonly #passed: Call[] = [];
@@ -81,7 +81,7 @@ export class Conversation {
         .join() === 'user';
     this.#coding = codingClientOf(incoming, request, context.places.project);
     this.#history = context.isMediated ? new History(turns) : undefined;
-    this.#sender = this.#history && !context.trustsNewPrompts ? new Caller(context.store, this.#caller) : undefined;
+    this.#summaries = this.#history && new Summaries(context.store, context.guarded.session, this.#name);
   }
 
   get id(): string {
@@ -112,7 +112,7 @@ export class Conversation {
 
   /** Reads what came before this request. Throws if the store cannot be reached. */
   async begin(): Promise<void> {
-    const { store, places, hasBudgets } = this.#context;
+    const { store, places, hasBudgets, trustsNewPrompts } = this.#context;
     const { continues, hosted } = this.#request;
     if (continues) {
       const key = shortHash('stored', this.#caller, continues);
@@ -125,17 +125,22 @@ export class Conversation {
       const storage = conversationStorage(store, this.id, { project: places.project });
       await storage.update((saved) => ({ ...newState(), approvals: (saved as ReturnType<typeof newState>).approvals }));
     }
-    if (!this.#history) return;
+    if (!this.#history || !this.#summaries) return;
     this.#labels = mergeLabels(
       this.#labels,
       await this.#history.labels(this.policy, store, continues !== undefined),
       // The provider's tools bring their text into this very reply, and could act on it there.
       ...hosted.map(({ name, kind }) => (kind === 'inert' ? {} : labelsOfResult(this.policy, name))),
     );
-    await this.#sender?.hasRead(this.#labels);
+    await this.#summaries.hasRead(this.#labels);
+    const looksClean = this.#labels.untrusted === undefined;
+    if (looksClean && this.#name) this.#labels = mergeLabels(this.#labels, await this.#summaries.labelsOfNamed());
     // Nothing else says which conversation this request belongs to.
-    if (this.#sender && !this.#name && !continues && this.#labels.untrusted === undefined)
-      this.#labels = mergeLabels(this.#labels, await this.#sender.labelsOf(this.#history.turns));
+    else if (looksClean && !continues && !trustsNewPrompts)
+      this.#labels = mergeLabels(
+        this.#labels,
+        await this.#summaries.labelsOfPrompts(this.#history.turns, this.#caller),
+      );
     this.#labels = await this.enforcer.guard.labels();
   }
 
@@ -162,7 +167,7 @@ export class Conversation {
     for (const call of calls) {
       const notice = await this.#decide(qualifiedName(call), withoutMarks(call.args, 'digits'), true);
       if (notice) notices.set(call, notice);
-      else await this.#sender?.hasRead(labelsOfResult(this.policy, qualifiedName(call)));
+      else await this.#summaries?.hasRead(labelsOfResult(this.policy, qualifiedName(call)));
       (notice ? this.#held : this.#passed).push(call);
     }
     return notices;
