@@ -13,10 +13,21 @@ const PLAIN_NAME = new UnicodePattern(String.raw`^[\p{L}\p{N}_@+-](?:[\p{L}\p{N}
 const SETTINGS = /\.(?:json[c5]?|ya?ml|toml|properties|ini|cfg|conf|xml|pth|plist|service|desktop)$|rc$/i;
 /** Dotfiles and settings for which the question was seen to stay. */
 export const KNOWN_NAMES = new Set(
-  `.github .circleci .gitignore .gitattributes .dockerignore .editorconfig .env .env.example .env.local .env.test .cache
-  .pytest_cache .mypy_cache .ruff_cache .coverage .next .turbo .tox .venv .DS_Store .tool-versions .gitlab-ci.yml
-  .travis.yml .readthedocs.yaml azure-pipelines.yml package.json tsconfig.json pyproject.toml rust-toolchain.toml
-  mise.toml edgecut.yaml`.split(/\s+/),
+  `.github .circleci .gitignore .gitattributes .dockerignore .editorconfig .env .env.example .env.local .env.test
+  .cache .pytest_cache .mypy_cache .ruff_cache .coverage .next .turbo .tox .venv .DS_Store .tool-versions
+  .gitlab-ci.yml .travis.yml .readthedocs.yaml azure-pipelines.yml package.json tsconfig.json pyproject.toml
+  rust-toolchain.toml mise.toml edgecut.yaml package-lock.json pnpm-lock.yaml pnpm-workspace.yaml tsconfig.base.json
+  tsconfig.build.json tsconfig.app.json tsconfig.node.json jsconfig.json biome.json deno.json turbo.json nx.json
+  project.json angular.json vercel.json netlify.toml wrangler.toml fly.toml renovate.json dependabot.yml app.json
+  manifest.json components.json composer.json phpunit.xml .eslintrc .eslintrc.json .eslintrc.js .eslintrc.cjs
+  .prettierrc .prettierrc.json .babelrc .nvmrc .python-version .ruby-version .node-version .flake8 .pylintrc
+  .coveragerc .rubocop.yml .rspec .golangci.yml .golangci.yaml .goreleaser.yml .goreleaser.yaml .clang-format
+  .clang-tidy .swiftlint.yml .formatter.exs .markdownlint.json .storybook .changeset config.json setup.cfg tox.ini
+  pytest.ini mypy.ini ruff.toml alembic.ini mkdocs.yml environment.yml Cargo.toml rustfmt.toml clippy.toml pom.xml
+  gradle.properties libs.versions.toml pubspec.yaml analysis_options.yaml CMakePresets.json Info.plist
+  appsettings.json appsettings.Development.json global.json Taskfile.yml nginx.conf Chart.yaml values.yaml action.yml
+  codecov.yml serverless.yml config.yaml config.yml config.toml config.ini settings.json settings.yaml settings.yml
+  settings.toml data.json schema.json AndroidManifest.xml`.split(/\s+/),
 );
 const FILE_PROGRAM = /^(?:touch|mkdir|rm|rmdir|mv|cp|tee|sed|ln|install|chmod|chown|truncate|dd|unlink|shred|rsync)$/;
 
