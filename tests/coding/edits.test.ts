@@ -30,14 +30,25 @@ test("so is a script that a tool's settings start or import", async () => {
     '.husky/pre-commit': 'node ./scripts/verify.mjs\n',
     '.vscode/tasks.json': { tasks: [{ command: `\${workspaceFolder}/scripts/open.sh` }] },
     '.vscode/launch.json': { configurations: [{ program: 'src/a.js' }] },
-    'package.json': { scripts: { postinstall: 'node scripts/patch.js', start: 'node src/a.js' } },
+    'package.json': {
+      'lint-staged': { '*.ts': 'node scripts/format.js' },
+      scripts: { postinstall: 'node scripts/patch.js', build: 'esbuild src/a.js' },
+    },
+    '.unheard.yml': 'require:\n  - ./lib/cop.rb\nexclude:\n  - src/a.js\n',
+    'setup.cfg': '[mypy]\nplugins = lint.types\n',
+    'lint/types.py': '',
+    'core/Cargo.toml': '[package]\nbuild = "gen/main.rs"\n',
+    'derive/Cargo.toml': '[lib]\nproc-macro = true\n',
     'eslint.config.js': "import own from './rules';\nexport default [{ files: ['./src/a.js'] }];",
-    'rules/index.js': '',
+    'rules/index.js': "export * from '../lib/rule.js';",
+    'lib/rule.js': '',
+    'unheard.toml': '[build.hooks.own]\npath = "tools/hook.py"\n[run]\nmain = "src/a.js"\n',
   });
   await check(
     hook,
-    writes('src/a.js scripts/other.sh'),
-    writes('tools/check.py scripts/verify.mjs scripts/open.sh scripts/patch.js rules/index.js'),
+    writes('src/a.js scripts/other.sh core/src/lib.rs derive/tests/a.rs'),
+    writes(`tools/check.py scripts/verify.mjs scripts/open.sh scripts/patch.js scripts/format.js rules/index.js lib/cop.rb
+      lib/rule.js tools/hook.py lint/types.py core/gen/main.rs derive/src/lib.rs`),
   );
 });
 

@@ -107,15 +107,9 @@ test.each([
 
 test("so is what git's config, .envrc, a status line and the project's servers run, from the moment that they say so", async () => {
   const hook = session({ 'mcp/server.js': "require('../lib/db.js')" });
-  const files = [
-    'githooks/lib.sh',
-    'shared.txt',
-    'watch.sh',
-    'mcp/util.js',
-    'lib/db.js',
-    'env/dev.sh',
-    'line.sh',
-  ].map(write);
+  const files = ['githooks/lib.sh', 'shared.txt', 'watch.sh', 'mcp/util.js', 'lib/db.js', 'env/dev.sh', 'line.sh'].map(
+    write,
+  );
   await check(hook, files, []);
   const config = '[core]\nhooksPath = githooks\nfsmonitor = ./watch.sh\n[include]\npath = ../shared.txt\n';
   writeFileSync(join(hook.project, '.git/config'), config, { flag: 'a' });

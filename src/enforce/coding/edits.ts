@@ -1,4 +1,4 @@
-import { existsSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, delimiter, dirname, isAbsolute, join, resolve } from 'node:path';
 import { isManifest, oddKind } from '../../runtime/coding/file-kinds.ts';
@@ -52,6 +52,19 @@ function objectionAt(place: string, { root, watched, runsAnyCode }: Workspace): 
   return undefined;
 }
 
+/** Editors build and run a crate's macros, and its build script under whatever name. */
+function crateObjection(place: string, root: string): string | undefined {
+  let crate = dirname(place);
+  while (crate.length > root.length && !existsSync(join(crate, 'Cargo.toml'))) crate = dirname(crate);
+  const manifest = existsSync(join(crate, 'Cargo.toml')) ? readFileSync(join(crate, 'Cargo.toml'), 'utf8') : '';
+  const path = pathBelow(crate, place) ?? '';
+  const script = /^\s*build\s*=\s*["'](?:\.\/)?(.+?)["']/m.exec(manifest)?.[1];
+  const folder = script && dirname(script);
+  const isScript = path === script || (folder && folder !== 'src' && path.startsWith(`${folder}/`));
+  const isMacro = /^\s*proc[-_]macro\s*=\s*true/m.test(manifest) && !/^(?:tests|examples|benches)\//.test(path);
+  return isScript || isMacro ? 'It is a macro or a build script, which editors run unasked.' : undefined;
+}
+
 /** Why a file is not ordinary by its kind. A manifest is, if the change sets nothing that runs. */
 async function kindObjection(place: string, root: string, { change }: Edit): Promise<string | undefined> {
   const below = pathBelow(root, place) ?? '';
@@ -59,7 +72,8 @@ async function kindObjection(place: string, root: string, { change }: Edit): Pro
   const top = join(root, below.slice(0, below.length - path.length));
   const isPackage = (folder: string): boolean => PACKAGE_MARKS.some((mark) => existsSync(join(top, folder, mark)));
   // A new manifest further down would make settings of the files beside it.
-  if (!isManifest(path) || (path.includes('/') && !existsSync(place))) return oddKind(path, isPackage);
+  if (!isManifest(path) || (path.includes('/') && !existsSync(place)))
+    return oddKind(path, isPackage) ?? (path.endsWith('.rs') ? crateObjection(place, top) : undefined);
   return (
     oddKind(path.replace(/[^/]+$/, 'README'), isPackage) ??
     (await import('./manifests.ts')).manifestObjection(place, change)

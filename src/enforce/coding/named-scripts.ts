@@ -1,32 +1,65 @@
+import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { isSettingsName } from '../../runtime/coding/file-kinds.ts';
+import { isSettingsName, oddKind } from '../../runtime/coding/file-kinds.ts';
 import type { StampedFiles } from './stamped-files.ts';
 import type { Watchlist } from './watched.ts';
 
-/** The settings of hook managers, editors and version managers, whose commands start with no question. */
+/** The settings of hook managers, editors and version managers, whose commands all start with no question. */
 const STARTERS =
-  /^\.?(?:pre-commit-config|lefthook|lint-?staged|husky|overcommit|simple-git-hooks|prek|mise|gitpod|devcontainer)/;
-const STARTER_FOLDERS = ['.husky', '.githooks', '.devcontainer', '.vscode', '.zed'];
-/** These name the program that a person starts. */
-const BY_REQUEST = /^(?:launch|debug)\.json$/;
+  /hook|husky|commit|lint-?staged|grumphp|prek|mise|gitpod|devcontainer|^\.vscode\/(?!launch)|^\.zed\/(?!debug)/;
+/** In other settings, most paths are sources to read. Under these keys they are code to load. */
+const LOADING_KEY =
+  /(?<![\w-])(?:[\w-]{0,30}(?:plugins?|(?<!web)hooks?|lint-staged|processors?|parser)|requires?|bootstrap\w*|autoload\w*|extends|custom_?rules|(?:pre|post)?(?:install|prepare))["']?[ \t]*[:=][ \t]*(\[[^\]]{0,2000}|\{[^}]{0,2000}|"(?:[^"\\\n]|\\.)*|(?:\r?\n[ \t]*- .*)+|.*)/gi;
+const LOADING_TABLE = /^\[[^\]\n]{0,100}(?:hook|plugin)[^\]\n]{0,100}\]((?:\r?\n(?!\[).*)*)/gm;
+/** A bundler's plugin is given sources too. */
+const BUNDLED = /\b(?:entry|input)["']?\s*:\s*["'][^"']*/g;
+const ENDINGS = ['js', 'ts', 'mjs', 'cjs', 'mts', 'py'];
+const MAX_MODULES = 50;
 const SCRIPT =
-  /(?<![\w.*/-])(?:\$\{\w+\}\/)?(\w[\w.-]*|\.)((?:\/[\w.-]+)*\.(?:py|[cm]?[jt]s|rb|pl|php|lua|(?:ba|z)?sh))(?![\w.])/g;
-const IMPORT = /(?:\bfrom|\b(?:require|import)\s*\(?)\s*["'](\.\/[\w./-]+)["']/g;
-const LIFECYCLE = /"(?:(?:pre|post)?(?:install|prepare)|pre-commit|pre-push|commit-msg)"\s*:\s*"(?:[^"\\]|\\.)*"/g;
+  /(?<![\w.*/-])(?:\$\{\w+\}\/)?((?:\w[\w.-]*|\.)(?:\/[\w.-]+)*\.(?:py|[cm]?[jt]s|rb|pl|php|lua|exs?|(?:ba|z)?sh))(?![\w.])/g;
+const PYTHON_MODULE = /\bpython[\d.]* -m ([\w.]+)/g;
+const DOTTED_NAME = /^\w+(?:\.\w+)+$/;
+const IMPORT = /(?:\bfrom|\b(?:require|import)\s*\(?)\s*["'](\.\.?\/[\w./-]+)["']/g;
+const NOT_SETTINGS = /lock|\.sum$|^\.(?:git|env.*|DS_Store|\w*cache|coverage)$/i;
 
-/** Adds the project's own scripts that its tools' settings start or import, which would pass for ordinary source. */
+const allIn = (text: string, pattern: RegExp): string[] => [...text.matchAll(pattern)].map(([, found = '']) => found);
+
+/** Adds the project's own code that its tools' settings start or load, which would pass for ordinary source. */
 export function addNamedScripts(list: Watchlist, root: string, files: StampedFiles): void {
-  const addScripts = (text: string, by: string): void => {
-    for (const [, first, rest] of text.matchAll(SCRIPT)) list.addFile(`${first}${rest}`, `${by} runs`);
-  };
-  const textOf = (path: string): string => files.text(join(root, path)) ?? '';
-  for (const { name } of files.entries(root)) {
-    if (STARTERS.test(name)) addScripts(textOf(name), name);
-    if (name === 'package.json') addScripts(textOf(name).match(LIFECYCLE)?.join('\n') ?? '', name);
-    if (isSettingsName(name) && /\.[cm]?[jt]s$/.test(name))
-      for (const [, path = ''] of textOf(name).matchAll(IMPORT)) list.addModule(posix.normalize(path), `${name} loads`);
-    if (STARTER_FOLDERS.includes(name))
-      for (const entry of files.entries(join(root, name)))
-        if (!BY_REQUEST.test(entry.name)) addScripts(textOf(`${name}/${entry.name}`), `${name}/${entry.name}`);
+  // An import may leave out its ending, or name a folder.
+  const filesOf = (module: string): string[] =>
+    ['', '/index', '/__init__', '/__main__']
+      .flatMap((inner) =>
+        ENDINGS.map((ending) => `${posix.normalize(module).replace(/\.[cm]?[jt]s$/, '')}${inner}.${ending}`),
+      )
+      .filter((file) => !file.startsWith('..') && existsSync(join(root, file)));
+  const paths = files.entries(root).flatMap((entry) => {
+    const { name } = entry;
+    if (NOT_SETTINGS.test(name)) return [];
+    if (!entry.isDirectory()) return oddKind(name) ? name : [];
+    const inner = name.startsWith('.') && STARTERS.test(`${name}/`) ? files.entries(join(root, name)) : [];
+    return inner
+      .map((each) => `${name}/${each.name}`)
+      .filter((path) => STARTERS.test(path) && !path.endsWith('/Dockerfile'));
+  });
+  for (const path of paths) {
+    const text = files.text(join(root, path)) ?? '';
+    const values = [...allIn(text, LOADING_KEY), ...allIn(text, LOADING_TABLE)].join('\n').replace(BUNDLED, '');
+    const lines = STARTERS.test(path) ? text : values;
+    const dotted = [
+      ...allIn(lines, PYTHON_MODULE),
+      ...values.split(/[\s"',:[]+/).filter((word) => DOTTED_NAME.test(word)),
+    ];
+    const modules = [
+      ...dotted.map((name) => name.replaceAll('.', '/')),
+      ...(isSettingsName(path) ? allIn(text, IMPORT) : []),
+    ];
+    for (const script of allIn(lines, SCRIPT)) list.addFile(script, `${path} runs`);
+    const loaded = new Set(modules.flatMap(filesOf));
+    for (const file of loaded) {
+      list.addFile(file, `${path} loads`);
+      const imports = loaded.size < MAX_MODULES ? allIn(files.text(join(root, file)) ?? '', IMPORT) : [];
+      for (const next of imports.flatMap((each) => filesOf(posix.join(file, '..', each)))) loaded.add(next);
+    }
   }
 }

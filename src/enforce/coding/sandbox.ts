@@ -1,5 +1,5 @@
 import { readdirSync } from 'node:fs';
-import { isSettingsName } from '../../runtime/coding/file-kinds.ts';
+import { isManifest, isSettingsName } from '../../runtime/coding/file-kinds.ts';
 import { protectedRole } from '../../runtime/coding/protected-files.ts';
 import type { Watched, Workspace } from './workspace.ts';
 
@@ -19,7 +19,7 @@ const fixedPath = ({ path }: Watched): string | undefined => /^\/([^*]+?)(?:\/[^
 /** The paths, from the project's root, that no sandboxed command may change. */
 export function readOnlyPaths({ root, watched }: Pick<Workspace, 'root' | 'watched'>): string[] {
   const present = readdirSync(root).filter(
-    (name) => (protectedRole(name) || isSettingsName(name)) && !PACKAGES.test(name),
+    (name) => (protectedRole(name) || isSettingsName(name) || isManifest(name)) && !PACKAGES.test(name),
   );
   const run = watched.flatMap((each) => fixedPath(each) ?? []);
   const all = [...new Set([...ALWAYS_READ_ONLY, ...present, ...run])];

@@ -48,15 +48,6 @@ export class Watchlist {
     if (below) this.#add(`/${below}`, role);
   }
 
-  /** An import may leave out its ending, or name a folder. */
-  addModule(path: string, role: string): void {
-    const stem = path.replace(/\.[cm]?[jt]sx?$/, '');
-    const forms = ['', '/index'].flatMap((index) =>
-      ['js', 'ts', 'mjs', 'cjs', 'mts'].map((end) => `${stem}${index}.${end}`),
-    );
-    for (const file of forms.filter((form) => isFile(join(this.#root, form)))) this.addFile(file, role);
-  }
-
   addCheckerSettings(role: string): void {
     for (const name of CHECKER_SETTINGS.split(/\s+/)) this.#add(name, role);
   }

@@ -7,9 +7,9 @@ const SOURCE = `js jsx mjs cjs ts tsx mts cts vue svelte astro py pyi pyx pxd ip
   groovy clj cljc cljs cs fs fsi fsx vb razor cshtml xaml swift m mm c h cpp hpp cxx hxx cc hh inl cu cuh s asm zig nim d v
   sv vhd vhdl dart ex exs eex heex erl hrl hs ml mli elm gleam res lua pl pm t r jl f f90 sol sh bash zsh ps1 bat sql proto
   graphql gql prisma thrift tf glsl wgsl hlsl gd css sass scss less styl htm html hbs ejs pug njk liquid twig j2 jinja
-  jinja2 mustache tpl tmpl templ haml slim jsp feature snap golden`;
+  jinja2 mustache tpl tmpl templ haml slim jsp feature snap golden awk fish gotmpl builder jbuilder`;
 const TEXT = `md mdx markdown rst adoc txt tex bib org mmd puml csv tsv jsonl ndjson po pot xlf xliff arb resx strings
-  xcstrings ftl log diff patch svg png jpg jpeg gif webp ico pdf woff woff2 ttf mp3 mp4 wav example sample`;
+  xcstrings ftl log diff patch svg png jpg jpeg gif webp avif ico pdf woff woff2 ttf mp3 mp4 wav example sample`;
 /** Tools keep settings in the structured formats, and programs keep data. */
 const FORMATS = {
   source: SOURCE,
@@ -24,7 +24,8 @@ function formatOf(name: string): string | undefined {
 }
 
 /** Names that hold nothing which runs, or that run only when a command asks for them. */
-const INERT = nameIn(String.raw`\.\w*ignore \.(?:git)?keep \.editorconfig \.mailmap \.env\.(?:example|sample|template)
+const INERT =
+  nameIn(String.raw`\.\w*ignore \.(?:git)?keep \.editorconfig \.mailmap \.env(?:\.\w+)?\.(?:example|sample|template)
   (?:README|LICEN[CS]E|COPYING|NOTICE|AUTHORS|CHANGELOG|CHANGES|CODEOWNERS|VERSION)(?:-\w+)? py\.typed go\.(?:mod|sum)
   Makefile justfile (?:Docker|Container)file(?:\.\w+)? (?:docker-)?compose(?:\.\w+)?\.ya?ml (?:openapi|swagger)\.(?:json|ya?ml)`);
 const GITHUB_PAGES = /^\.github\/(?:codeowners|(?:contributing|security|\w+_template)\.md|\w+_template\/[\w-]+\.\w+)$/;
@@ -32,13 +33,13 @@ const GITHUB_PAGES = /^\.github\/(?:codeowners|(?:contributing|security|\w+_temp
 /** Settings and build scripts in the form of source or text. Editors run them to learn about the project. */
 const LOADED =
   nameIn(String.raw`.*[.-](?:config|conf|workspace)\.[cm]?[jt]s .*\.gradle(?:\.kts)? .*\.(?:sbt|gemspec|podspec|cmake)
-  (?:conftest|noxfile|(?:site|user)customize)\.py (?:gulp|grunt|danger|pnpm)file\.\w+ Gemfile Rakefile CMakeLists\.txt
-  mix\.exs project\.clj Package(?:@.*)?\.swift pom\.xml (?:deno|biome|composer|package|project)\.jsonc?
+  (?:conftest|noxfile|dodo|(?:site|user)customize)\.py (?:gulp|grunt|danger|pnpm)file\.\w+ Gemfile Rakefile CMakeLists\.txt
+  (?:mix|config)\.exs build\.dart project\.clj Package(?:@.*)?\.swift pom\.xml (?:deno|biome|composer|package|project)\.jsonc?
   [jt]sconfig.*\.json compile_(?:commands\.json|flags\.txt)`);
 /** These are such only at the top of a package. Further down they are modules like any other. */
 const LOADED_AT_TOP = nameIn(String.raw`(?:setup|conanfile|hatch_build|pdm_build)\.py build\.\w+ Setup\.hs wallaby\.\w+
-  [\w.-]+[._-](?:config|conf|rc|setup)\.\w+ (?:rector|ecs)\.php`);
-const BUILD_FOLDER = /^(?:vendor|venv|buildsrc|build-logic|gradle|project(?=\/[^/]+\.scala$))\//;
+  [\w.-]+[._-](?:config|conf|rc|setup)\.\w+ (?:rector|ecs)\.php \w*make\d?\.lua`);
+const BUILD_FOLDER = /^(?:vendor|[rv]env|buildsrc|build-logic|gradle|project(?=\/[^/]+\.scala$))\//;
 const SETTINGS_NAME = /config|settings|lint|rc\.|workspace|manifest|lock/;
 const DATA_FOLDER = /(?:^|\/)(?:_*fixtures?_*|test_?data|resources|res|locales?|i18n|assets|public|static|data)\//;
 

@@ -37,7 +37,7 @@ const PROTECTED: [role: string, names: string][] = [
      .env.local .env.*.local .autoenv* .mise .config/mise .config/mise.toml .rtx.toml .tool-versions .hg .jj .sl
      .bashrc .bash_profile .profile .zshrc .zshenv .zprofile .ssh node_modules .venv venv/bin site-packages
      .cargo/config .cargo/config.toml rust-toolchain rust-toolchain.toml .mvn gradle/wrapper .bundle/config .yarn/releases
-     .yarn/plugins .gdbinit .lldbinit .irbrc .pdbrc`,
+     .yarn/plugins .gdbinit .lldbinit .irbrc .pdbrc ruby_lsp`,
   ],
 ];
 
