@@ -258,3 +258,15 @@ test.each([
   });
   expect(findings.find(({ rule }) => rule === 'injection').weakness?.cwe).toBe(cwe);
 });
+
+test.each([
+  ['src/web.py', 'certain'],
+  ['examples/web.py', 'possible'],
+])('a route in %s makes the path in a library %s', async (path, certainty) => {
+  const { findings } = await scan({
+    'solver.py': `${PYTHON}def solve(question):\n    exec(ask(question))`,
+    [path]:
+      'from fastapi import FastAPI\nfrom solver import solve\napp = FastAPI()\n@app.post("/")\ndef go(q):\n    solve(q)',
+  });
+  expect(findings.filter(({ rule }) => rule === 'injection')).toMatchObject([{ certainty }]);
+});

@@ -1,3 +1,5 @@
+import { posix } from 'node:path';
+import { EXAMPLE_FOLDER } from '../../files/example-folders.ts';
 import { HOLE } from '../calls/constants.ts';
 import type { Handler } from '../entries/handlers.ts';
 import { dottedName, type Fn, madeFrom, nameOf, type Value } from '../flow/graph.ts';
@@ -28,7 +30,17 @@ const MAX_CALL_DEPTH = 2;
 const MAX_SURE_CHOICES = 5;
 const STEPS_PER_CALL = { sure: 2, doubtful: 1 };
 
-const classOf = ({ kind, handler }: Origin): string => `${kind} ${handler?.isSignedIn === true}`;
+const isInExample = ({ module }: Value): boolean => EXAMPLE_FOLDER.test(module.file.path);
+
+const classOf = ({ kind, handler, value }: Origin): string =>
+  `${kind} ${handler?.isSignedIn === true} ${isInExample(value)}`;
+
+/** An example shows one way to use a library, and says nothing sure of who else calls it. */
+function seenFrom(call: Value | undefined, origin: Origin): Origin {
+  const isApart =
+    isInExample(origin.value) && !call?.module.file.path.startsWith(`${posix.dirname(origin.value.module.file.path)}/`);
+  return isApart ? { ...origin, isGuess: true } : origin;
+}
 
 const doubtOf = ({ isGuess, isStored }: Origin): number => Number(isGuess) * 2 + Number(isStored === true);
 
@@ -162,6 +174,6 @@ export class Origins {
       const [value] = inputsOf(handler);
       if (value) add({ kind: handler.kind, value, handler, isGuess: false });
     }
-    return [...found.values()];
+    return [...found.values()].map((origin) => seenFrom(calls[0], origin));
   }
 }

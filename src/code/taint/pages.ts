@@ -6,6 +6,7 @@ import { safeFor } from './marks.ts';
 
 const SOCKET = '\0socket';
 const ELSEWHERE = '\0elsewhere';
+const PAGE_FILE = /\.(?:html?|vue|svelte|[jt]sx)$/;
 const MARKUP = /<(?:html|body|div|p|h\d|span|pre|ul|li|table|br|b)\b[^>]*>/i;
 
 /** The last part of an address that the code spells out, by which a request is matched with its route. */
@@ -62,6 +63,8 @@ export class Pages {
     const isSocket =
       nameOf(call.first) === 'postMessage' ||
       /socket|\bws\b|\bs?io\b|connection/i.test(`${call.first.inputs[0]?.text}`);
+    // What a page sends on its socket goes to the server, and not to other pages.
+    if (isSocket && nameOf(call.first) === 'send' && PAGE_FILE.test(call.module.file.path)) return;
     const key = isSocket ? SOCKET : ((fn && this.#routes.get(fn)) ?? ELSEWHERE);
     for (const { use, operand } of this.#program.sinks.at(call))
       if (use === 'reply') this.#link(operand, this.#cell(key, call), call);

@@ -100,8 +100,11 @@ export function withEffects(element: ToolElement, effects: readonly Effect[], is
 
 /** For a tool in which the LLM's text reaches no dangerous call: where it acts, or its definition if that is all. */
 function plainTrace(tool: HeldTool, labelled: LabelledTool, origin: Span | undefined): TraceStep[] {
-  const changes = tool.trace?.acts.filter(({ effects }) => effects?.length) ?? [];
-  const act = changes.find((each) => !isHousekeeping(each)) ?? changes[0] ?? tool.trace?.acts.find(({ open }) => open);
+  const candidates = [
+    ...(tool.trace?.acts.filter(({ effects }) => effects?.length) ?? []),
+    ...(tool.trace?.acts.filter(({ open }) => open) ?? []),
+  ];
+  const act = candidates.find((each) => !isHousekeeping(each));
   const kind = labelled.traits.includes('exec') ? 'exec' : 'state';
   const start = [...(origin ? [stepAt('origin', origin)] : []), stepAt('llm', spanOf(tool.at))];
   return acts(labelled) && !tool.unresolved
