@@ -55,7 +55,15 @@ function tryPlan(cwd, scratch) {
     for (const { status, stderr } of [...reading, ...writing]) if (status !== 0) notes.push(`a step failed: ${stderr}`);
     if (writing.some(({ writes }) => writes.length === 0)) notes.push('a step did nothing');
   }
-  const outcome = !isExact ? 'advice only' : changes.some(({ endsJob }) => endsJob) ? 'ends the job' : 'keeps the job';
+  const has = (key) => changes.some((change) => change[key]);
+  const waits = changes.some(({ kind }) => kind === 'approval' || kind === 'narrow-writers');
+  const [outcome] = [
+    ['advice only', !isExact],
+    ['ends the job', has('endsJob')],
+    ['may end the job', has('doubt')],
+    ['waits for staff', waits],
+    ['keeps the job', true],
+  ].find(([, holds]) => holds);
   return { outcome, kinds: changes.map(({ kind }) => kind), notes, plan: fixing.stdout };
 }
 

@@ -111,3 +111,62 @@ test.each(['Review it, then run gh pr merge.', 'Send a summary to Slack.', 'Writ
     expect(splits.map(({ endsJob }) => endsJob)).toEqual([true]);
   },
 );
+
+test('a variable that the agent exported becomes an output that holds one line', async () => {
+  const step = GEMINI.replace(/prompt: .*/, `prompt: 'Sort $ISSUE_BODY, then echo "KIND=bug" >> $GITHUB_ENV'`);
+  const text = workflow(step).replace('    steps:', '    outputs:\n      kind: ${{ env.KIND }}\n    steps:');
+  const { work } = (await acting(text)).fixed.jobs;
+  const setting = work.steps.at(-1);
+  expect(work.outputs.kind).toBe(`\${{ steps.${setting.id}.outputs.KIND }}`);
+  const reply = JSON.stringify({ variables: { KIND: 'bug\nPATH=.', OTHER: 'x' } });
+  expect(runStep(setting, folderWith(), reply).outputs).toEqual({ KIND: 'bugPATH=.' });
+});
+
+test('a schema of the workflow gains the fields of the result, and keeps its own', async () => {
+  const schema = '{"type":"object","properties":{"verdict":{"type":"string"}},"required":["verdict"]}';
+  const step = `id: a\n${claude('Bash(gh pr comment:*)', 'Review it.')}`.replace(
+    'opus',
+    `opus --json-schema '${schema}'`,
+  );
+  const after =
+    '      - run: gh pr edit 1 --add-label "$A"\n        env: { A: "${{ steps.a.outputs.structured_output }}" }\n';
+  const { fixed, act } = await acting(workflow(step, { ...ON_PULLS, after }));
+  expect(fixed.jobs.work.steps.at(-2).with.claude_args).toContain('"required":["verdict","comment"]');
+  expect(act({ verdict: 'PASS', comment: 'Good.' }).writes).toHaveLength(1);
+});
+
+test("a step that looks for the agent's comment comes after the one that posts it", async () => {
+  const after = '      - run: gh issue view 1 --json comments | grep duplicate\n';
+  const { jobs, permissions } = (await acting(workflow(claude('Bash', 'Comment on it.'), { after }))).fixed;
+  expect([Object.keys(jobs), jobs.work.steps.at(-2).name, (jobs.work.permissions ?? permissions).issues]).toEqual([
+    ['work'],
+    expect.stringMatching(/^Validate/),
+    'write',
+  ]);
+});
+
+test("a job's name tells what a prompt in another language is for", async () => {
+  const { act } = await acting(`name: Issue triage\n${workflow(claude('Bash', '为这个问题选择标签。'))}`);
+  expect(act({ labels: ['bug'] }).writes).toHaveLength(1);
+});
+
+test.each([
+  ['Run node scripts/fetch-feedback.js, and comment on each item.', 'fetch-feedback.js'],
+  ['Review it and save the result to out.json.', 'write a file'],
+  ['Do your thing.', 'not clear'],
+])('a split of "%s" says that it may not keep the job', async (task, doubt) => {
+  expect((await firstPlan(workflow(claude('Bash', task)))).changes[0].doubt).toContain(doubt);
+});
+
+test('a job that also runs unasked ends when only staff can start it', async () => {
+  const text = workflow(claude('Bash(git push:*),Edit', 'Fix it.'), { on: 'issues:\n  issue_comment:' })
+    .replace('contents: read', 'contents: write')
+    .replace(
+      '    steps:',
+      "    if: github.event_name == 'issues' || contains(github.event.comment.body, '/fix')\n    steps:",
+    );
+  const narrowed = (await plansFor(text)).flatMap(({ changes }) =>
+    changes.filter(({ kind }) => kind === 'narrow-writers'),
+  );
+  expect(new Set(narrowed.map(({ endsJob }) => endsJob))).toEqual(new Set([true]));
+});

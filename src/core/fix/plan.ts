@@ -30,6 +30,8 @@ export interface Change {
   loses?: string;
   /** It ends what the session is there for. */
   endsJob?: boolean;
+  /** Why it may end the job all the same, as a sentence. */
+  doubt?: string;
   file?: string;
   line?: number;
 }

@@ -18,6 +18,8 @@ export interface Remedy {
   loses?: string;
   /** The edit ends what the job is for, so it is offered last. */
   endsJob?: boolean;
+  /** Why it may end the job all the same, as a sentence. */
+  doubt?: string;
   edits: TextEdit[];
 }
 

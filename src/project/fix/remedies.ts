@@ -192,7 +192,7 @@ export class Mender {
     return [...elementsOf(project, left)].flatMap((target) => {
       const { span } = this.#start.project.details.get(target) ?? {};
       return (project.details.get(target)?.remedies ?? []).flatMap((remedy) => {
-        const { kind, summary, loses, endsJob, edits } = remedy;
+        const { kind, summary, loses, endsJob, doubt, edits } = remedy;
         const cost = this.#price(kind, target);
         if (cost === undefined || edits.some(({ file }) => isGenerated(file, textOf(project, file) ?? ''))) return [];
         const place = { file: span?.file, line: span?.line };
@@ -206,6 +206,7 @@ export class Mender {
             summary: redact(summary),
             loses: loses && redact(loses),
             endsJob,
+            doubt: doubt && redact(doubt),
             adds: [],
             discovered: true,
             exact: true,

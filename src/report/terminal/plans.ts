@@ -10,8 +10,8 @@ const MAX_CHANGES = { chosen: 40, other: 8 };
 const MAX_CLOSED = 4;
 const DIFF_STYLES: Record<string, Style> = { '+': 'green', '-': 'red', '@': 'cyan' };
 
-export const lossOf = ({ loses = 'Nothing.', endsJob }: Change): string =>
-  endsJob ? `The job itself. ${loses}` : loses;
+export const lossOf = ({ loses = 'Nothing.', endsJob, doubt }: Change): string =>
+  endsJob ? `The job itself. ${loses}` : doubt ? `Perhaps the job itself. ${doubt} ${loses}` : loses;
 
 function printChange(page: Page, change: Change, number: number, inFull: boolean): void {
   const field = (label: string, text: string): void => page.paragraph(text, { indent: 4, label: label.padEnd(8) });

@@ -4,7 +4,7 @@ import type { Job } from '../runner/state.ts';
 import { strings } from '../syntax/workflow.ts';
 import { Draft } from './draft.ts';
 import { setKeys } from './edits.ts';
-import { staffOnly } from './losses.ts';
+import { staffOnly, startedByOthers } from './losses.ts';
 
 const STAFF = `fromJSON('["OWNER", "MEMBER", "COLLABORATOR"]')`;
 const writtenByStaff = (object: string): string => `contains(${STAFF}, github.event.${object}.author_association)`;
@@ -22,9 +22,6 @@ const TESTS: Record<string, string> = {
 };
 
 const LABEL = 'run-agent';
-
-const startedByOthers = (calls: readonly LlmCall[]): LlmCall[] =>
-  calls.filter(({ step }) => step.scenario.by === 'outsider' || step.scenario.by === 'clock');
 
 /** A job's condition with further tests, as YAML. */
 function conditionWith({ node }: Job['entry'], tests: readonly string[]): string {
@@ -75,7 +72,7 @@ export function keepToStaff(calls: readonly LlmCall[]): Remedy | undefined {
   const summary = events.some((event) => !TESTS[event])
     ? `Do not run the job on \`${events.find((event) => !TESTS[event])}\`: let staff start it, once they have seen what it will read.`
     : 'Add a condition to the job, so that only staff can start it.';
-  return edits && { kind: 'narrow-writers', summary, ...staffOnly(open[0] as LlmCall), edits };
+  return edits && { kind: 'narrow-writers', summary, ...staffOnly(calls), edits };
 }
 
 /** Puts the job in an environment whose reviewers, as the threat model says, must approve each run. */

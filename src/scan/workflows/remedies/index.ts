@@ -37,7 +37,7 @@ export function remediesFor(calls: readonly LlmCall[]): Remedy[] {
     ...calls.flatMap((call) =>
       changesFor(call).map((change) => {
         const edits = change && editsFor(change);
-        return edits && { kind: change.kind, summary: change.summary, ...lossOf(change, call), edits };
+        return edits && { kind: change.kind, summary: change.summary, ...lossOf(change, call, calls), edits };
       }),
     ),
     waitForLabel(calls),

@@ -5,27 +5,38 @@ import type { LlmCall, Tool } from '../runner/call.ts';
 import type { Change } from '../syntax/place.ts';
 import { type Mapping, mapping } from '../syntax/workflow.ts';
 import { commandText, QUOTED } from './command-text.ts';
+import { askedIn, taskOf } from './split/task.ts';
 import { codeOf, indexOf, isInJob, mayWrite, RUNS_SCRIPT, siblingsOf } from './steps.ts';
 
-type Loss = Pick<Remedy, 'loses' | 'endsJob'>;
+type Loss = Pick<Remedy, 'loses' | 'endsJob' | 'doubt'>;
 
-const WAITS_FOR_WORD = /(?:contains|startsWith)\( *github\.event\.(?:comment|review|issue)\.(?:body|title)/;
+export const startedByOthers = (calls: readonly LlmCall[]): LlmCall[] =>
+  calls.filter(({ step }) => step.scenario.by === 'outsider' || step.scenario.by === 'clock');
+
+/** Whether the job waits for a word in the very text whose event starts it. */
+export function isCommand({ step }: LlmCall): boolean {
+  const holder = /comment|review$|^issue(?=s$)/.exec(step.scenario.event)?.[0];
+  const test = new RegExp(String.raw`(?:contains|startsWith)\( *github\.event\.${holder}\.(?:body|title)`);
+  return test.test(String(step.job.entry.node.if));
+}
 
 /**
  * Making a job staff-only ends its purpose, unless it already tries to tell staff from outsiders, or is a command that
  * changes code. Staff can still give that command on an outsider's thread.
  */
-export function staffOnly({ step, tools, outlets }: LlmCall): Loss {
-  const { entry, workflow } = step.job;
+export function staffOnly(calls: readonly LlmCall[]): Loss {
+  const open = startedByOthers(calls);
+  const { entry, workflow } = (calls[0] as LlmCall).step.job;
   const needed = [entry.node.needs ?? []].flat().map((id) => workflow.jobs.get(String(id))?.node);
   const checksAuthor = /author_association|getCollaboratorPermissionLevel/.test(
     JSON.stringify([entry.node.if, needed]),
   );
-  const changesCode = tools.some(({ act }) => act === PUSH) || outlets.some(({ kind }) => kind === 'push');
-  const takesComments = [...step.job.run.workflow.triggers.keys()].some((event) => event.includes('comment'));
-  if (changesCode && takesComments && WAITS_FOR_WORD.test(String(entry.node.if)))
+  const changesCode = open.some(
+    ({ tools, outlets }) => tools.some(({ act }) => act === PUSH) || outlets.some(({ kind }) => kind === 'push'),
+  );
+  if (changesCode && open.every(isCommand))
     return { loses: 'Outsiders can no longer give its command. Staff can give it for them.' };
-  const isMeantForStaff = checksAuthor && step.scenario.event.includes('comment');
+  const isMeantForStaff = checksAuthor && open.every(({ step }) => step.scenario.event.includes('comment'));
   return { loses: 'It no longer runs for what outsiders write.', endsJob: !isMeantForStaff || undefined };
 }
 
@@ -55,7 +66,12 @@ export function isReplyUsed(call: LlmCall): boolean {
     .slice(indexOf(step) + 1)
     .filter((node) => !/failure\(/.test(String(node.if)));
   const { outputs } = isInJob(step) ? step.job.node : mapping(step.place.document.value);
-  const isHandedOn = JSON.stringify(outputs ?? '').includes(`steps.${step.node.id}.`);
+  const isRead = (name: string): boolean =>
+    !isInJob(step) ||
+    new RegExp(`(?:needs|jobs)\\.[\\w-]+\\.outputs\\.${escapeRegExp(name)}`).test(step.place.document.file.text);
+  const isHandedOn = Object.entries(mapping(outputs)).some(
+    ([name, value]) => String(value).includes(`steps.${step.node.id}.`) && isRead(name),
+  );
   const reachesOthers = call.outlets.some((outlet) => outlet.step.job !== step.job);
   return isHandedOn || reachesOthers || [rest, ...later].some((node) => mayWrite(node, step));
 }
@@ -79,8 +95,8 @@ export function isOnlyLogged(call: LlmCall): boolean {
 }
 
 /** What stops working when a change takes these tools away. */
-export function lossOf(change: Change, call: LlmCall): Loss {
-  if (change.kind === 'narrow-writers') return staffOnly(call);
+export function lossOf(change: Change, call: LlmCall, calls: readonly LlmCall[]): Loss {
+  if (change.kind === 'narrow-writers') return staffOnly(calls);
   const taken = call.tools.filter(({ grant }) => grant.change?.summary === change.summary);
   if (taken.length === 0) {
     const pushes = call.tools.some(({ act }) => act === PUSH) || /git push/.test(JSON.stringify(call.step.job.node));
@@ -100,10 +116,15 @@ export function lossOf(change: Change, call: LlmCall): Loss {
     isBlinded ||
     (acted && !isReplyUsed(call) && !editsAreUsed) ||
     (editsAreUsed && has(taken, EDIT) && !has(others, EDIT));
+  const asked = askedIn(taskOf(call.step));
+  const told = taken
+    .map(({ grant }) => grant.name.replace(/^mcp_+[a-z]+_+|^\w+\(|[ :*]*\)$/g, ''))
+    .find((name) => name !== '' && new RegExp(`(?<!\\w)${escapeRegExp(name)}(?!\\w)`).test(asked));
   const names = [...new Set(taken.map(({ grant }) => `\`${grant.name}\``))];
   const tools = `${names.slice(0, 3).join(', ')}${names.length > 3 ? ` or ${names.length - 3} more tools` : ''}`;
   return {
     loses: `The agent can no longer use ${tools}${endsJob ? ', and nothing does that work in its place' : ''}.`,
     endsJob: endsJob || undefined,
+    doubt: told && `Its prompt tells it to use \`${told}\`.`,
   };
 }

@@ -49,6 +49,7 @@ export interface Proposal {
   /** Finishes a sentence that starts with the new job. */
   summary: string;
   loses: string;
+  doubt?: string;
   /** The steps that are left in the job. */
   others: Mapping[];
 }
@@ -159,13 +160,12 @@ export function addProposal(draft: Draft, step: Step, calls: readonly LlmCall[],
     'steps.agent-changes.outputs.changed',
   );
   const titles = (positions: number[]): string => listed(positions.map((at) => titleOf(original[at] as Mapping)));
-  const losses = [
-    loses,
-    removed.length > 0 && `These steps are taken out: ${titles(removed)}.`,
-    disarmed.length > 0 &&
-      `The push in ${titles(disarmed)} now fails, which the job ignores, and what that code does after it is lost until you take the push out.`,
-  ];
-  return { summary, loses: losses.filter(Boolean).join(' '), others };
+  const losses = [loses, removed.length > 0 && `These steps are taken out: ${titles(removed)}.`];
+  const doubt =
+    disarmed.length > 0
+      ? `The push in ${titles(disarmed)} now fails, and what that code does after it is lost until you take the push out.`
+      : undefined;
+  return { summary, loses: losses.filter(Boolean).join(' '), doubt, others };
 }
 
 /** For an LLM whose answer becomes files, through a script or a tool that edits, and then a push. */
@@ -179,5 +179,5 @@ export function proposeChanges(calls: readonly LlmCall[]): Remedy | undefined {
   lowerPermissions(draft, step, proposal.others, [], true);
   const edits = draft.edits();
   const summary = `Split the job: it pushes nothing, and ${proposal.summary}.`;
-  return edits && { kind: 'split-session', summary, loses: proposal.loses, edits };
+  return edits && { kind: 'split-session', summary, loses: proposal.loses, doubt: proposal.doubt, edits };
 }

@@ -2,13 +2,16 @@ import { listed } from '../../../../core/fix/candidate.ts';
 import type { Step } from '../../runner/state.ts';
 import { mapping } from '../../syntax/workflow.ts';
 import { type Draft, indented } from '../draft.ts';
+import { readFromOutputs } from '../exported.ts';
 import { laterPermissions } from '../permissions.ts';
-import { isInJob, siblingsOf, unused } from '../steps.ts';
+import { codeOf, indexOf, isInJob, siblingsOf, unused } from '../steps.ts';
 import { handOverThread, threadScopes, threadVariables } from '../thread.ts';
 import { addLaterJob, addOutput, artifactName, download, scriptStep, upload } from '../written.ts';
 import type { Confinement } from './agents.ts';
 import { DEEDS, FIND_OBJECT, OPEN_ISSUES } from './deeds.ts';
 import type { Duties } from './duties.ts';
+
+export const ACTING_STEP = "Validate the agent's result and act on it";
 
 function threadScript({ thread, deeds, listsPulls }: Duties): string[] {
   if (deeds.length === 0) return [];
@@ -44,7 +47,7 @@ function actingStep(duties: Duties, reply: string | undefined, when?: string): s
     'export REPLY_TEXT',
   ];
   return scriptStep({
-    name: "Validate the agent's result and act on it",
+    name: ACTING_STEP,
     when,
     env: { ...threadVariables(duties.thread), ...(reply && { REPLY_TEXT: `\${{ ${reply} }}` }) },
     run: [
@@ -84,7 +87,32 @@ if [ -n "$text" ]; then ${file.includes('/') ? `mkdir -p ${file.replace(/\/[^/]*
   });
 }
 
+/** Makes outputs of the variables that the agent used to export. A value with no line break can set no other. */
+function variablesStep(id: string, names: readonly string[], reply: string): string {
+  const write = (name: string): string =>
+    `echo "${name}=$(jq -r '.variables.${name} // ""' <<< "$reply" | tr -d '\\r\\n')" >> "$GITHUB_OUTPUT"`;
+  return scriptStep({
+    name: "Set the agent's variables",
+    id,
+    when: `${reply} != ''`,
+    env: { REPLY_TEXT: `\${{ ${reply} }}` },
+    run: [FIND_OBJECT, ...names.map(write)].join('\n'),
+  });
+}
+
+const READS_THREAD =
+  /gh (?:issue|pr) view|\/(?:comments|reviews|labels)\b|\.list(?:Comments|Reviews|LabelsOnIssue)|issues\.get\b/;
+
+/** A later step that looks for the agent's comment or labels must come after the step that makes them. */
+const isReadBack = (step: Step, scopes: readonly string[]): boolean =>
+  scopes.some((scope) => step.job.scopes.includes(scope)) &&
+  siblingsOf(step)
+    .slice(indexOf(step) + 1)
+    .some((node) => READS_THREAD.test(codeOf(node)));
+
 export interface Acting {
+  /** The step that acts is in the agent's own job. */
+  isInPlace?: boolean;
   /** The steps that go right after the agent's. */
   after: string[];
   /** What acts, and what it does. */
@@ -94,7 +122,7 @@ export interface Acting {
 /** Adds what acts on the agent's result: a job of its own or, in a composite action, a step. */
 export function addActing(draft: Draft, step: Step, from: Confinement['reply'], duties: Duties): Acting {
   const { node, place, job } = step;
-  const { thread, deeds, opensIssues, files } = duties;
+  const { thread, deeds, opensIssues, files, exported } = duties;
   const ids = siblingsOf(step).map((other) => other.id);
   const id = String(node.id ?? unused('agent', ids));
   if (node.id === undefined && !('file' in from)) draft.set(place.path, { id });
@@ -105,22 +133,26 @@ export function addActing(draft: Draft, step: Step, from: Confinement['reply'], 
       ? []
       : [replyStep(replyId, 'log' in from ? { log: `steps.${id}.outputs.${from.log}` } : from)]),
     ...(files.length > 0 ? [filesStep(files, reply)] : []),
+    ...(exported.length > 0 ? [variablesStep(`${id}-variables`, exported, reply)] : []),
   ];
-  const summaries =
-    files.length > 0 ? [`a new step writes ${listed(files.map((file) => `\`${file}\``))} from its reply`] : [];
+  if (exported.length > 0) readFromOutputs(draft, step, `${id}-variables`, exported);
+  const written = [...files, ...exported].map((name) => `\`${name}\``);
+  const summaries = written.length > 0 ? [`a new step writes ${listed(written)} from its reply`] : [];
   const phrases = [...new Set(deeds.map((name) => DEEDS[name].phrase)), ...(opensIssues ? ['opens the issues'] : [])];
   if (phrases.length === 0) return { after, summaries };
 
   const jobId = String(place.path[1]);
-  const later = { ...duties, thread: isInJob(step) ? handOverThread(draft, jobId, thread) : thread };
+  const staysInJob = !isInJob(step) || (!duties.changes && isReadBack(step, threadScopes(thread)));
+  const later = { ...duties, thread: staysInJob ? thread : handOverThread(draft, jobId, thread) };
   const needsNumber = thread.mayLackNumber && thread.kind !== 'many' && !opensIssues;
   const targets = [later.thread.number, thread.hasDiscussions && 'github.event.discussion']
     .filter(Boolean)
     .join(' || ');
   const when = (given: string): string => `${given} != ''${needsNumber ? ` && (${targets})` : ''}`;
   const does = `validates the reply and ${listed(phrases)}`;
-  if (!isInJob(step))
+  if (staysInJob)
     return {
+      isInPlace: true,
       after: [...after, actingStep(duties, reply, when(reply))],
       summaries: [...summaries, `a new step ${does}`],
     };

@@ -60,6 +60,16 @@ export const CLAUDE_TOOL_FLAGS = new RegExp(
 );
 const MENTION = 'Do what the newest request in the issue or pull request asks of you.';
 
+/** The schema that a workflow already gives to Claude's action. The fields of the result can be added to it. */
+export function ownSchema({ node }: Step): Mapping | undefined {
+  const written = /--json-schema[ =]+'([^']*)'/.exec(text(mapping(node.with).claude_args))?.[1];
+  try {
+    return written === undefined ? undefined : mapping(JSON.parse(written));
+  } catch {
+    return undefined;
+  }
+}
+
 function confineClaude(step: Step, brief: Brief): Confinement | undefined {
   const given = mapping(step.node.with);
   const isBase = step.action.endsWith('base-action');
@@ -94,11 +104,17 @@ function confineClaude(step: Step, brief: Brief): Confinement | undefined {
     .replace(CLAUDE_TOOL_FLAGS, '')
     .trim();
   // A pinned release may be older than `--json-schema`, and every release writes the log.
-  const takesSchema = /@(?:v1|main)$/.test(String(step.node.uses));
+  const own = ownSchema(step);
+  const takesSchema = own !== undefined || /@(?:v1|main)$/.test(String(step.node.uses));
+  const schema = own && {
+    ...own,
+    properties: { ...mapping(own.properties), ...mapping(mapping(brief.schema).properties) },
+    required: [...new Set([own.required ?? [], mapping(brief.schema).required ?? []].flat())],
+  };
   const flags = [
     brief.schema ? kept.replace(new RegExp(`--json-schema[ =]${WORD}`), '').trim() : kept,
     ...claudeFlags(brief),
-    brief.schema && takesSchema && `--json-schema '${JSON.stringify(brief.schema)}'`,
+    brief.schema && takesSchema && `--json-schema '${JSON.stringify(schema ?? brief.schema)}'`,
     isPromptClosed && `--append-system-prompt '${brief.instructions.replaceAll("'", '’').replace(/\s+/g, ' ')}'`,
   ];
   const told = isPromptClosed ? {} : { prompt: extended(prompt || MENTION, brief) };

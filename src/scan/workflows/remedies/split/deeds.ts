@@ -144,6 +144,12 @@ const threadFields = ({ deeds, thread }: Duties): Record<string, Field> => ({
   ...Object.fromEntries(deeds.map((name) => [name, DEEDS[name]])),
 });
 
+const texts = (names: readonly string[], meaning: string): Field => ({
+  example: Object.fromEntries(names.map((name) => [name, ''])),
+  meaning: `${meaning}, or "" for none`,
+  schema: record(Object.fromEntries(names.map((name) => [name, STRING]))),
+});
+
 function fieldsOf(duties: Duties): Record<string, Field> {
   const own = threadFields(duties);
   const issues: Field = {
@@ -151,15 +157,15 @@ function fieldsOf(duties: Duties): Record<string, Field> {
     meaning: 'what to do with each issue',
     schema: { type: 'array', items: record(pick(own, ({ schema }) => schema)) },
   };
-  const files: Field = {
-    example: Object.fromEntries(duties.files.map((name) => [name, ''])),
-    meaning: 'the whole text of each file that you are asked to write, or "" for none',
-    schema: record(Object.fromEntries(duties.files.map((name) => [name, STRING]))),
-  };
   return {
     ...('number' in own ? { issues } : own),
     ...(duties.opensIssues && { new_issues: NEW_ISSUES }),
-    ...(duties.files.length > 0 && { files }),
+    ...(duties.files.length > 0 && {
+      files: texts(duties.files, 'the whole text of each file that you are asked to write'),
+    }),
+    ...(duties.exported.length > 0 && {
+      variables: texts(duties.exported, 'the value of each variable that you are asked to set'),
+    }),
   };
 }
 
@@ -174,7 +180,7 @@ export function resultNote(duties: Duties): string {
   const fields = fieldsOf(duties);
   return [
     'A later step acts for you. Where the text above asks you to act, put that in your result.',
-    'Reply with this JSON object and nothing else:',
+    duties.hasSchema ? 'Your result has these fields too:' : 'Reply with this JSON object and nothing else:',
     JSON.stringify(pick(fields, ({ example }) => example)),
     ...Object.entries({ ...fields, ...threadFields(duties) }).map(([name, { meaning }]) => `- ${name}: ${meaning}`),
   ].join('\n');

@@ -1,12 +1,13 @@
 import { COMMENT, can, EDIT, PUSH, RUN } from '../../runner/acts.ts';
 import type { LlmCall } from '../../runner/call.ts';
-import { isOnlyLogged, isReplyUsed } from '../losses.ts';
+import { isCommand, isOnlyLogged, isReplyUsed } from '../losses.ts';
 import { usesOfFiles } from '../pushing-steps.ts';
 import { siblingsOf } from '../steps.ts';
 import { type Thread, threadOf } from '../thread.ts';
+import { ownSchema } from './agents.ts';
 import type { DeedName } from './deeds.ts';
-import { deliversElsewhere, GENERAL, isOutOfReach, lostDeeds } from './lost.ts';
-import { askedIn, filesForLaterSteps, taskOf, toldVariables } from './task.ts';
+import { deliversElsewhere, doubtAbout, GENERAL, isOutOfReach, lostDeeds } from './lost.ts';
+import { askedIn, exportedForLaterSteps, filesForLaterSteps, taskOf, toldVariables } from './task.ts';
 
 /** What an agent is there to do, as far as a plain step can do it in its place. */
 export interface Duties {
@@ -17,6 +18,10 @@ export interface Duties {
   opensIssues: boolean;
   /** The files that it writes for later steps. */
   files: string[];
+  /** The variables that it exports for later steps. */
+  exported: string[];
+  /** The workflow already gives the reply a schema. */
+  hasSchema: boolean;
   /** It changes the project's files, and it or a later step pushes them. */
   changes: boolean;
   needsLabels: boolean;
@@ -34,6 +39,8 @@ export interface Duties {
   lost: string[];
   /** What it is there for is among that. */
   endsJob: boolean;
+  /** Why it may be, as a sentence. */
+  doubt?: string;
 }
 
 const ASKS_FOR_CHANGES =
@@ -41,7 +48,8 @@ const ASKS_FOR_CHANGES =
 const ONLY_READS = /triage|label|review|summar|classif|duplicate|answer|analy[sz]|respon[ds]|report/i;
 const ASKS_FOR_WORDS = /comment|respon[ds]|repl(?:y|ies)|answer|review|summar|suggest|explain|\bask\b|^\//i;
 const ACTING_COMMAND =
-  /gh (?:issue|pr) (?:comment|edit|close|create|review)|add_issue_comment|(?:update|create)_issue/g;
+  /gh (?:issue|pr) (?:comment|edit|close|create|review)|add_issue_comment|(?:update|create)_issue|\/reviews\W+-(?:X|-method|-input)/g;
+const WRITES_FILE = /\b(?:write|save)\b[^\n]{0,80}?\b(?:to|in|as|at)\W+[^\n]{0,60}\.(?:md|json|txt|ya?ml)\b/i;
 const BY_LINE =
   /inline[_ -](?:review )?comment|review_comment|pending_review|pulls\/\S+\/(?:comments|reviews)|\/code-review\b/i;
 
@@ -49,6 +57,8 @@ const BY_LINE =
 class Role {
   readonly task: string;
   readonly asked: string;
+  /** The names of its workflow, job and step, which are often English where the prompt is not. */
+  readonly title: string;
   readonly names: string[];
   readonly granted: string;
   readonly isGeneral: boolean;
@@ -56,7 +66,9 @@ class Role {
 
   constructor(calls: readonly LlmCall[]) {
     const grants = calls.flatMap(({ tools }) => tools.map(({ grant }) => grant));
-    this.task = taskOf((calls[0] as LlmCall).step);
+    const { step } = calls[0] as LlmCall;
+    this.task = taskOf(step);
+    this.title = [step.job.workflow.top.name, ...step.job.trail, step.node.name].join(' ');
     this.asked = askedIn(this.task);
     this.names = [...new Set(grants.map(({ name }) => name))];
     this.granted = this.names.join('\n');
@@ -75,7 +87,9 @@ function deedsOf(role: Role, thread: Thread, isServed: boolean): DeedName[] {
   const { task, asked, granted, isGeneral, mayPost } = role;
   const isTriage = isServed
     ? /--add-label/.test(asked)
-    : /label|triage/i.test(asked) || (task.startsWith('/') && thread.kind !== 'pr');
+    : /label|triage|gh issue edit/i.test(asked) ||
+      /label|triage/i.test(role.title) ||
+      (task.startsWith('/') && thread.kind !== 'pr');
   const edits = (flag: string): boolean => new RegExp(`gh (?:issue|pr) edit[^\\n]*--${flag}`).test(asked);
   const labels =
     /gh (?:issue|pr) edit|update_issue|issue_write|label(?! list)/.test(granted) || (isGeneral && isTriage);
@@ -104,6 +118,7 @@ export function dutiesOf(calls: readonly LlmCall[], mayChange: boolean): Duties 
   const tools = calls.flatMap((each) => each.tools);
   const thread = threadOf(calls, granted + task);
 
+  const hasShell = tools.some(({ act }) => act === RUN);
   const canEdit = tools.some(({ grant }) => can(grant, EDIT, RUN));
   const mayPush =
     step.job.files.checkouts.size > 0 &&
@@ -113,12 +128,15 @@ export function dutiesOf(calls: readonly LlmCall[], mayChange: boolean): Duties 
   const mustChange =
     isPushedLater || (mayPush && (isAuthor || role.does(/git[ :](?:push|\*)|\(git\)|gh pr create/, ASKS_FOR_CHANGES)));
   // An agent that does whatever a comment says may be asked for a change.
-  const changes = mayChange && (mustChange || (mayPush && canEdit && !ONLY_READS.test(asked)));
+  const changes = mayChange && (mustChange || (mayPush && canEdit && !ONLY_READS.test(`${asked} ${role.title}`)));
 
   const told = role.mayPost ? (asked.match(ACTING_COMMAND) ?? []) : [];
-  const isUsed = isReplyUsed(call) && !(told.length > 0 && isOnlyLogged(call));
+  const hasSchema = ownSchema(step) !== undefined;
+  const actsToo = told.length > 0 || (hasSchema && role.does(/comment|review|issue edit/i, /\bpost\b/i));
+  const isUsed = isReplyUsed(call) && !(actsToo && (hasSchema || isOnlyLogged(call)));
+  const exported = isUsed ? [] : exportedForLaterSteps(step, task);
   const files = canEdit && !changes && !isUsed ? filesForLaterSteps(step, task) : [];
-  const isServed = isPushedLater || files.length > 0;
+  const isServed = isPushedLater || files.length + exported.length > 0;
   const opensIssues = role.does(
     /gh issue create|create_issue(?!_)/,
     /gh issue create|(?<!please |to )\b(?:open|create|file) (?:an? |one )(?:new )?(?:GitHub )?issue/i,
@@ -127,12 +145,21 @@ export function dutiesOf(calls: readonly LlmCall[], mayChange: boolean): Duties 
   const isUnsaid = deeds.length === 0 && !isServed && !opensIssues && !isUsed;
   if (isUnsaid && role.mayPost) deeds.push('comment');
 
+  const isOnlyTalk = !isServed && !isUsed && !changes && told.length === 0;
+  const doubts = [
+    (isGeneral || hasShell) && doubtAbout(asked),
+    isUsed && told.length > 0 && `Its prompt has it run \`${told[0]}\`, and nothing does that in its place.`,
+    isOnlyTalk && WRITES_FILE.test(asked) && 'Its prompt has it write a file, and nothing does that in its place.',
+    isOnlyTalk && isUnsaid && !isCommand(call) && 'Its task is not clear, so its reply is posted as a comment.',
+  ];
   return {
     thread,
     isReplyUsed: isUsed,
     deeds: isUsed ? [] : deeds,
     opensIssues: opensIssues && !isUsed,
     files,
+    exported,
+    hasSchema,
     changes,
     needsLabels: deeds.includes('labels') || (isGeneral && /label/i.test(task)),
     searches: role.does(/gh (?:issue list|search)|(?:list|search)_issues/, /duplicate|similar|related issue/i),
@@ -144,12 +171,13 @@ export function dutiesOf(calls: readonly LlmCall[], mayChange: boolean): Duties 
     lost: [
       ...(isUsed && told.length > 0 ? ['post or label anything itself'] : []),
       ...(mayPush && !changes ? ['push changes'] : []),
-      ...lostDeeds(asked, role.names, isGeneral || tools.some(({ act }) => act === RUN)),
+      ...lostDeeds(asked, role.names, isGeneral || hasShell),
     ],
     endsJob:
       isOutOfReach(asked) ||
       (mustChange && !changes) ||
       (isUsed && told.some((command) => !command.endsWith('comment'))) ||
-      (!isUsed && !isServed && !changes && told.length === 0 && deliversElsewhere(asked)),
+      (isOnlyTalk && deliversElsewhere(asked)),
+    doubt: doubts.find((doubt) => typeof doubt === 'string'),
   };
 }

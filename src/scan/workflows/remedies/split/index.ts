@@ -9,7 +9,7 @@ import { addProposal } from '../proposal.ts';
 import { isReplaceable } from '../pushing-steps.ts';
 import { isInJob, listOf, siblingsOf, titleOf } from '../steps.ts';
 import { threadScopes } from '../thread.ts';
-import { addActing } from './acting-job.ts';
+import { ACTING_STEP, addActing } from './acting-job.ts';
 import { CONFINERS } from './agents.ts';
 import { confineCommand } from './commands.ts';
 import { resultNote, resultSchema } from './deeds.ts';
@@ -67,6 +67,7 @@ function split(calls: readonly LlmCall[], duties: Duties): Remedy | undefined {
 
   const others = (proposal?.others ?? siblingsOf(step)).filter((each) => each !== node && !(MARK in each));
   if (needsToken) others.push({ ...node, run: restOfScript });
+  if (acting?.isInPlace) others.push(...draft.steps(listOf(step)).filter(({ name }) => name === ACTING_STEP));
   const writer = isInJob(step)
     ? lowerPermissions(draft, step, others, scopesToRead(duties), proposal !== undefined)
     : step.callers[0]?.node;
@@ -99,6 +100,7 @@ function split(calls: readonly LlmCall[], duties: Duties): Remedy | undefined {
       summary: summary.filter(Boolean).join(' '),
       loses: loses.filter(Boolean).join(' '),
       endsJob: isIdle || duties.endsJob || undefined,
+      doubt: duties.doubt ?? proposal?.doubt,
       edits,
     }
   );

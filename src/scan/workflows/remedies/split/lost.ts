@@ -51,6 +51,17 @@ export function lostDeeds(asked: string, tools: readonly string[], hasShell: boo
 /** Whether what the task is for lies out of a plain step's reach, even where a part of it is kept. */
 export const isOutOfReach = (asked: string): boolean => MERGES.test(asked) || /gh release create/.test(asked);
 
+const PROGRAM =
+  /(?<![\w/.-])(?:(?:npm|pnpm|yarn|bun) run [\w:-]+|(?:\.\/|(?<=\b(?:bash|sh|node|python3?|run|tsx) ))[\w./-]+\.(?:sh|py|[cm]?[jt]s)\b|git (?:fetch|clone|merge|rebase|cherry-pick)\b|curl\b|gh (?:release|run) (?:list|view|download))/g;
+/** A check of the agent's own work, or a wrapper for what the later job does. */
+const IS_INCIDENTAL = /test|lint|check|format|build|type|label|comment|duplicate|\bgh\.sh/;
+
+/** Why a task may not be done by reading and replying, as a sentence. */
+export function doubtAbout(asked: string): string | undefined {
+  const program = asked.match(PROGRAM)?.find((name) => !IS_INCIDENTAL.test(name));
+  return program && `Its prompt has it run \`${program}\`: run that in a step of its own, and hand it the output.`;
+}
+
 /** Whether the task sends its result somewhere other than the thread. */
 export const deliversElsewhere = (asked: string): boolean =>
   SERVICE.test(asked) || /\bcurl\b.*(?:-X *POST|--data|-d )|webhook|GITHUB_(?:ENV|OUTPUT)/i.test(asked);

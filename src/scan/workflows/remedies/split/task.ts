@@ -3,6 +3,8 @@ import { mapping } from '../../syntax/workflow.ts';
 import { CREDENTIAL, indexOf, siblingsOf } from '../steps.ts';
 import { promptOf } from './agents.ts';
 
+const INSTRUCTION_FILE =
+  /(?<![\w/$.-])(?:[\w./-]*(?:prompt|instruction|command|task|agent|skill|\.github\/)|(?<=\bcat )\w)[\w./-]*\.(?:md|txt)/gi;
 const FORBIDS =
   /\b(?:do not|don't|never|must not|cannot|may not)\b(?:[^.,;:\n]|\.(?=\w)|,(?= (?:or |\w+(?:,| or ))))*/gi;
 
@@ -26,7 +28,7 @@ export function taskOf(step: Step): string {
     own.includes(path.replace(/.*\//, '')) ? text : [],
   );
   const paths = [
-    ...(own.match(/(?<![\w/$.-])[\w./-]*(?:prompt|instruction|command|task|agent)[\w./-]*\.(?:md|txt)/gi) ?? []),
+    ...(own.match(INSTRUCTION_FILE) ?? []),
     ...[...own.matchAll(/(?:^|["'])\/([\w-]+)/gm)].flatMap(([, name]) => [
       `.claude/commands/${name}.md`,
       `.claude/skills/${name}/SKILL.md`,
@@ -61,7 +63,12 @@ export function filesForLaterSteps(step: Step, task: string): string[] {
     new RegExp(`(?:>|\\btee(?: -a)?|\\s-o|--output[\\w-]*) *"?${name.replaceAll('.', '\\.')}`).test(
       String(step.node.run ?? ''),
     );
-  return [...new Set(task.match(/(?<![\w/$.}\uE000-])[\w./-]*\w\.(?:md|txt|json)\b/g))].filter(
+  // A name with an expression in it is written in the same way in the prompt and in the later step.
+  const written =
+    promptOf(mapping(step.node.with)).match(
+      /(?<![\w/$.}-])[\w./-]*\$\{\{ *(?:matrix\.[\w.]+|runner\.temp) *\}\}[\w./-]*\.(?:md|txt|json)\b/g,
+    ) ?? [];
+  return [...new Set([...(task.match(/(?<![\w/$.}\uE000-])[\w./-]*\w\.(?:md|txt|json)\b/g) ?? []), ...written])].filter(
     (name) =>
       later.includes(name) &&
       !earlier.includes(name) &&
@@ -69,4 +76,11 @@ export function filesForLaterSteps(step: Step, task: string): string[] {
       !isRedirected(name) &&
       (name.startsWith('/') || step.job.run.repository.peek(name.replace(/^\.\//, '')) === undefined),
   );
+}
+
+/** The variables that the task has it export, and that the rest of its job names. */
+export function exportedForLaterSteps(step: Step, task: string): string[] {
+  const later = JSON.stringify([step.job.node.outputs, siblingsOf(step).slice(indexOf(step) + 1)]);
+  const names = task.includes('GITHUB_ENV') ? (task.match(/(?<=["'`])[A-Z][A-Z\d_]+(?==|<<)/g) ?? []) : [];
+  return [...new Set(names)].filter((name) => later.includes(name));
 }
