@@ -116,12 +116,13 @@ export function claudeTools(setup: ClaudeSetup): Permission[] {
   const bypasses = mode.name === 'bypassPermissions' || mode.name === 'auto';
   const guarded = [...deny.naming('Edit'), ...ask.naming('Edit')].flatMap(({ scope }) => scope ?? []);
   const spares = [...guarded, ...(bypasses ? [] : PROTECTED)];
+  const unread = deny.naming('Read').flatMap(({ scope }) => scope ?? []);
   const readsOutside =
     setup.addsFolders || setup.allow.naming('Read').some(({ scope = '' }) => /^(\/\/|~)/.test(scope));
   const own = Object.entries(BUILT_INS).flatMap(([name, kind]) => {
     const access = accessTo(name, setup);
     const whole = builtIn(name, kind, access, {
-      spares: kind === 'read' ? undefined : spares,
+      spares: kind === 'read' ? unread : spares,
       // Without a rule, files outside the work tree need an approval.
       anywhere: access.rule !== undefined || readsOutside || mode.name === 'bypassPermissions',
       readsEnvironment: name === 'Read' && isBefore(setup.version, '2.1.128'),

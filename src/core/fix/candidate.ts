@@ -15,6 +15,7 @@ export interface Proposal {
   summary(): string;
   /** What stops working. */
   loses?(): string;
+  endsJob?: boolean;
   apply(draft: Draft): void;
 }
 

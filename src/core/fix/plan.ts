@@ -92,6 +92,7 @@ function describe(candidate: Candidate, closes: string[], adds: string[], detail
     closes,
     summary: candidate.summary(),
     loses: candidate.loses?.().replace(/^./, (first) => first.toUpperCase()),
+    endsJob: candidate.endsJob,
     adds,
   };
   const { span, advice } = details.get(target) ?? {};

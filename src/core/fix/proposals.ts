@@ -74,6 +74,7 @@ function* forSession(survey: Survey, node: SessionNode): Iterable<Proposal> {
       in: id,
       summary: () => `Take ${name(tool)} away from ${name(id)}.`,
       loses: () => `${name(id)} can no longer use ${name(tool)}${new Set(tools).size === 1 ? ', its only tool' : ''}.`,
+      endsJob: new Set(tools).size === 1 || undefined,
       apply: (draft) => draft.update('sessions', id, (now) => ({ tools: without(now.tools, tool) })),
     };
   }

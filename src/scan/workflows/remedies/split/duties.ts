@@ -93,17 +93,18 @@ function deedsOf(role: Role, thread: Thread, isServed: boolean): DeedName[] {
   const edits = (flag: string): boolean => new RegExp(`gh (?:issue|pr) edit[^\\n]*--${flag}`).test(asked);
   const labels =
     /gh (?:issue|pr) edit|update_issue|issue_write|label(?! list)/.test(granted) || (isGeneral && isTriage);
+  const mayEdit = isGeneral || /gh (?:issue|pr) edit|update_issue|issue_write/.test(granted);
   const wanted: Record<DeedName, boolean> = {
     labels,
     remove_labels: labels && /\b(?:remov|replac|swap|drop)/i.test(asked),
-    assignees: mayPost && /--add-assignee|\bassign (?:it|this|the (?:issue|PR|pull request))\b|assignees/i.test(asked),
-    title: mayPost && (edits('title') || /\b(?:update|rewrite|improve|edit|translate) (?:\w+ ){0,2}title/i.test(asked)),
-    body: mayPost && (edits('body') || /\b(?:update|rewrite|edit) the (?:issue|PR) (?:body|description)/i.test(asked)),
+    assignees: mayEdit && /--add-assignee|\bassign (?:it|this|the (?:issue|PR|pull request))\b|assignees/i.test(asked),
+    title: mayEdit && (edits('title') || /\b(?:update|rewrite|improve|edit|translate) (?:\w+ ){0,2}title/i.test(asked)),
+    body: mayEdit && (edits('body') || /\b(?:update|rewrite|edit) the (?:issue|PR) (?:body|description)/i.test(asked)),
     line_comments: mayPost && (thread.kind === 'pr' || thread.kind === 'either') && BY_LINE.test(granted + asked),
     comment: role.does(/comment|review/i, isServed ? /gh (?:issue|pr) comment/ : ASKS_FOR_WORDS),
     close:
       role.does(/gh (?:issue|pr) close/, /gh (?:issue|pr) close/) ||
-      (mayPost && /\bclose (?:the|this|it|as)\b|state\W+closed/i.test(asked)),
+      (mayEdit && /\bclose (?:the|this|it|as)\b|state\W+closed/i.test(asked)),
     reopen: role.does(/gh issue reopen/, /gh issue reopen/),
   };
   return (Object.keys(wanted) as DeedName[]).filter((name) => wanted[name]);
@@ -146,7 +147,10 @@ export function dutiesOf(calls: readonly LlmCall[], mayChange: boolean): Duties 
   if (isUnsaid && role.mayPost) deeds.push('comment');
 
   const isOnlyTalk = !isServed && !isUsed && !changes && told.length === 0;
+  const unread = /^(\/[\w:-]+).*\n\1.*$/.exec(task.trim())?.[1];
   const doubts = [
+    unread && !BY_LINE.test(unread) && `Its command \`${unread}\` is not in the repository, so its task is a guess.`,
+    !changes && isGeneral && ASKS_FOR_CHANGES.test(asked) && 'Its prompt asks for changes, and nothing proposes them.',
     (isGeneral || hasShell) && doubtAbout(asked),
     isUsed && told.length > 0 && `Its prompt has it run \`${told[0]}\`, and nothing does that in its place.`,
     isOnlyTalk && WRITES_FILE.test(asked) && 'Its prompt has it write a file, and nothing does that in its place.',
