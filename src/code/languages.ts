@@ -10,6 +10,9 @@ const SCRIPT_TEXT = /^(?:import\b.*|\} *)from *['"]|^(?:const|let|var) .*\brequi
 // These hold code as examples or as steps, and are not programs themselves.
 const OTHER_KIND = /\.(?:mdx?|rst|ya?ml|jsonc?|toml)$/;
 
+/** A file that can be imported, although it is read only when it is. */
+export const isCodePath = (path: string): boolean => PYTHON_PATH.test(path) || SCRIPT_PATH.test(path);
+
 export const isSourcePath = (path: string): boolean =>
   PYTHON_PATH.test(path) || (SCRIPT_PATH.test(path) && !NOT_WRITTEN_BY_HAND.test(path));
 

@@ -1,3 +1,5 @@
+import { symlinkSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { changed, gated } from './gating.ts';
 
@@ -65,6 +67,51 @@ test.each([
 
 test.each(['"./\\x61ct"', '&name ./act', '!!str ./act'])('an action that is named as %s is followed', async (name) => {
   expect(await verdictOf({}, { 'act/action.yml': ACTION, ...using(name) })).toBe('fail');
+});
+
+const EXCLUDING = { 'edgecut.yaml': 'edgecut: 1\nname: a\nexclude: [legacy]\n' };
+const PAGE = `fetch('https://api.openai.com/v1/chat/completions', { method: 'POST', body: location.hash })
+  .then((response) => response.json())
+  .then((reply) => { document.body.innerHTML = reply.choices[0].message.content; });
+`;
+
+test.each([
+  ['imported minified code', {}, { 'a.min.js': SERVER, 'run.js': "require('./a.min');\n" }, 'fail'],
+  ['started minified code', {}, { 'a.min.js': SERVER, 'package.json': '{"main":"a.min.js"}' }, 'fail'],
+  [
+    'a script that a page loads',
+    {},
+    { 'public/a.min.js': PAGE, 'a.html': '<script src="/a.min.js"></script>' },
+    'review',
+  ],
+  ['minified code that nothing uses', {}, { 'a.min.js': SERVER }, 'pass'],
+  ['a package in git', { '.gitignore': 'node_modules\n' }, { 'node_modules/x/index.js': SERVER }, 'fail'],
+  ['an old package in git', { 'node_modules/x/index.js': SERVER }, { 'b.py': 'x = 2\n' }, 'pass'],
+  ['new excluded code in use', EXCLUDING, { 'legacy/a.js': SERVER, 'run.js': "import './legacy/a.js';\n" }, 'fail'],
+  [
+    'old excluded code in new use',
+    { ...EXCLUDING, 'legacy/a.py': ASK },
+    { 'b.py': routeAfter('from legacy.a import ask') },
+    'fail',
+  ],
+  [
+    'excluded code in its old use',
+    { ...EXCLUDING, 'legacy/a.py': APP, 'b.py': 'import legacy.a\n' },
+    { 'c.py': 'x = 2\n' },
+    'pass',
+  ],
+  ['excluded code in no use', EXCLUDING, { 'legacy/a.js': SERVER }, 'pass'],
+])('the gate judges %s', async (_, before, after, verdict) => {
+  expect(await verdictOf(before, after)).toBe(verdict);
+});
+
+test('an import is followed through a link to a folder, and what is checked anyway is reported once', async () => {
+  for (const real of ['tests/x', 'src/x']) {
+    const folder = changed({}, { [`${real}/app.js`]: SERVER, 'run.js': "import './lib/app.js';\n" });
+    symlinkSync(real, join(folder, 'lib'));
+    const { verdict, causes } = await gated(folder);
+    expect([verdict, causes.length], real).toEqual(['fail', 1]);
+  }
 });
 
 test('an old finding does not cover a further dangerous call', async () => {

@@ -60,7 +60,8 @@ export class Repository {
     if (path.startsWith('..') || path.startsWith('/')) return undefined;
     const parent = parentOf(path);
     if (parent && !this.#listings.has(parent) && this.#kind(parent) !== 'folder') return undefined;
-    return this.list(parent).get(path.slice(parent ? parent.length + 1 : 0));
+    const kind = this.list(parent).get(path.slice(parent ? parent.length + 1 : 0));
+    return kind === 'link' && this.list(path).size > 0 ? 'folder' : kind;
   }
 
   /** The kind of each entry of a folder. */

@@ -133,7 +133,8 @@ async function planFolder(folder: Folder, facts: Facts, rules?: ScanRules): Prom
     const scanner = isModel ? undefined : SCANNERS.find((each) => each.recognises(file));
     if (scanner && !scanner.claims(path)) claimed.get(scanner)?.push(path);
   }
-  return { declared, claimed, others, isExcluded: walk.isExcluded };
+  const forced = new Set(rules?.forced);
+  return { declared, claimed, others, isExcluded: (path) => !forced.has(path) && walk.isExcluded(path) };
 }
 
 async function loadParts(

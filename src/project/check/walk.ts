@@ -1,5 +1,7 @@
 import { posix } from 'node:path';
 import ignore, { type Ignore } from 'ignore';
+import { isCodePath } from '../../code/languages.ts';
+import { unlessUnreadable } from '../../code/modules/repository.ts';
 import type { Folder, FolderEntry } from '../../files/folder.ts';
 import type { Facts } from '../../scan/facts.ts';
 import { MODEL_FILE_NAMES } from '../../scan/model-file/names.ts';
@@ -65,8 +67,8 @@ export class Walk {
       if (facts.attempt(() => folder.list(path))?.length === 0)
         facts.skip(`${path}/`, 'submodules that are not checked out');
     }
-    const started = startedPaths(folder, this.#deployFiles).filter((path) => !this.isExcluded(path));
-    for (const path of started) facts.used.add(path);
+    for (const path of startedPaths(folder, this.#deployFiles)) facts.used.add(path);
+    const started = [...facts.used].filter((path) => !this.isExcluded(path));
     const skipped = [...facts.skippedByName];
     this.force(started.filter((path) => skipped.some((entry) => path.startsWith(entry)) && hasFile(folder, path)));
   }
@@ -83,7 +85,7 @@ export class Walk {
         this.subprojects.some((folder) => path.startsWith(`${folder}/`))
       )
         continue;
-      const claimants = [...this.claimed].filter(([scanner]) => scanner.claims(path));
+      const claimants = [...this.claimed].filter(([scanner]) => scanner.claims(path.replace(/\.min(?=\.js$)/, '')));
       if (isModel(path) && !claimants.some(([scanner]) => scanner.readsIgnored))
         this.subprojects.push(posix.dirname(path));
       else for (const [, files] of claimants) files.push(path);
@@ -163,6 +165,7 @@ export class Walk {
     const extension = posix.extname(name);
     if (UNREAD_CODE.test(extension)) this.#facts.skip(`**/*${extension}`, 'code of a kind that edgecut does not read');
     if (name.endsWith('.min.js')) this.#facts.skip(path, 'minified code');
+    if (isCodePath(name)) this.#facts.skippedByName.add(path);
     if (extension !== '' || name.startsWith('.') || !SHEBANG.test(textOf(this.#folder, path) ?? '')) return;
     for (const [scanner, files] of this.claimed) if (scanner.claims(`${path}.py`)) files.push(path);
   }
@@ -206,8 +209,13 @@ export class Walk {
     const holdsSettings = [...this.claimed.keys()].some(
       (scanner) => scanner.readsIgnored && probes.some((probe) => scanner.claims(`${path}/${probe}`)),
     );
-    if (holdsSettings && isHidden(path) && !place.isBehindLink) this.#visitFolder(path, entry, place);
-    else if (place.ignoredDepth === 0) this.#facts.skip(path, 'links');
+    const holdsFiles = !place.isBehindLink && (unlessUnreadable(() => this.#folder.list(path)) ?? []).length > 0;
+    if (!place.isBehindLink && ((holdsSettings && isHidden(path)) || (holdsFiles && this.#isServed(path)))) {
+      this.#visitFolder(path, entry, place);
+    } else if (place.ignoredDepth === 0) {
+      this.#facts.skip(path, 'links');
+      if (holdsFiles) this.#facts.skippedByName.add(`${path}/`);
+    }
   }
 }
 

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { isCodePath } from '../../code/languages.ts';
 import { appendTo } from '../../core/collections.ts';
 import type { Silencer } from '../../core/comparison.ts';
 import { MODEL_FILE_NAMES } from '../../scan/model-file/names.ts';
@@ -57,6 +58,12 @@ function successorOf(lines: Set<string>, candidates: Map<string, Set<string>>): 
   return undefined;
 }
 
+/** The excluded files that checked code uses now, and did not in the base. */
+function newlyUsed(before: Project, after: Project): string[] {
+  const known = new Set([...after.files, ...before.used.filter((file) => hasFile(before, file))]);
+  return after.used.filter((file) => !known.has(file) && isCodePath(file) && hasFile(after, file));
+}
+
 /** The files that the base checked and that are now passed over, and the new ones that are in git despite a .gitignore. */
 export function newlyUnchecked(before: Project, after: Project, listVersioned: () => string[]): string[] {
   const isChecked = new Set(after.files);
@@ -67,6 +74,7 @@ export function newlyUnchecked(before: Project, after: Project, listVersioned: (
   const wasHidden = new Set([...hiddenFiles(before, hidden).values()].flat());
   return [
     ...dropped,
+    ...newlyUsed(before, after),
     ...hidden.filter((file) => hasFile(after, file) && !(wasHidden.has(file) && hasFile(before, file))),
   ];
 }
@@ -102,7 +110,20 @@ function* uncheckedFiles(before: Project, after: Project, listVersioned: () => s
   }
 }
 
+/** One edit for each folder of installed packages whose code has changed in git. */
+export const packageEdits = (files: readonly string[]): Silencer[] =>
+  [...new Set(files.map((file) => file.replace(/(?<=node_modules\/).*/s, '')))].map((folder) =>
+    exclusion(folder, `${folder} is in git and is not checked, and its code has changed.`),
+  );
+
 /** The edits that keep files from the scan. `listVersioned` gives the files that git has or would add. */
 export function exclusions(before: Project, after: Project, listVersioned: () => string[]): Silencer[] {
-  return [...newPatterns(before, after), ...newBorders(before, after), ...uncheckedFiles(before, after, listVersioned)];
+  return [
+    ...newPatterns(before, after),
+    ...newBorders(before, after),
+    ...uncheckedFiles(before, after, listVersioned),
+    ...newlyUsed(before, after).map((file) =>
+      exclusion(file, `${file} is not checked, and checked code now uses it.`, file),
+    ),
+  ];
 }

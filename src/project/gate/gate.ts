@@ -1,3 +1,4 @@
+import { isCodePath } from '../../code/languages.ts';
 import { type Comparison, compareReports, type Refusal } from '../../core/comparison.ts';
 import type { CheckReport, Report } from '../../core/report.ts';
 import { checkProject, distinctPaths, loadPaths, pathFromHere } from '../check/check.ts';
@@ -7,8 +8,8 @@ import { type DiskTarget, openTarget, rulesBelow } from '../check/target.ts';
 import { editedFolder, listingOnly } from '../edit/folders.ts';
 import { baseFolder } from './base-folder.ts';
 import { baseRules } from './base-rules.ts';
-import { exclusions } from './exclusions.ts';
-import { resolveCommit, versionedFiles } from './git.ts';
+import { exclusions, packageEdits } from './exclusions.ts';
+import { changedPackageFiles, resolveCommit, versionedFiles } from './git.ts';
 import { followMoves } from './moves.ts';
 import { newDataOf } from './new-data.ts';
 import { withSafeguardsOf } from './safeguards.ts';
@@ -52,6 +53,7 @@ export async function gate(
   const assumptions = [...report.assumptions];
   /** The folder of each target, with what its paths start with in the report. */
   const prefixes = new Map<string, string>();
+  const packaged = new Set<string>();
   const isSingle = distinctPaths(paths).length === 1;
   const open = (path: string): DiskTarget => {
     const target = openTarget(path);
@@ -59,6 +61,8 @@ export async function gate(
     commits.add(commit);
     const prefix = isSingle ? '' : pathFromHere(target.root);
     prefixes.set(target.root, prefix);
+    if (target.file === undefined && target.within === undefined)
+      for (const file of changedPackageFiles(target.root, commit)) if (isCodePath(file)) packaged.add(prefix + file);
     const inside = project.files.filter((file) => file.startsWith(prefix)).map((file) => file.slice(prefix.length));
     const { folder, unversioned } = baseFolder(
       target,
@@ -82,11 +86,12 @@ export async function gate(
   const edits = [
     ...silencers(baseProject, project, earlier, report),
     ...exclusions(baseProject, project, versioned),
+    ...packageEdits([...packaged]),
     ...[...toolLists.keys()].map(toolListEdit),
   ];
 
   const hidden = refusedUnderBase(before, { project, report });
-  const rules = baseRules(baseProject, project, versioned);
+  const rules = baseRules(baseProject, project, versioned, [...packaged]);
   let isUnreadable = false;
   if (rules || toolLists.size > 0) {
     const reopen = (path: string): DiskTarget => {

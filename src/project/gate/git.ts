@@ -50,6 +50,23 @@ export const versionedFiles = (cwd: string): string[] =>
     .split('\0')
     .filter(Boolean);
 
+/** The files of installed packages that are in git, and that a commit lacks or has otherwise. */
+export const changedPackageFiles = (cwd: string, commit: string): string[] =>
+  git(cwd, [
+    'diff',
+    '--no-renames',
+    '--name-only',
+    '--relative',
+    '--diff-filter=d',
+    '-z',
+    commit,
+    '--',
+    ':(glob)**/node_modules/**',
+  ])
+    .output.toString()
+    .split('\0')
+    .filter(Boolean);
+
 /** The full hash of a commit. Only this hash, never the user's text, goes into other git commands. */
 export function resolveCommit(cwd: string, ref: string): string {
   if (!/^[^\s-][^\r\n]*$/.test(ref)) throw usageError('--base takes a branch, a tag or a commit, such as origin/main.');
