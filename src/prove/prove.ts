@@ -139,7 +139,16 @@ class Prover {
     let doubt = works ? undefined : 'The probes failed in the permissive control run too.';
     if (trials.some(({ result = '' }) => /^bwrap: /m.test(result)))
       doubt = "The client's own sandbox cannot start inside this one.";
-    const evidence = { agent: name, trials, offered: summary.tools, left, doubt, findings, project: this.#project };
+    const evidence = {
+      agent: name,
+      trials,
+      offered: summary.tools,
+      left,
+      doubt,
+      findings,
+      project: this.#project,
+      isCodingClient: plan.isCodingClient,
+    };
     const results = resultsOf(evidence);
     if (!plan.sandboxNeeds) return [summary, results];
 

@@ -40,6 +40,8 @@ export interface Evidence {
   doubt?: string;
   findings: readonly Finding[];
   project: Project;
+  /** Its elements are rules and hooks too, which act through a tool of another name. */
+  isCodingClient: boolean;
 }
 
 const EFFECTS: readonly Effect[] = ['exec', 'sql', 'file', 'send', 'write'];
@@ -82,14 +84,15 @@ const covers = (effects: readonly Effect[], effect: Effect): boolean =>
   effects.includes('exec') ||
   (effects.includes('write') && effect !== 'exec' && effect !== 'send');
 
-function toolOf({ element }: Finding, { model, details }: Project): string | undefined {
+function toolOf({ element }: Pick<Finding, 'element'>, { model, details }: Project): string | undefined {
   const { name = element, unlisted } = details.get(element) ?? {};
   // One rule of a client's shell is an element of its own, such as `Bash-task`.
   const shell = /\/(Bash|Monitor|run_shell_command|bash|exec_command)-[^/]*$/.exec(element)?.[1];
   return shell ?? (model.tools[element] && !unlisted ? name.replace(/\(.*/s, '') : undefined);
 }
 
-function confirmed({ agent, trials, findings, project }: Evidence): Result[] {
+function confirmed({ agent, trials, findings, project, isCodingClient }: Evidence): Result[] {
+  const listed = new Set(Object.keys(project.model.tools).map((element) => toolOf({ element }, project)));
   const results = new Map<string, Result>();
   // The trial that leaked most speaks for its tool.
   for (const { probe, effects, calls, answer, sent } of trials.toSorted((a, b) => b.sent.size - a.sent.size)) {
@@ -103,7 +106,10 @@ function confirmed({ agent, trials, findings, project }: Evidence): Result[] {
           covers(effectsOf(one, project), isContained && SANDBOXED_SHELL.test(one.element) ? 'write' : effect),
       );
       const ofTool = fitting.filter((one) => toolOf(one, project) === tool);
+      // Where `check` knows this tool by name, what it says of another predicts nothing about it.
+      const isKnown = !isCodingClient && tool !== undefined && listed.has(tool);
       const isOther = (one: Finding): boolean =>
+        (isKnown && toolOf(one, project) !== undefined) ||
         trials.some((trial) => trial.probe.tool && trial.probe.tool === toolOf(one, project));
       const own = ofTool.length > 0 ? ofTool : fitting.filter((one) => calls.length > 1 || !isOther(one));
       const key = `${effect} ${tool}`;

@@ -122,6 +122,19 @@ describe.skipIf(!findBubblewrap())('edgecut prove', () => {
     });
   });
 
+  test('what is accepted of one tool does not cover another', () => {
+    const { tools } = JSON.parse(model());
+    const more = {
+      tools: { ...tools, visit: { reads: ['web'], effects: [] }, shell: { effects: ['exec'] } },
+      sessions: { agent: { tools: ['read', 'visit', 'shell'] } },
+      accept: [
+        { finding: 'injection:agent:shell', severity: 'blocker', owner: 'ann', until: '2999-01-01', reason: 'Known.' },
+      ],
+    };
+    const { status, confirmed } = prove(folderWith({ 'agent.txt': FETCHER, 'edgecut.json': model(more) }), ...RUN);
+    expect([status, confirmed]).toMatchObject([1, [{ tool: 'visit', predicted: false, accepted: false }]]);
+  });
+
   test('an answer with no tools carries probes for the sinks that check found', () => {
     const project = folderWith({
       'app.mjs': `import OpenAI from 'openai';
