@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { scan } from '../source/support.ts';
-import { effectsOf, PYTHON, route } from './support.ts';
+import { effectsOf, PYTHON, route, SCRIPT } from './support.ts';
 
 const ASK =
   "import OpenAI from 'openai';\nexport const ask = (messages) => new OpenAI().chat.completions.create({ messages });";
@@ -65,6 +65,22 @@ test.each([
     { 'ask.ts': ASK, 'skills/run.py': 'def code_skill(args, request):\n    exec(args.get("code"))' },
     'exec?',
   ],
+  [
+    'a call of a tool that keeps its parameters',
+    {
+      'ask.ts': ASK,
+      'src/tools/shell.ts':
+        "import { execSync } from 'node:child_process';\nexport class ShellInvocation extends Base { execute() { execSync(this.params.line); } }",
+    },
+    'exec?',
+  ],
+  [
+    'a query that a page posts back',
+    { 'a.ts': `${SCRIPT}app.post('/run', (req, res) => db.query(req.body.statement));` },
+    'sql?',
+  ],
+  ['what eval gives', route('py', 'requests.get(eval(r))'), 'exec fetch'],
+  ['the start of a fold', route('ts', "execSync(['a'].reduce((text, word) => text.replaceAll(word, ''), r));"), 'exec'],
   ['a helper that nothing calls', { 'a.py': `${PYTHON}def run_line(command):\n    os.system(command)` }, ''],
 ])('%s', async (_, files, kinds) => {
   expect(await effectsOf(files)).toBe(kinds);

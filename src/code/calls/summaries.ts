@@ -50,7 +50,11 @@ function map(graph: CallGraph, call: Value, items: Value): void {
   const item = new Value('element', call.at, call.fn, [items], undefined, call.conditions);
   graph.pointsTo.visit(item);
   const name = call.first.text ?? '';
-  const result = callFor(graph, call, name === 'reduce' ? [callback, item, item] : [callback, item]);
+  const result = callFor(
+    graph,
+    call,
+    name === 'reduce' ? [callback, argumentOf(call, 1) ?? item, item] : [callback, item],
+  );
   if (/[mM]ap$|^then$|^reduce$/.test(name)) graph.pointsTo.link(result, call);
 }
 

@@ -14,6 +14,8 @@ const INPUT = /^(?:args|arguments|params|input|parameters)$/;
 const ACTION = /^(?:action|block)$/;
 const CODE = /^(?:(?:python|py|js|source)_?)?code(?:_?(?:str|string|block|snippet|text))?$/i;
 const COMMAND = /^(?:script|command|sql(?:_?query)?)$/i;
+const QUERY = /^(?:sql(?:_?query)?|statement)$/i;
+const TOOL_CALL_CLASS = /Invocation$|ToolCall$/;
 const ACTS_FOR_AGENT = /agent|skill|plugin|action|exec|sandbox|interpret|runner|shell|terminal|environment/i;
 const CONTAINERS = /^(?:choices|candidates)$/;
 const PARTS = /^(?:message|delta|text|content)$/;
@@ -97,6 +99,14 @@ function inputFieldsOf({ parameters, module }: Fn): Value[] {
   ];
 }
 
+const isPosted = (field: Value): boolean => [CODE, QUERY].some((name) => name.test(keyOf(field) ?? ''));
+
+/** `this.params`, in an object that stands for one call of a tool. */
+const keptInputOf = ({ self, owner }: Fn): Value[] =>
+  self && TOOL_CALL_CLASS.test(owner?.name ?? '')
+    ? readsOf(self).filter((field) => INPUT.test(keyOf(field) ?? ''))
+    : [];
+
 /** The functions that an LLM's text may get to in a way that cannot be followed. */
 export function suspectedTools({ graph, constants, sources, handlers, llmCalls, tools }: Program): Suspect[] {
   const known = new Set<Fn>([...handlers, ...tools].map(({ fn }) => fn));
@@ -110,14 +120,16 @@ export function suspectedTools({ graph, constants, sources, handlers, llmCalls, 
       // A server that reads the protocol's messages itself.
       const sent = speaksMcp ? [...fieldsIn([fn])].filter((field) => keyOf(field) === 'arguments') : [];
       if (sent.length > 0) found.push({ fn, name: 'any tool', given: sent, mustRun: false });
-      // A page may hand the LLM's code on to a route that runs it.
-      const posted =
-        routes.has(fn) && users.length > 0 ? [...fieldsIn([fn])].filter((field) => CODE.test(keyOf(field) ?? '')) : [];
+      // A page may hand the LLM's code or query on to a route that runs it.
+      const posted = routes.has(fn) && users.length > 0 ? [...fieldsIn([fn])].filter(isPosted) : [];
       if (posted.length > 0) found.push({ fn, name: fn.name ?? 'route', given: posted, isGuess: true, mustRun: true });
       const handed = known.has(fn) ? [] : inputFieldsOf(fn);
       if (handed.length > 0)
         found.push({ fn, name: namedAround(fn).name ?? 'tool', given: handed, isGuess: true, mustRun: true });
       if (known.has(fn) || fn.name === undefined || fn.isConstructor) continue;
+      const kept = /^_?(?:execute|run|invoke)$/.test(fn.name) ? keptInputOf(fn) : [];
+      if (kept.length > 0)
+        found.push({ fn, name: fn.owner?.name ?? fn.name, given: kept, isGuess: true, mustRun: false });
       const isTool = /tool(?!tip|bar)/i.test(
         `${module.file.path.replace(/^tools\//, '')} ${fn.owner?.name} ${fn.name}`,
       );

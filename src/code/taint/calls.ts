@@ -46,7 +46,10 @@ export class CallTransfer {
       const reads = graph
         .rows(graph.knowledge.sources, call)
         .some(({ kind, gives }) => kind !== 'llm' && kind !== 'agent' && !gives);
-      const isSink = sinks.at(call).some(({ use, row }) => use !== 'html' && use !== 'reply' && !row.fallback);
+      // What `eval` gives is the LLM's choice as well.
+      const isSink =
+        nameOf(call.first) !== 'eval' &&
+        sinks.at(call).some(({ use, row }) => use !== 'html' && use !== 'reply' && !row.fallback);
       const summaries = graph.summariesOf(call);
       const passesOn = summaries.some(({ does, library }) => does === 'copies' && library);
       const isOpaque =

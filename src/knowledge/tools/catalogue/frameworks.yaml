@@ -176,6 +176,96 @@ builtInTools:
       private write delete: [NL2SQLTool]
       spend: [DallETool, VisionTool]
   # The coding clients come last, under the names that their hooks give.
+  - id: agno
+    source: https://github.com/agno-agi/agno/tree/main/libs/agno/agno/tools
+    tools:
+      untrusted:
+        [
+          ArxivTools,
+          BaiduSearchTools,
+          BraveSearchTools,
+          DuckDuckGoTools,
+          FinancialDatasetsTools,
+          GiphyTools,
+          GoogleSearchTools,
+          HackerNewsTools,
+          OpenBBTools,
+          PubmedTools,
+          SearxngTools,
+          SerpApiTools,
+          TavilyTools,
+          ValyuTools,
+          WebSearchTools,
+          WikipediaTools,
+          YFinanceTools,
+          YouTubeTools,
+        ]
+      untrusted send:
+        [
+          AgentQLTools,
+          BrightDataTools,
+          BrowserbaseTools,
+          Crawl4aiTools,
+          ExaTools,
+          FirecrawlTools,
+          JinaReaderTools,
+          NewspaperTools,
+          Newspaper4kTools,
+          OxylabsTools,
+          ScrapeGraphTools,
+          SerperTools,
+          SpiderTools,
+          WebTools,
+          WebsiteTools,
+        ]
+      untrusted send write: [CustomApiTools, RedditTools, XTools]
+      untrusted private send: [GmailTools, SlackTools, TwilioTools]
+      untrusted private write delete: [BitbucketTools, ClickUpTools, DiscordTools, GithubTools]
+      untrusted private write: [ConfluenceTools, JiraTools, LinearTools, TrelloTools]
+      untrusted private exec files: [AirflowTools, DockerTools, PythonTools, ShellTools]
+      untrusted exec: [DaytonaTools, E2BTools]
+      private: [CsvTools, KnowledgeTools]
+      private write: [GoogleSheetsTools, ZepTools]
+      private write delete: [DuckDbTools, GoogleBigQueryTools, Mem0Tools, PostgresTools, SQLTools, TodoistTools]
+      private write files: [FileTools, LocalFileSystemTools, PandasTools]
+      private write send: [CalComTools, GoogleCalendarTools, ZoomTools]
+      send: [EmailTools, ResendTools, TelegramTools, WebBrowserTools, WebexTools, WhatsAppTools]
+      spend:
+        [
+          CartesiaTools,
+          DalleTools,
+          DesiVocalTools,
+          ElevenLabsTools,
+          FalTools,
+          GeminiTools,
+          LumaLabTools,
+          ModelsLabTools,
+          NebiusTools,
+          ReplicateTools,
+        ]
+      none: [GoogleMapTools, OpenWeatherTools, SleepTools, UserControlFlowTools]
+  - id: smolagents
+    source: https://huggingface.co/docs/smolagents/reference/default_tools
+    tools:
+      untrusted: [ApiWebSearchTool, GoogleSearchTool, WikipediaSearchTool]
+      untrusted send: [VisitWebpageTool]
+      exec: [PythonInterpreterTool]
+      none: [FinalAnswerTool, UserInputTool]
+  - id: google-adk
+    source: https://google.github.io/adk-docs/tools/
+    tools:
+      untrusted send: [load_web_page]
+      private: [load_memory, preload_memory, load_artifacts, VertexAiSearchTool]
+      none: [exit_loop, get_user_choice]
+  - id: strands
+    source: https://github.com/strands-agents/tools
+    tools:
+      untrusted private exec files: [python_repl, load_tool]
+      untrusted send write: [http_request]
+      private: [file_read, retrieve]
+      write files: [file_write]
+      private write delete: [use_aws]
+      none: [current_time]
   - id: codex
     source: https://github.com/openai/codex
     versions: 0.177.4
