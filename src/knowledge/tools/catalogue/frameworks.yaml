@@ -260,9 +260,9 @@ builtInTools:
   - id: strands
     source: https://github.com/strands-agents/tools
     tools:
-      untrusted private exec files: [python_repl, load_tool]
+      untrusted private exec files: [python_repl]
       untrusted send write: [http_request]
-      private: [file_read, retrieve]
+      private: [file_read]
       write files: [file_write]
       private write delete: [use_aws]
       none: [current_time]
