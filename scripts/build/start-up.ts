@@ -5,6 +5,7 @@ import type { ChunkingContext, OutputOptions, Plugin } from 'rolldown';
 /** Modules that are slow to load and often unused, with their functions. Each is loaded at the first call to one. */
 const DEFERRED: Record<string, string[]> = {
   tldts: ['parse'],
+  unbash: ['forEachChild', 'parse'],
   'jsonc-parser': ['parse', 'parseTree', 'printParseErrorCode', 'visit'],
   'node:crypto': ['createHash', 'randomUUID'],
   'node:os': ['availableParallelism', 'homedir', 'tmpdir', 'userInfo'],
@@ -30,6 +31,11 @@ export function deferredModules(): Plugin {
       if (id === UNUSED && /[/\\]commander[/\\]/.test(importer)) return STAND_IN + UNUSED;
       const name = isOurs(importer) && byPath.get(id.startsWith('.') ? resolve(importer, '..', id) : id);
       return name ? STAND_IN + name : null;
+    },
+    // The one `import()` that is left would start Node's loader of ES modules.
+    transform: {
+      filter: { id: /[/\\]web-tree-sitter\.js$/ },
+      handler: (code) => code.replace('await import("module")', 'process.getBuiltinModule("module")'),
     },
     load(id) {
       if (!id.startsWith(STAND_IN)) return null;

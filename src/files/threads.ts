@@ -35,6 +35,9 @@ const MIN_LEFT = 4;
 /** The build puts it beside this code. A program that bundles edgecut, or runs its source, has none. */
 const workerFile = (): URL => new URL('./worker.cjs', import.meta.url);
 
+// `import()` would start Node's loader of ES modules, which the bundle does without.
+const threadsModule = (): typeof import('node:worker_threads') => process.getBuiltinModule('node:worker_threads');
+
 function threadsFor({ setup }: SharedJob<unknown>, wanted: number): number {
   if (!setup || wanted < 2 || !existsSync(workerFile())) return 1;
   return Math.min(wanted, Number(process.env.EDGECUT_THREADS) || Math.min(availableParallelism(), MAX_THREADS));
@@ -49,7 +52,7 @@ interface Helper {
 }
 
 async function startHelper(job: Omit<Assignment, 'port'>, results: Map<number, unknown>): Promise<Helper> {
-  const { MessageChannel, receiveMessageOnPort, Worker } = await import('node:worker_threads');
+  const { MessageChannel, receiveMessageOnPort, Worker } = threadsModule();
   const { port1, port2: port } = new MessageChannel();
   // With the main thread's stack, input that is nested too deep is refused alike in both.
   const worker = new Worker(workerFile(), {
@@ -111,7 +114,7 @@ export async function shareWork<Result>(job: SharedJob<Result>): Promise<Result[
 
 /** The whole life of a worker thread. */
 export async function helpWith(tasks: Record<string, Task>): Promise<void> {
-  const { parentPort, workerData } = await import('node:worker_threads');
+  const { parentPort, workerData } = threadsModule();
   const { task, setup, count, next, port } = workerData as Assignment;
   const work = await (tasks[task] as Task)(setup as never);
   const batch: [number, unknown][] = [];

@@ -2,12 +2,12 @@ import { homedir, userInfo } from 'node:os';
 import type { Command } from 'commander';
 import { usageError } from '../../core/errors.ts';
 import { SEVERITIES, type Severity } from '../../core/model/vocabulary.ts';
+import { allowTuning, optimiseSparingly } from '../../files/compiler.ts';
 import { DiskFolder } from '../../files/disk-folder.ts';
 import { checkProject, loadPaths, refuseOverwriting } from '../../project/check/check.ts';
 import { FORMATS } from '../../project/check/render.ts';
 import { openClones } from '../../project/check/target.ts';
 import { EXIT } from '../command.ts';
-import { optimiseSparingly } from '../compiler.ts';
 import { printProblems, progressLine, wantsColour, writeResult } from '../output.ts';
 
 type Format = keyof typeof FORMATS;
@@ -43,6 +43,8 @@ async function checkShowing(
 ): Promise<void> {
   if (trustEdits && base === undefined) throw usageError('--trust-edits goes with --base.');
   const further = also.map(furtherReport);
+  allowTuning();
+  let lastScanner: string | undefined;
   const options = {
     home: user ? new DiskFolder(homedir()) : undefined,
     // A home that is pointed elsewhere stands for another machine's.
@@ -50,7 +52,9 @@ async function checkShowing(
     actions: actions === undefined ? undefined : openClones(actions),
     open: staged ? (await import('../../project/gate/base-folder.ts')).openStaged : undefined,
     progress(scanner: string, done: number, total: number): void {
-      optimiseSparingly(scanner === 'workflows' && (total >= MANY_WORKFLOWS || process.uptime() > LONG_RUN_SECONDS));
+      if (scanner === 'workflows') optimiseSparingly(total >= MANY_WORKFLOWS || process.uptime() > LONG_RUN_SECONDS);
+      else if (scanner !== lastScanner) optimiseSparingly(false);
+      lastScanner = scanner;
       progress.update(scanner, done, total);
     },
   };

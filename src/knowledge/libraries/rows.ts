@@ -45,12 +45,18 @@ export function fits(pattern: string, text: string, flags = ''): boolean {
 const anyOf = (names: Iterable<string>): RegExp =>
   new RegExp(`^(?:${[...names].map((name) => name.replace(/[.$()]/g, '\\$&').replaceAll('*', '.*')).join('|')})$`);
 
+const isNamedBy = (pattern: string, name: string): boolean =>
+  name.startsWith(pattern.slice(0, pattern.indexOf('*'))) && anyOf([pattern]).test(name);
+
 /** Whether a package is among those that these rows name. */
 function librariesOf(rows: readonly CallRow[]): (library: string) => boolean {
-  const pattern = anyOf(new Set(rows.flatMap(({ library = [] }) => library)));
+  const names = new Set(rows.flatMap(({ library = [] }) => library));
+  // One pattern for all would take V8 longer to compile than a small check takes to use it.
+  const open = [...names].filter((name) => name.includes('*'));
   const answers = new Map<string, boolean>();
   return (library) => {
-    if (!answers.has(library)) answers.set(library, pattern.test(library));
+    if (!answers.has(library))
+      answers.set(library, names.has(library) || open.some((name) => isNamedBy(name, library)));
     return answers.get(library) === true;
   };
 }

@@ -4,6 +4,7 @@ import { isInert, type Slice } from '../../code/modules/slice.ts';
 import { isMinified, Sources } from '../../code/modules/sources.ts';
 import { Program } from '../../code/program.ts';
 import { startParser } from '../../code/syntax/parser.ts';
+import { optimiseSparingly } from '../../files/compiler.ts';
 import type { CodeKnowledge } from '../../knowledge/libraries/rows.ts';
 import { Equipper } from './emit/equip.ts';
 import { joinCopies, type Sessions } from './emit/sessions.ts';
@@ -15,6 +16,7 @@ import { notableFunctions } from './notable.ts';
 import { callOutside } from './outside.ts';
 import type { Input, Survey } from './survey.ts';
 
+const SMALL_LENGTH = 200_000;
 const LARGE_LENGTH = 8_000_000;
 
 export interface Reading {
@@ -32,9 +34,10 @@ export async function readProgram(
 ): Promise<Reading> {
   const repository = new Repository(folder, paths, isFramework);
   const files = slice.filesIn(repository);
+  const length = files.reduce((sum, { text }) => sum + text.length, 0);
+  optimiseSparingly(length < SMALL_LENGTH);
   // Left alone, V8 lets the heap grow to several times what is in use before it collects.
-  if (files.reduce((sum, { text }) => sum + text.length, 0) > LARGE_LENGTH)
-    setFlagsFromString('--heap-growing-percent=15');
+  if (length > LARGE_LENGTH) setFlagsFromString('--heap-growing-percent=15');
   const parse = await startParser(
     files.filter((file) => !isMinified(file)),
     progress,

@@ -14,13 +14,20 @@ const FLAGS: Record<string, Flag[] | undefined> = {
 };
 
 let isSparing = false;
+let ownsProcess = false;
+
+/** V8's flags hold for the whole process, so they are left alone in a program that merely imports edgecut. */
+export function allowTuning(): void {
+  ownsProcess = true;
+}
 
 /**
  * Has V8 optimise only code that is very hot, or go back to its usual ways. Reading workflows runs many functions a few
- * thousand times each, and optimising them all takes a third of the CPU time, on a core that a worker could use.
+ * thousand times each, and optimising them all takes a third of the CPU time, on a core that a worker could use. The
+ * same goes for a grammar that parses a few files.
  */
 export function optimiseSparingly(wanted: boolean): void {
-  if (wanted === isSparing) return;
+  if (!ownsProcess || wanted === isSparing) return;
   isSparing = wanted;
   const { setFlagsFromString } = process.getBuiltinModule('node:v8');
   for (const [name, usual, sparing] of FLAGS[Number.parseInt(process.versions.v8, 10)] ?? [])
