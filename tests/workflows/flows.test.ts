@@ -172,6 +172,30 @@ test("an outsider's text is followed through a cache", async () => {
   expect(await label(main, collect({}))).toBe('gated');
 });
 
+test.each([
+  [`${expr('runner.os')}-inbox`, `${expr('runner.os')}-inbox`, 'blocker'],
+  [`${expr('runner.os')}-inbox`, 'macOS-inbox', 'blocker'],
+  [`${expr('runner.os')}-inbox`, `${expr('runner.os')}-packages`, 'gated'],
+  [`${expr('runner.os')}-${expr('matrix.part')}-inbox`, 'Linux-two-inbox', 'blocker'],
+  [`${expr('matrix.part')}-inbox`, 'two-inbox', 'blocker'],
+  [`${expr('matrix.part')}-inbox`, 'three-inbox', 'gated'],
+  [`${expr('env.PART')}-inbox`, 'two-1-inbox', 'blocker'],
+  [`${expr('vars.PREFIX')}-inbox`, 'anything', 'blocker'],
+  [expr('steps.first.outputs.cache-primary-key'), 'first-key', 'blocker'],
+  [expr('steps.first.outputs.cache-primary-key'), 'other-key', 'gated'],
+])('a cache saved as %s and restored as %s is %s', async (saved, restored, verdict) => {
+  const cache = (key, part = '') => ({ uses: `actions/cache${part}@v5`, with: { path: 'inbox', key } });
+  const steps = [
+    { id: 'first', ...cache('first-key', '/restore') },
+    { run: 'echo "$T" >> inbox/all', env: { T: TEXT } },
+    cache(saved, '/save'),
+  ];
+  const env = { PART: `${expr('matrix.part')}-${expr('github.run_id')}` };
+  const work = job(steps, { env, strategy: { matrix: { part: ['one', 'two'] } } });
+  const saver = { '.github/workflows/save.yml': workflow('issues', { work }, { 'cache-mode': 'write' }) };
+  expect(await label(workflow(CRON, [cache(restored), agent('Go on')]), saver)).toBe(verdict);
+});
+
 test('the model file states what workflows cannot show', async () => {
   const stating = (repository) => ({ 'edgecut.json': { edgecut: 1, repository } });
   const held = workflow('issues', { work: job([SHELL_AGENT], { environment: 'agent' }) });

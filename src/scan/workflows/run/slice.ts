@@ -12,6 +12,8 @@ const USES = /\buses["']?\s*:\s*["']?([\w.$][^\s"',}\]]*)/g;
 const OBSCURE_USES = /\buses["']?\s*:\s*(?:[>|*&!#]|"[^"\n]*\\)|"\w*\\[xuU][\w\\]+"\s*:/;
 const FOLDER = /(?:working-directory["']?:|\bcd) +["']?([\w./-]+)/g;
 const CREDENTIAL = /secrets(?!\.GITHUB_TOKEN)|id-token|write-all|self-hosted|inputs\./;
+/** Names, comments and tests of the repository's name call nothing, whichever agent they speak of. */
+const INERT = /^ *(?:#|(?:- )?(?:name|description):).*|github\.repository [!=]= '[\w./-]+'/gm;
 /** What a text `uses`, as far as that is here or among the clones. */
 const referencesIn = (repository: Repository, from: SourceFile): Reference[] =>
   Array.from(from.text.matchAll(USES)).flatMap(([, uses = '']) => repository.resolve(uses, from) ?? []);
@@ -31,7 +33,7 @@ export function isCalledHere(repository: Repository, path: string): boolean {
 
 function leadsToLlm(repository: Repository, written: string, from: SourceFile): boolean {
   const { packs } = repository;
-  const text = written.includes('gh-aw') ? written : written.replace(/^ *(?:#|(?:- )?(?:name|description):).*/gm, '');
+  const text = written.includes('gh-aw') ? written : written.replace(INERT, '');
   if (hasSign(text, packs) || OBSCURE_USES.test(text)) return true;
   for (const uses of new Set(Array.from(text.matchAll(USES), ([, name = '']) => name))) {
     const name = uses.replace(/@.*/, '').toLowerCase();
