@@ -17,6 +17,12 @@ test.each([
     },
   ],
   [
+    "a class of the program's own that is given a function",
+    {
+      'a.py': `${PY}import openai\nclass ToolSpec: pass\ndef ls(args):\n    os.system("ls " + args[0])\nTOOL = ToolSpec(name="ls", execute=ls, kinds=[])`,
+    },
+  ],
+  [
     'a decorated method',
     {
       'a.ts': `${TS}import { Tool } from '@rekog/mcp-nest';\nexport class Files {\n  @Tool({ name: 'ls' })\n  async ls(args) { return ${RUN}; }\n}`,

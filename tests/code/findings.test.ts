@@ -270,3 +270,19 @@ test.each([
   });
   expect(findings.filter(({ rule }) => rule === 'injection')).toMatchObject([{ certainty }]);
 });
+
+test('what a wrapper does with a reply is put down to one of its own users', async () => {
+  const { findings } = await scan({
+    'a.py': `${PYTHON}def run(text):
+    reply = ask(text)
+    os.system(reply)
+    return reply
+@app.post("/a")
+def summarise(q):
+    print(ask(q))
+@app.post("/b")
+def operate(q):
+    print(run(q))`,
+  });
+  expect(findings.filter(({ rule }) => rule === 'injection').map(({ session }) => session)).toEqual(['a.py#operate']);
+});

@@ -86,6 +86,10 @@ function isToolRecord({ keys = [] }: Value): boolean {
   return has(...SCHEMA_KEYS.slice(0, -1)) && has('description', 'name') && !has('url', 'method', 'path', 'command');
 }
 
+/** `ToolSpec(name=…, execute=…)`, the same shape in Python. */
+const makesTool = (call: Value): boolean =>
+  call.keys?.includes('name') === true && (isToolRecord(call) || /^\w*Tool(?:Spec|Def\w*)?$/.test(nameOf(call.first)));
+
 /** The method of a class that describes itself to an LLM, as the tools of most home-made frameworks do. */
 function toolMethodsOf({ graph }: Program, of: Class): Fn[] {
   const describes = (pattern: RegExp): boolean => [...of.fields.keys()].some((name) => pattern.test(name));
@@ -143,6 +147,8 @@ export function findTools(program: Program, registered: readonly Registered[]): 
   const routes = new Set(program.handlers.map(({ fn }) => fn));
   for (const fn of routesOffered(program)) add(fn);
   for (const call of program.calls) for (const fn of describedBy(program, call)) if (!routes.has(fn)) add(fn, call);
+  for (const call of program.calls.filter(makesTool))
+    for (const fn of functionFields(call).flatMap((value) => functionsBehind(program, value))) add(fn, call);
   for (const module of graph.modules) {
     for (const fn of module.classes.flatMap((each) => toolMethodsOf(program, each))) add(fn);
     for (const record of module.records.filter(isToolRecord))

@@ -192,6 +192,10 @@ function usesOf<Known>(
     const owner = users[0] === call ? first : { ...first, isWrapper: true, rank: -1 };
     for (const fact of facts) roots.push([fact, owner]);
   }
+  for (const [call, user] of wrappers.passed()) {
+    const use = useAt.get(user);
+    if (use && !useAt.has(call)) useAt.set(call, { ...use, isWrapper: true, rank: -1 });
+  }
   return { uses: [...uses.values()], useAt };
 }
 

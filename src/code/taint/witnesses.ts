@@ -59,7 +59,8 @@ const NEAR = 40;
 /** Past this many second visits, and one more for each fact, a fact is visited once for each rank. No sink is lost by that. */
 const MIN_VISITS = 20_000;
 const MAX_STEPS = 400;
-const MAX_SURE_TURNS = 12;
+/** The doubt at which a way stops being certain, and the turns after which it does. */
+const SURE = { common: { doubt: DOUBT.dispatch, turns: 6 }, other: { doubt: DOUBT.guess, turns: 12 } };
 /** The uses for which each line that pastes the text is a way of its own. */
 const PARSED = new Set<Sink['use']>(['shell', 'sql', 'code', 'program']);
 
@@ -222,7 +223,8 @@ function witnessOf<Who extends Owner>(last: Visit<Who>, { sink, marks }: { sink:
   for (const step of outer.reverse()) expand(step, steps, 6);
   // Paths and addresses are used all over a program, so a reply that strays into a shared object soon meets one.
   const isCommon = (sink.use === 'file' || sink.use === 'fetch') && !last.owner.isTool;
-  const isUnsure = last.doubt >= (isCommon ? DOUBT.dispatch : DOUBT.guess) || last.turns > MAX_SURE_TURNS;
+  const sure = isCommon ? SURE.common : SURE.other;
+  const isUnsure = last.doubt >= sure.doubt || last.turns > sure.turns;
   return {
     owner: last.owner,
     root: visit.fact.value,

@@ -72,6 +72,11 @@ export class Wrappers {
     return isAdapter || !call.inputs.slice(1).some((input) => madeFrom(input, isProse, 6)) ? callers : [];
   }
 
+  /** Each call inside a wrapper that `usersOf` has passed, with the first use above it. */
+  passed(): [call: Value, user: Value][] {
+    return [...this.#users].flatMap(([call, [first]]) => (first && first !== call ? [[call, first]] : []));
+  }
+
   usersOf(call: Value, level = 0): Value[] {
     let users = this.#users.get(call);
     if (!users) {
