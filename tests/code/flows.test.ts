@@ -249,7 +249,7 @@ test.each([
 
 test.each([
   ['execFile("kubectl", ["exec", "web", "-c", "shop", "--", ...r.split(" ")]);', 'exec'],
-  ['execFile("kubectl", ["exec", "web", "--", "wc", "-l", "--", r]);', ''],
+  ['execFile("kubectl", ["exec", "web", "--", "wc", "-l", "--", r]);', 'file'],
 ])('%s', async (code, expected) => {
   expect(await effectsOf(route('ts', code))).toBe(expected);
 });

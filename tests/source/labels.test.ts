@@ -26,7 +26,7 @@ test.each([
   ['return subprocess.run(x, shell=True)', SHELL],
   ['return subprocess.run(["bash", "-c", x])', SHELL],
   ['return os.system("ping " + x)', SHELL],
-  ['return subprocess.run(["cat", x])', 'private'],
+  ['return subprocess.run(["cat", x])', 'open private'],
   ['return subprocess.run(["git"] + x.split())', SHELL],
   ['return loop.run_in_executor(None, os.system, x)', SHELL],
   ['return sqlite3.connect("a").execute(f"SELECT * FROM t WHERE a = {x}")', 'delete private write'],

@@ -89,6 +89,24 @@ export class ArgumentLists {
     return this.#marks(this.#upTo(list, index), list.inputs[index] as Value, list.keys?.[index] === ITEMS);
   }
 
+  /** What a word is to a plain program such as `cat` or `curl`: an address, or a path that it changes or reads. */
+  roleInList(list: Value, index: number): 'fetch' | 'write' | 'delete' | 'read' | undefined {
+    const [words = []] = this.#upTo(list, index);
+    const acts = words.length > 0 ? readArgv([...words, {}], this.#packs).acts.filter(({ chosen }) => chosen) : [];
+    const does = (wanted: string): boolean =>
+      acts.some(({ trait, route, contentless }) => trait === wanted && route === 'direct' && !contentless);
+    if (acts.some(({ trait }) => trait === 'exec')) return undefined;
+    return does('send')
+      ? 'fetch'
+      : does('files')
+        ? 'write'
+        : words[0] === 'rm'
+          ? 'delete'
+          : does('private')
+            ? 'read'
+            : undefined;
+  }
+
   /** `run("git", "log", text)`, where the helper takes any number of words. */
   inCall(call: Value, index: number): number {
     const words = call.inputs.slice(1, index).map((word) => this.#word(word));

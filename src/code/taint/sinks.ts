@@ -71,8 +71,9 @@ export class Sinks {
   at(site: Value): Sink[] {
     let sinks = this.#known.get(site);
     if (!sinks) {
-      if (site.op !== 'call' && site.op !== 'store' && site.op !== 'record') return NONE;
-      sinks = site.op === 'call' ? this.#ofCall(site) : this.#ofAssignment(site);
+      if (site.op !== 'call' && site.op !== 'store' && site.op !== 'record' && site.op !== 'list') return NONE;
+      sinks =
+        site.op === 'call' ? this.#ofCall(site) : site.op === 'list' ? this.#ofWords(site) : this.#ofAssignment(site);
       this.#known.set(site, sinks.length > 0 ? sinks : NONE);
     }
     return sinks;
@@ -85,6 +86,18 @@ export class Sinks {
 
   add(sink: Sink): void {
     this.#known.set(sink.site, [...this.at(sink.site), sink]);
+  }
+
+  /** The paths and addresses in a list of a program's arguments. */
+  #ofWords(site: Value): Sink[] {
+    if (!site.uses.some((use) => use.op === 'call' && this.at(use).some(({ row }) => row.kind === 'process')))
+      return NONE;
+    return site.inputs.flatMap((operand, index) => {
+      const role = operand.op === 'constant' ? undefined : this.#argv.roleInList(site, index);
+      if (!role) return [];
+      const row = role === 'fetch' ? { kind: role } : { kind: 'file' as const, access: role };
+      return [{ site, operand, fields: [], use: row.kind, row, marks: 0 }];
+    });
   }
 
   #ofAssignment(site: Value): Sink[] {

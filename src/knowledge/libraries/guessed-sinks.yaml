@@ -88,6 +88,13 @@ sinks:
     when: '(?:^|[\s(,])[a-z_][\w./]*(?:\s*(?:[!=]?=|~)\s*|\s+(?:i?like|eq|contains)\s+)["'']%?\uE000|\(\w+=\*?\uE000|\w\.(?:i?like|eq)\.%?\uE000'
     arguments: ["*"]
     assumed: true
+  # A database function that runs the statement which it is given.
+  - kind: sql
+    named: .
+    calls: [rpc]
+    beside: 'rpc\(\s*["'']\w*(?:exec|run|raw)\w*(?:sql|query)'
+    arguments: [1.query, 1.sql, 1.sql_query, 1.query_text]
+    assumed: true
   - kind: send
     named: ^
     calls: ["sendEmail*", "send_email*", "sendMail*", "send_mail*", forwardEmail, forward_email]

@@ -684,8 +684,14 @@ sinks:
     named: .
     calls: [stdin.write, communicate]
     beside: '["''/](?:(?:ba|z)?sh|pwsh|powershell|cmd\.exe|python3?|deno)["'' ]|sys\.executable'
-    arguments: [0]
+    arguments: [0, input]
     assumed: true
+  - kind: shell
+    source: https://libtmux.git-pull.com/
+    named: "[pP]ane$"
+    language: python
+    calls: [send_keys]
+    arguments: [0, cmd]
   - kind: sql
     source: https://www.selenium.dev/documentation/webdriver/elements/locators/#xpath
     named: .
@@ -787,7 +793,7 @@ sinks:
   - kind: program
     source: https://gitpython.readthedocs.io/en/stable/tutorial.html#using-git-directly
     language: python
-    named: '\brepo\w*\.git$'
+    named: '\b[rR]epo\w*(?:\(\))?\.git$'
     calls: [diff, log, show, checkout, fetch, pull, push, clone, ls_remote, archive, grep, execute]
     arguments: [0, 1]
     assumed: true
