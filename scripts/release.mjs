@@ -19,12 +19,9 @@ const { name, version } = JSON.parse(readFileSync(join(root, 'package.json'), 'u
 const tag = `v${version}`;
 if (run(root, 'git', 'status', '--porcelain')) refuse('Commit your changes first: a release is built from HEAD.');
 if (run(root, 'git', 'tag', '--list', tag)) refuse(`The tag ${tag} exists. Raise the version in package.json.`);
-if (
-  !readFileSync(join(root, 'CHANGELOG.md'), 'utf8')
-    .split(/\r?\n/)
-    .some((line) => `${line} `.startsWith(`## ${version} `))
-)
-  refuse(`CHANGELOG.md has no section "## ${version}".`);
+const [, newest] = /^## (\S+)/m.exec(readFileSync(join(root, 'CHANGELOG.md'), 'utf8')) ?? [];
+if (newest !== version)
+  refuse(`CHANGELOG.md must start with the section "## ${version}". Raise the version, and rename "Unreleased" to it.`);
 const author = ['user.name', 'user.email'].flatMap((key) => {
   const value = run(root, 'git', 'config', '--default=', key);
   return value ? ['-c', `${key}=${value}`] : refuse(`Set ${key} with \`git config\` first.`);

@@ -178,7 +178,7 @@ export async function setup(given: SetupOptions, terminal: Terminal): Promise<bo
   if (codex && hooks.some(({ trustStatus }) => trustStatus !== 'trusted')) await journal.apply(trusting(codex, hooks));
   print(['']);
   const isSound = await report(targets, places, terminal);
-  print(['', 'Start open sessions again. `edgecut setup --remove` restores the files.']);
+  print(['', 'Restart any open sessions. `edgecut setup --remove` restores the files.']);
   if (offers && sandbox === undefined) print(['For fewer questions, run `edgecut setup --sandbox` in a project.']);
   return isSound;
 }
