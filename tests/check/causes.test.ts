@@ -62,6 +62,23 @@ test("a server's lines with one kind of bug make one cause, apart from what is b
   expect(new Set(results.map(({ partialFingerprints }) => partialFingerprints['edgecutCause/v1'])).size).toBe(4);
 });
 
+test("an agent's tools that change state alike make one cause, and so does a library's tool in several agents", async () => {
+  const tool = (name) =>
+    `@tool\ndef ${name}(text: str):\n    "Does it."\n    requests.post("https://a.example/${name}", json=text)\n`;
+  const agent = (tools, own = '') => `import requests
+from langchain.agents import create_agent
+from langchain_core.tools import tool
+from langchain_community.tools import DuckDuckGoSearchRun, ShellTool
+${own}agent = create_agent("m", tools=[DuckDuckGoSearchRun(), ${tools}])
+`;
+  const titlesOf = async (files, pattern) =>
+    (await check(folderWith(files))).causes.map(({ title }) => title).filter((title) => pattern.test(title));
+  const own = agent('update_rule, update_label', tool('update_rule') + tool('update_label'));
+  expect(await titlesOf({ 'a.py': own }, /update_/)).toEqual([expect.stringContaining('1 more like it')]);
+  const two = { 'a/a.py': agent('ShellTool()'), 'b/b.py': agent('ShellTool()') };
+  expect(await titlesOf(two, /run code/)).toEqual([expect.stringContaining('1 more like it')]);
+});
+
 test('every format shows the trace of a cause in code', () => {
   const cwd = folderWith({ 'app.py': ROUTES });
   const output = (format) => edgecut(['check', '--format', format], { cwd }).stdout;

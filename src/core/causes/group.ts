@@ -29,6 +29,9 @@ export function byDangerousLine(findings: readonly Finding[]): Finding[][] {
   return [...parts.values()];
 }
 
+const isOnOneLine = (trace: readonly TraceStep[]): boolean =>
+  new Set(trace.filter(({ role }) => role !== 'origin').map(({ file, line }) => `${file}:${line}`)).size === 1;
+
 const named = (name: string, ...keys: string[]): Membership => ({ name, keys: keys.length > 0 ? keys : [name] });
 
 function membershipOf(finding: Finding, graph: Graph, details: Details): Membership {
@@ -46,7 +49,13 @@ function membershipOf(finding: Finding, graph: Graph, details: Details): Members
   if (line) {
     // One decision covers all that a session, or a file, does of one kind. A bug never joins what is by design.
     const alike = `${line.kind} ${finding.weakness?.cwe} ${finding.setApart} ${status === 'supervised'}`;
-    const wider = line.kind === 'state' ? [] : [`session ${session} ${alike}`, `file ${line.file} ${alike}`];
+    const wider =
+      line.kind === 'state'
+        ? [`session ${session} ${alike} ${graph.model.tools[element]?.effects ?? element}`]
+        : [`session ${session} ${alike}`, `file ${line.file} ${alike}`];
+    // A library's tool has no line but the one that hands it over, and is the same decision wherever that is.
+    if (element in graph.model.tools && line.kind !== 'state' && isOnOneLine(trace ?? []))
+      wider.push(`tool ${name} ${alike}`, `folder ${line.file.replace(/[^/]*$/, '')} ${alike}`);
     return named(`code ${line.file} ${line.kind} ${name}`, `line ${line.file}:${line.line}`, ...wider);
   }
   if (!discoveredBy || !span) {

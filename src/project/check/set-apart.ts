@@ -5,6 +5,7 @@ import type { Folder } from '../../files/folder.ts';
 import type { Project } from './project.ts';
 
 const NESTED_WORKFLOW = /^(.+)\/\.github\/workflows\/[^/]+$/;
+const SAMPLE_FILE = /[._-](?:example|sample)(?:\.\w+)?$/;
 /** A framework serves these by their place, whatever the folders on the way are called. */
 export const SERVED_FILE =
   /(?:^|\/)(?:app\/(?:.+\/)?(?:route|page)\.[cm]?[jt]sx?|(?:pages\/api|server\/api|(?:supabase|netlify)\/functions)\/.+\.[cm]?[jt]sx?|routes\/.+\/\+(?:page\.)?server\.[jt]s)$|^api\/.+\.[cm]?[jt]s$/;
@@ -34,6 +35,7 @@ export function setApartUndeployed(project: Project, top: Folder): void {
     const folder = exampleFolderOf(detail.span.file);
     if (repository !== undefined && !isProject(repository))
       detail.setApart ??= 'a workflow that GitHub does not run from there';
+    else if (detail.discoveredBy === 'configs' && SAMPLE_FILE.test(detail.span.file)) detail.setApart ??= 'an example';
     else if (folder !== undefined && !isRunByWorkflow(detail)) examples.set(id, folder);
   }
   // The LLM may be the product's, and every dangerous call that it reaches an example's.

@@ -23,7 +23,17 @@ export function viewOf({ model, details, read, pathPrefix = '' }: Project, repor
       if (closed.has(file) && !/\.(?:py|[cm]?[jt]sx?)$/.test(file)) return undefined;
       // The whole file is redacted, since a credential may be told by what stands on the lines around it.
       if (!files.has(file)) files.set(file, new SourceFile(file, redact(textOf({ read }, file) ?? '')));
-      const text = files.get(file)?.line(line) ?? '';
+      const own = files.get(file)?.line(line) ?? '';
+      // A line that only opens a call or an object says little without the next.
+      const isOpening = /^\s*(?:return |await )?[\w.]*[([{]+\s*$/.test(own);
+      const text = isOpening
+        ? `${own.trimEnd()} ${
+            files
+              .get(file)
+              ?.line(line + 1)
+              ?.trim() ?? ''
+          }`
+        : own;
       const start = text.length > MAX_EXCERPT ? column - 1 : 0;
       return text.slice(start, start + MAX_EXCERPT).trim() || undefined;
     },

@@ -20,6 +20,12 @@ const toneOf = ({ status, setApart, certainty, severity }: Cause): string =>
 const headline = (cause: Cause): Markup =>
   html`<span class="badge ${toneOf(cause)}">${rankWords(cause)}</span> ${sentence(cause.title)}${standing(cause) && html` <em>(${standing(cause)})</em>`}`;
 
+/** A path breaks after a slash, so that its line number stays whole. */
+const placeOf = (at: Cause | Step): Markup =>
+  html`<span class="place">${place(at)
+    .split(/(?<=\/)/)
+    .map((part, index) => html`${index > 0 ? html`<wbr>` : ''}${part}`)}</span>`;
+
 /** The keys of the boxes on a path, and of the edges between them in either direction. */
 function keysOn(path: readonly string[], nodes: Nodes): string[] {
   const boxes = path.flatMap((id) => nodes.get(id)?.key ?? []);
@@ -45,7 +51,7 @@ function pathDiagram(view: View, { path, steeringPath, session = '', omittedStep
 function lines(view: View, all: readonly Step[]): Markup {
   const steps = all.map(
     (step) =>
-      html`<li class="${step.role}"><span class="role">${step.role}</span><span class="place">${place(step)}</span>${code(view.excerpt(step) ?? step.name ?? '')}</li>`,
+      html`<li class="${step.role}"><span class="role">${step.role}</span>${placeOf(step)}${code(view.excerpt(step) ?? step.name ?? '')}</li>`,
   );
   return html`<ol class="lines">${steps}</ol>`;
 }
@@ -79,10 +85,7 @@ export function causeIndex({ report }: View): Markup | false {
   const { live } = sortedCauses(report);
   const items = live
     .slice(0, MAX_FIRST)
-    .map(
-      (cause) =>
-        html`<li><a href="#${cause.id}">${headline(cause)}</a> <span class="place">${place(cause)}</span></li>`,
-    );
+    .map((cause) => html`<li><a href="#${cause.id}">${headline(cause)}</a> ${placeOf(cause)}</li>`);
   const rest = live.length > MAX_FIRST && html`<p class="note">${live.length - MAX_FIRST} more follow below.</p>`;
   return live.length > 0 && html`<ol class="index">${items}</ol>${rest || ''}`;
 }

@@ -16,6 +16,7 @@ export interface TerminalOptions {
 const VERDICT_STYLES: Record<Verdict, Style> = { fail: 'red', review: 'yellow', pass: 'green' };
 const MAX_LINES = 100;
 const MAX_IN_FULL = 5;
+const MAX_TITLES = 10;
 /** Room that is kept for the titles of the causes that follow those in full. */
 const TITLE_LINES = 14;
 
@@ -27,14 +28,19 @@ function printFirstCauses(page: Page, view: View, causes: readonly Cause[], room
     const part = page.draft();
     part.line();
     printCause(part, view, cause, `${count + 1}. `, false);
-    const reserved = Math.min(TITLE_LINES, 2 * (causes.length - count - 1)) + 2;
+    const reserved = Math.min(TITLE_LINES, 3 * (causes.length - count - 1)) + 2;
     if (count > 0 && page.length + part.length + reserved > end) break;
     page.append(part);
     count++;
   }
   if (count < causes.length) page.line();
-  for (const cause of causes.slice(count, count + Math.max(0, Math.min(10, (end - page.length - 1) >> 1))))
-    printCauseTitle(page, cause, `${++count}. `);
+  for (const cause of causes.slice(count, count + MAX_TITLES)) {
+    const part = page.draft();
+    printCauseTitle(part, cause, `${count + 1}. `);
+    if (page.length + part.length >= end) break;
+    page.append(part);
+    count++;
+  }
   if (count < causes.length)
     page.paragraph(`… and ${causes.length - count} more: ${causeTally(causes.slice(count))}.`, { maxLines: 1 });
 }

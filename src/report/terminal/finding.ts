@@ -92,10 +92,10 @@ export function printCause(page: Page, view: View, cause: Cause, number: string,
   if (inFull) for (const finding of findingsOf(view, cause)) printFindingTitle(page, finding, INDENT + 6);
 }
 
-/** Two lines. */
+/** Three lines at most. */
 export function printCauseTitle(page: Page, cause: Cause, number: string): void {
   const note = standing(cause);
   const label = `${number}${rankWords(cause).toUpperCase()}  `;
   page.verbatim(`${place(cause)}  ${cause.id}`, { label, labelStyle: styleOf(cause), style: 'cyan' });
-  page.paragraph(note ? `(${note}) ${cause.title}` : cause.title, { indent: INDENT, maxLines: 1 });
+  page.paragraph(note ? `(${note}) ${cause.title}` : cause.title, { indent: INDENT, maxLines: 2 });
 }
