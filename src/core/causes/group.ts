@@ -63,7 +63,11 @@ function membershipOf(finding: Finding, graph: Graph, details: Details): Members
     return named(`element ${openHandoff ?? element}`);
   }
   const place = `line ${span.file}:${span.line}`;
-  if (discoveredBy === 'source') return named(`code ${span.file} ${name}`, place);
+  if (discoveredBy === 'source') {
+    // The tools of one session that could not be read are settled in one sitting.
+    const unread = graph.model.tools[element]?.effects === 'unknown' ? [`unknown ${session} ${finding.setApart}`] : [];
+    return named(`code ${span.file} ${name}`, place, ...unread);
+  }
   if (discoveredBy === 'configs')
     return named(`setting ${session} ${fix}`, `${session} ${fix}`, `${session} ${status} ${place}`);
   // What an LLM step may do is changed in one go, but a script that runs its reply is a fault of its own.

@@ -94,8 +94,11 @@ export class Page {
     let lead = ' '.repeat(indent) + this.paint(label, labelStyle);
     const width = COLUMNS - indent - label.length;
     const lines = wrap(escapeTerminal(text), width);
-    if (lines.length > maxLines)
-      lines.splice(maxLines - 1, Infinity, `${lines[maxLines - 1]?.replace(/ ?\S*$/, '')} …`);
+    if (lines.length > maxLines) {
+      const last = lines[maxLines - 1] as string;
+      const clipped = last.includes(' ') ? `${last.replace(/ \S*$/, '')} …` : cell(`${last} …`, width).trimEnd();
+      lines.splice(maxLines - 1, Infinity, clipped);
+    }
     for (const line of lines) {
       this.line(lead + this.paint(line, style));
       lead = ' '.repeat(indent + label.length);
