@@ -32,7 +32,7 @@ export function splitOf(survey: Survey, { id, session }: SessionNode): Proposal[
     target: id,
     reader,
     summary: () =>
-      `Split ${name(id)}: a new session \`${reader}\` takes ${listed([...moved].map(name))}, and passes on only fixed choices, through the closed handoff \`${handoff}\`.`,
+      `Split ${name(id)}: a new session \`${reader}\` takes ${listed([...new Set([...moved].map(name))])}, and passes on only fixed choices, through the closed handoff \`${handoff}\`.`,
     loses: () => `${name(id)} no longer sees that text, just the choices made from it.`,
     apply(draft) {
       const now = draft.model.sessions[id] as Session;

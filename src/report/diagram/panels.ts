@@ -14,15 +14,19 @@ const joins = ({ section }: DiagramNode): boolean =>
 
 /**
  * Cuts a diagram into pictures small enough to read, each of a few sessions that work together, with all that they touch.
- * The sessions with the worst findings come first. An element that several pictures need is drawn in each.
+ * The sessions of the first causes come first. An element that several pictures need is drawn in each.
  */
-export function* panelsOf(diagram: Diagram, { findings }: Report): Generator<Panel> {
+export function* panelsOf(diagram: Diagram, { findings, causes }: Report): Generator<Panel> {
   const touching = edgesByNode(diagram);
   const sessions = new Map(
     diagram.nodes.filter(({ section }) => section === 'sessions').map((node) => [node.id, node]),
   );
   const drawn = new Set<DiagramNode>();
-  const worstFirst = new Set([...findings.map(({ session }) => sessions.get(session ?? '')), ...sessions.values()]);
+  const sessionOf = new Map(findings.map(({ id, session = '' }) => [id, sessions.get(session)]));
+  const worstFirst = new Set([
+    ...causes.flatMap((cause) => cause.findings.map((id) => sessionOf.get(id))),
+    ...sessions.values(),
+  ]);
   for (const seed of worstFirst) {
     if (!seed || drawn.has(seed)) continue;
     const nodes = new Set([seed]);
