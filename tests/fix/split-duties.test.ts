@@ -158,6 +158,26 @@ test.each([
   expect((await firstPlan(workflow(claude('Bash', task)))).changes[0].doubt).toContain(doubt);
 });
 
+test('a split says that the agent loses an MCP server of its own', async () => {
+  const step = GEMINI.replace('{ "debug"', '{ "mcpServers": { "index": { "command": "docker" } }, "debug"');
+  expect((await firstPlan(workflow(step))).changes[0].doubt).toContain('`index`');
+});
+
+test('a reply that a step checks and hands to another job stays as it is', async () => {
+  const after = `      - id: b
+        env: { A: "\${{ steps.a.outputs.summary }}" }
+        run: if [ "$A" = bug ]; then echo kind=bug >> "$GITHUB_OUTPUT"; fi
+  label:
+    needs: work
+    if: needs.work.outputs.kind
+    runs-on: ubuntu-latest
+    steps: [run: gh issue edit 1 --add-label bug]
+`;
+  const outputs = '    outputs:\n      kind: ${{ steps.b.outputs.kind }}\n    steps:';
+  const { fixed } = await acting(workflow(`id: a\n${GEMINI}`, { after }).replace('    steps:', outputs));
+  expect(Object.keys(fixed.jobs)).toEqual(['work', 'label']);
+});
+
 test('a job that also runs unasked ends when only staff can start it', async () => {
   const text = workflow(claude('Bash(git push:*),Edit', 'Fix it.'), { on: 'issues:\n  issue_comment:' })
     .replace('contents: read', 'contents: write')

@@ -69,8 +69,10 @@ export function isReplyUsed(call: LlmCall): boolean {
   const isRead = (name: string): boolean =>
     !isInJob(step) ||
     new RegExp(`(?:needs|jobs)\\.[\\w-]+\\.outputs\\.${escapeRegExp(name)}`).test(step.place.document.file.text);
+  // A step between may check the reply, and hand on what it finds.
+  const readers = [step.node, ...later.filter((node) => JSON.stringify(node).includes(`steps.${step.node.id}.`))];
   const isHandedOn = Object.entries(mapping(outputs)).some(
-    ([name, value]) => String(value).includes(`steps.${step.node.id}.`) && isRead(name),
+    ([name, value]) => readers.some(({ id }) => String(value).includes(`steps.${id}.`)) && isRead(name),
   );
   const reachesOthers = call.outlets.some((outlet) => outlet.step.job !== step.job);
   return isHandedOn || reachesOthers || [rest, ...later].some((node) => mayWrite(node, step));

@@ -90,7 +90,9 @@ const PROGRAMS: Record<string, (step: Step, brief: Brief) => Program | undefined
     add: `--deny-tool shell --${edits ? 'allow' : 'deny'}-tool write`,
   }),
   opencode: (_, { edits, readsFork }) => {
-    const allowed = ['read', 'glob', 'grep', 'list', ...(edits ? ['edit'] : [])].map((tool) => [tool, 'allow']);
+    // A hook or a setting in `.git` would run when a later step hands the changes over.
+    const editing = ['edit', { '*': 'allow', '.*': 'deny', '*/.*': 'deny' }];
+    const allowed = [...['read', 'glob', 'grep', 'list'].map((tool) => [tool, 'allow']), ...(edits ? [editing] : [])];
     const denied = ['*', 'bash', 'webfetch', 'task', 'external_directory', ...(edits ? [] : ['edit'])].map((tool) => [
       tool,
       'deny',

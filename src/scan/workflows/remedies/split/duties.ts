@@ -7,7 +7,7 @@ import { type Thread, threadOf } from '../thread.ts';
 import { ownSchema } from './agents.ts';
 import type { DeedName } from './deeds.ts';
 import { deliversElsewhere, doubtAbout, GENERAL, isOutOfReach, lostDeeds } from './lost.ts';
-import { askedIn, exportedForLaterSteps, filesForLaterSteps, taskOf, toldVariables } from './task.ts';
+import { askedIn, exportedForLaterSteps, filesForLaterSteps, ownServer, taskOf, toldVariables } from './task.ts';
 
 /** What an agent is there to do, as far as a plain step can do it in its place. */
 export interface Duties {
@@ -29,6 +29,7 @@ export interface Duties {
   searches: boolean;
   readsFailedRun: boolean;
   readsHistory: boolean;
+  readsReleases: boolean;
   /** It goes through pull requests as well as issues. */
   listsPulls: boolean;
   /** A review or a comment on a line may start it, and the thread does not list those. */
@@ -148,7 +149,13 @@ export function dutiesOf(calls: readonly LlmCall[], mayChange: boolean): Duties 
 
   const isOnlyTalk = !isServed && !isUsed && !changes && told.length === 0;
   const unread = /^(\/[\w:-]+).*\n\1.*$/.exec(task.trim())?.[1];
+  const server = ownServer(step);
   const doubts = [
+    server && `It no longer has the MCP server \`${server}\`.`,
+    step.callers.length > 0 &&
+      isOnlyTalk &&
+      !deeds.includes('labels') &&
+      'Every workflow that uses this action gets the same split.',
     unread && !BY_LINE.test(unread) && `Its command \`${unread}\` is not in the repository, so its task is a guess.`,
     !changes && isGeneral && ASKS_FOR_CHANGES.test(asked) && 'Its prompt asks for changes, and nothing proposes them.',
     (isGeneral || hasShell) && doubtAbout(asked),
@@ -169,6 +176,7 @@ export function dutiesOf(calls: readonly LlmCall[], mayChange: boolean): Duties 
     searches: role.does(/gh (?:issue list|search)|(?:list|search)_issues/, /duplicate|similar|related issue/i),
     readsFailedRun: calls.some((each) => each.step.scenario.event === 'workflow_run') && /fail|\blogs?\b/i.test(task),
     readsHistory: step.job.files.checkouts.size > 0 && role.does(/git (?:log|show)/, /git (?:log|show)|commits\b/),
+    readsReleases: role.does(/gh release (?:list|view)/, /gh release (?:list|view)/),
     listsPulls: thread.kind === 'many' && role.does(/gh pr list|list_pull/, /gh pr list|pull requests|\bPRs\b/),
     readsReview: calls.some((each) => each.step.scenario.event.startsWith('pull_request_review')),
     variables: toldVariables(step, task),

@@ -58,6 +58,7 @@ function inputsFor(duties: Duties): Input[] {
       'how the newest 1,000 issues begin, to be searched',
       `gh issue list --state all --limit 1000 --json number,title,state,body | jq -c '.[] | .body |= .[:400]'`,
     ],
+    duties.readsReleases && ['releases.txt', 'the latest releases', 'gh release list --limit 30'],
     duties.readsHistory && ['history.txt', 'the latest commits', '{ git log -n 300 --name-status || true; }'],
     readsFailedRun && ['failed.log', 'the log of the failed run', 'gh run view "$RUN" --log-failed'],
     names.length > 0 && [

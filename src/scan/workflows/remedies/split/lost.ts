@@ -3,7 +3,7 @@ export const GENERAL =
   /^(?:Bash|run_shell_command|ShellTool|terminal|(?:sandboxed )?shell)(?:\((?:\*|gh(?: api| issue| pr)?[ :]*\*?|(?:bash |sh |\.\/|\.github\/|scripts\/)[^)]*)\))?$|^mcp__github$|^execute_command$/i;
 /** What the input files and the later job stand in for. */
 const COVERED =
-  /^(?:Read|Glob|Grep|LS|Task|TodoWrite|Skill|Edit|MultiEdit|Write|view|apply_patch|read_\w+|write_file|replace|glob|grep\w*|list_directory|search_file_content|update_claude_comment|git push)(?:\(|$)|\((?:gh (?:(?:issue|pr) (?:view|list|diff|comment|edit|close|reopen|create|review)|label list|search)|git (?:add|commit|push|checkout|switch|status|diff|log|grep|config|rm|branch)|echo|cat|head|tail|grep|ls|find|jq|printenv|pwd|wc)\b|(?:get|list|search|add|update)_(?:issue|label|pull_request|comment)|(?:issue|pull_request)_(?:read|write)|inline_comment|pull_request_review/i;
+  /^(?:Read|Glob|Grep|LS|Task|TodoWrite|Skill|Edit|MultiEdit|Write|view|apply_patch|read_\w+|write_file|replace|glob|grep\w*|list_directory|search_file_content|update_claude_comment|git push)(?:\(|$)|\((?:gh (?:(?:issue|pr) (?:view|list|diff|comment|edit|close|reopen|create|review)|label list|release list|search)|git (?:add|commit|push|checkout|switch|status|diff|log|grep|config|rm|branch)|echo|cat|head|tail|grep|ls|find|jq|printenv|pwd|wc)\b|(?:get|list|search|add|update)_(?:issue|label|pull_request|comment)|(?:issue|pull_request)_(?:read|write)|inline_comment|pull_request_review/i;
 
 const MERGES = /gh pr merge|merge_pull_request/;
 /** No plain step does these in the agent's place. */
@@ -52,7 +52,7 @@ export function lostDeeds(asked: string, tools: readonly string[], hasShell: boo
 export const isOutOfReach = (asked: string): boolean => MERGES.test(asked) || /gh release create/.test(asked);
 
 const PROGRAM =
-  /(?<![\w/.-])(?:(?:npm|pnpm|yarn|bun) run [\w:-]+|(?:\.\/|(?<=\b(?:bash|sh|node|python3?|run|tsx) ))[\w./-]+\.(?:sh|py|[cm]?[jt]s)\b|git (?:fetch|clone|merge|rebase|cherry-pick)\b|curl\b|gh (?:release|run) (?:list|view|download))/g;
+  /(?<![\w/.-])(?:(?:npm|pnpm|yarn|bun) run [\w:-]+|(?:\.\/|(?<=\b(?:bash|sh|node|python3?|run|tsx) ))[\w./-]+\.(?:sh|py|[cm]?[jt]s)\b|git (?:fetch|clone|merge|rebase|cherry-pick)\b|curl\b|gh run (?:list|view|download)|gh release download)/g;
 /** A check of the agent's own work, or a wrapper for what the later job does. */
 const IS_INCIDENTAL = /test|lint|check|format|build|type|label|comment|duplicate|\bgh\.sh/;
 

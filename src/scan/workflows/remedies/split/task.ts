@@ -29,8 +29,8 @@ export function taskOf(step: Step): string {
   );
   const paths = [
     ...(own.match(INSTRUCTION_FILE) ?? []),
-    ...[...own.matchAll(/(?:^|["'])\/([\w-]+)/gm)].flatMap(([, name]) => [
-      `.claude/commands/${name}.md`,
+    ...[...own.matchAll(/(?:^|["'])\/(?:([\w-]+):)?([\w-]+)/gm)].flatMap(([, group, name]) => [
+      `.claude/commands/${group ? `${group}/` : ''}${name}.md`,
       `.claude/skills/${name}/SKILL.md`,
       `.github/commands/${name}.toml`,
       `.gemini/commands/${name}.toml`,
@@ -84,3 +84,15 @@ export function exportedForLaterSteps(step: Step, task: string): string[] {
   const names = task.includes('GITHUB_ENV') ? (task.match(/(?<=["'`])[A-Z][A-Z\d_]+(?==|<<)/g) ?? []) : [];
   return [...new Set(names)].filter((name) => later.includes(name));
 }
+
+/** An MCP server that the step starts, other than GitHub's, whose work the input and the later job do. */
+export const ownServer = ({ node }: Step): string | undefined =>
+  [
+    ...Object.values(mapping(node.with))
+      .join('\n')
+      .matchAll(
+        /"([\w-]+)": *\{\s*"(?:command|url|httpUrl|type)"(?!: *"(?:string|object|array|integer|number|boolean))/g,
+      ),
+  ]
+    .map(([, name]) => name as string)
+    .find((name) => !/github/i.test(name));
