@@ -23,6 +23,12 @@ test.each([
     },
   ],
   [
+    'a class with typed parameters',
+    {
+      'a.py': `${PY}import openai\nfrom kosong import CallableTool2\nclass Ls(CallableTool2[Params]):\n    async def __call__(self, params):\n        os.system("ls " + params.dir)`,
+    },
+  ],
+  [
     'a decorated method',
     {
       'a.ts': `${TS}import { Tool } from '@rekog/mcp-nest';\nexport class Files {\n  @Tool({ name: 'ls' })\n  async ls(args) { return ${RUN}; }\n}`,

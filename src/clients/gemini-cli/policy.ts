@@ -104,8 +104,10 @@ function policyFiles(settings: Setting, { files, flags, project }: ClientInput, 
     return found;
   });
   const idle = files('rules').filter((path) => !path.startsWith('~/') && !given.includes(path));
-  for (const path of idle)
+  for (const path of idle) {
+    project.context.facts.checked(path);
     project.context.facts.skip(path, "Gemini CLI ignores a project's policies, unless `--policy` names them");
+  }
   return [...files('rules').filter((path) => path.startsWith('~/')), ...given].flatMap(
     (path) => project.read(path) ?? [],
   );

@@ -109,7 +109,8 @@ function describedBy(program: Program, call: Value): Fn[] {
   if (call.form || !last || call.inputs.length < 2 || (last.op !== 'function' && last.op !== 'merge')) return [];
   const isDescribed =
     applied && /^(?:command|ability|action|skill|capability)$/.test(nameOf(call.first))
-      ? call.inputs.some(({ op }) => op === 'record' || op === 'list') && program.graph.isOwn(call)
+      ? call.inputs.some(({ op }, index) => (op === 'record' || op === 'list') && call.keys?.[index] !== 'aliases') &&
+        program.graph.isOwn(call)
       : [call, ...call.inputs.filter(({ op }) => op === 'record')].some(
           (each) => isToolRecord(each) && each.keys?.includes('description'),
         );

@@ -8,7 +8,7 @@ import { resolveImport } from './resolve.ts';
 
 // Tools that the program's own loop runs need not import anything that shows it.
 const DEFINES_TOOL =
-  /@[\w.]*(?:tool|_function|\.action)\b|[\w(]Tool(?:Base|Message|Handler|kit|Spec)?\b *[{<)[,]|\binput_?[sS]chema\b|\btool_?(?:[iI]nput|[aA]rgs|[cC]all\.(?:args|input))\b|\bparameters *[:=] *\{|\bargs_schema\b/;
+  /@[\w.]*(?:tool|_function|\.action)\b|[\w(]Tool(?:\d|Base|Message|Handler|kit|Spec)?\b *[{<)[,]|\binput_?[sS]chema\b|\btool_?(?:[iI]nput|[aA]rgs|[cC]all\.(?:args|input))\b|\bparameters *[:=] *\{|\bargs_schema\b/;
 const RUNS_CODE = /(?:run_?[cC]ode|exec_?[cC]ell|execute_?[cC]ode)\(|\b(?:exec|eval)\(\s*[\w.(["']*[cC]ode\b/;
 const CHAT_REQUEST = /\bmodel["']?[:,][^{}]{0,200}\bmessages["']?[:,]/;
 const READS_REPLY = /\bchoices\W{0,6}\[0\]\W{0,6}(?:get\(.)?(?:message|delta|text)\b/;

@@ -484,7 +484,7 @@ sources:
     }
   - kind: tool
     source: https://python.langchain.com/docs/how_to/custom_tools/
-    extends: (?:Tool|ToolBase|ToolHandler|ToolInvocation)$
+    extends: (?:Tool\d?|ToolBase|ToolHandler|ToolInvocation)$
     methods:
       [
         _run,

@@ -215,6 +215,8 @@ summaries:
           ReadableStream,
           useMemo,
           computed,
+          asyncComputed,
+          computedAsync,
           create,
           persist,
           devtools,
