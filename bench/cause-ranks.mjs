@@ -16,9 +16,10 @@ for (const { repo, commit, subfolder, paths } of JSON.parse(readFileSync(manifes
   if (!reports.has(name)) reports.set(name, spawnSync(process.execPath, args, { maxBuffer: 2 ** 29 }).stdout);
   const { causes, findings } = JSON.parse(reports.get(name));
   const traces = new Map(findings.map(({ id, trace = [] }) => [id, trace]));
-  const ranks = paths.map(({ file, line }) => {
+  const ranks = paths.map(({ file, line, kind }) => {
     const isNear = (step) => step.file === posix.relative(subfolder, file) && Math.abs(step.line - line) <= NEAR;
-    return causes.findIndex((cause) => cause.findings.some((id) => traces.get(id).some(isNear))) + 1 || 'not found';
+    const isTraced = (id) => traces.get(id).some(isNear) && traces.get(id).some((step) => step.kind === kind);
+    return causes.findIndex((cause) => cause.findings.some(isTraced)) + 1 || 'not found';
   });
   console.log(`${name}: ${ranks.join(', ')} of ${causes.length}`);
 }
