@@ -129,6 +129,10 @@ test('a job whose other step needs to write keeps its scopes, and a reply that i
 
 test.each([
   ['claude -p "$BODY" --dangerously-skip-permissions --output-format json', '{"result":"{\\"comment\\":1}"}'],
+  [
+    'claude -p "$BODY" --dangerously-skip-permissions "${MORE[@]}"; MORE=("--output-format" "json")',
+    '{"result":"{\\"comment\\":1}"}',
+  ],
   ['gemini --yolo < app.py -p "$BODY" > /dev/null', '{"comment":1}'],
 ])('the reply of `%s` is handed over, and its prompt has the brief', async (line, printed) => {
   const { steps } = (await firstPlan(workflow(command(line)))).fixed.jobs.work;

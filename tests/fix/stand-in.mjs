@@ -66,7 +66,7 @@ export function runStep(step, home, reply = '', given = {}) {
 }
 
 /** The steps of a workflow or of a composite action that have a name. */
-export const stepsNamed = (file, name) =>
+const stepsNamed = (file, name) =>
   Object.values(file.jobs ?? [file.runs]).flatMap(({ steps = [] }) => steps.filter((step) => name.test(step.name)));
 
 export const inputSteps = (file) => stepsNamed(file, /^Fetch the agent's input$/);

@@ -187,7 +187,10 @@ export function confineCommand(call: LlmCall, brief: Brief): Confinement | undef
     reply: {
       file: REPLY_FILE,
       isWrapped: /--(?:output-)?format[ =]["']?(?:stream-)?json|--json(?!\S)|-o json/.test(
-        line.replace(QUOTED, (quoted) => (/\s/.test(quoted) ? '' : quoted)),
+        // The flags may stand in an array that the script has filled.
+        line.includes('[@]')
+          ? script.replace(/["']/g, '')
+          : line.replace(QUOTED, (quoted) => (/\s/.test(quoted) ? '' : quoted)),
       ),
     },
   };

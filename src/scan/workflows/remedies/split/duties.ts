@@ -152,10 +152,7 @@ export function dutiesOf(calls: readonly LlmCall[], mayChange: boolean): Duties 
   const server = ownServer(step);
   const doubts = [
     server && `It no longer has the MCP server \`${server}\`.`,
-    step.callers.length > 0 &&
-      isOnlyTalk &&
-      !deeds.includes('labels') &&
-      'Every workflow that uses this action gets the same split.',
+    /set at run time/.test(granted) && 'Its tools are set at run time, so what it does with them is a guess.',
     unread && !BY_LINE.test(unread) && `Its command \`${unread}\` is not in the repository, so its task is a guess.`,
     !changes && isGeneral && ASKS_FOR_CHANGES.test(asked) && 'Its prompt asks for changes, and nothing proposes them.',
     (isGeneral || hasShell) && doubtAbout(asked),
