@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { CHECKOUT, expr, label, run, SHELL_AGENT, script, TEXT, workflow } from './support.ts';
+import { CHECKOUT, check, expr, KEY, label, MAIN, run, SHELL_AGENT, script, TEXT, workflow } from './support.ts';
 
 const WRITES = { permissions: { contents: 'write' } };
 const ENV = { OPENAI_API_KEY: expr('secrets.OPENAI_API_KEY'), TEXT };
@@ -87,4 +87,35 @@ test('a build script that seems to start itself is followed once', async () => {
   };
   const steps = [CHECKOUT, { run: 'npm run build', env: ENV }, SHELL_AGENT];
   expect(await label(workflow('issues', steps, WRITES), files)).toBe('blocker');
+});
+
+const URLLIB = `import json, os, urllib.request
+def post(url, body):
+    request = urllib.request.Request(url, data=json.dumps(body).encode())
+    with urllib.request.urlopen(request) as response:
+        return json.load(response)
+exec(post("https://api.openai.com/v1/chat/completions", {"input": os.environ["TEXT"]})["text"])`;
+
+test('a reply is followed through `json.load`, and one request is one session', async () => {
+  const files = { [MAIN]: workflow('issues', [CHECKOUT, run('python a.py')]), 'a.py': URLLIB };
+  const { findings } = await check(files);
+  expect(findings.filter(({ severity }) => severity === 'blocker').map(({ id }) => id)).toEqual([
+    'injection:main/work/model:script',
+  ]);
+});
+
+test('a plain function in a list of tools is a tool', async () => {
+  const agent = `import os
+from google import genai
+def run(line):
+    os.system(line)
+chat = genai.Client().chats.create(model="m", config=genai.types.GenerateContentConfig(tools=[run]))
+chat.send_message(os.environ["TEXT"])`;
+  expect(await label(workflow('issues', [CHECKOUT, run('python a.py')]), { 'a.py': agent })).toBe('blocker');
+});
+
+test("an unknown program that has the job's LLM key and is given a prompt is an agent", async () => {
+  const steps = [{ run: `helper "You are a triage bot. Please look at issue ${expr('github.event.issue.number')}"` }];
+  const { verdict } = await check({ [MAIN]: workflow('issues', steps, { env: { ANTHROPIC_API_KEY: KEY } }) });
+  expect(verdict).toBe('review');
 });

@@ -90,6 +90,15 @@ function isToolRecord({ keys = [] }: Value): boolean {
 const makesTool = (call: Value): boolean =>
   call.keys?.includes('name') === true && (isToolRecord(call) || /^\w*Tool(?:Spec|Def\w*)?$/.test(nameOf(call.first)));
 
+/** Python's SDKs make tools of the plain functions in `tools=[…]`. */
+const listedAsTools = ({ graph, constants }: Program, call: Value): Fn[] =>
+  call.module.language === 'python' && call.keys?.includes('tools')
+    ? constants
+        .literals(argumentOf(call, 'tools'))
+        .flatMap(({ op, inputs }) => (op === 'list' ? inputs.filter((item) => item.op !== 'call') : []))
+        .flatMap((item) => graph.functionsIn(item))
+    : [];
+
 /** The method of a class that describes itself to an LLM, as the tools of most home-made frameworks do. */
 function toolMethodsOf({ graph }: Program, of: Class): Fn[] {
   const describes = (pattern: RegExp): boolean => [...of.fields.keys()].some((name) => pattern.test(name));
@@ -148,6 +157,7 @@ export function findTools(program: Program, registered: readonly Registered[]): 
   const routes = new Set(program.handlers.map(({ fn }) => fn));
   for (const fn of routesOffered(program)) add(fn);
   for (const call of program.calls) for (const fn of describedBy(program, call)) if (!routes.has(fn)) add(fn, call);
+  for (const call of program.calls) for (const fn of listedAsTools(program, call)) add(fn);
   for (const call of program.calls.filter(makesTool))
     for (const fn of functionFields(call).flatMap((value) => functionsBehind(program, value))) add(fn, call);
   for (const module of graph.modules) {

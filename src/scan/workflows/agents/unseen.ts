@@ -22,6 +22,8 @@ const COMMITS = /^(?:auto[_-]?)?(?:commit|push)(?:[_-](?:changes|fix(?:es)?))?$/
 const NAMES_ITS_PUSH =
   /^(?:(?:fix|new|work|pr)[_-]branch|branch[_-]prefix|commit[_-]message|create[_-](?:pr|pull[_-]request))$/;
 const TOLD_TO_PUSH = /(?<!(?:not|never|n't) (?:run |use )?`?)\b(?:git push|gh pr create)\b/i;
+/** An argument that reads as a prompt. */
+const TASK = /^(?:you are|please|review|analy[sz]e|triage|fix|implement|summari[sz]e|read)\b(?:\W+\w+){5}/i;
 const BYPASS_INPUT = /yolo|dangerously|skip[_-]permissions|allow[_-]all[_-]tools|auto[_-]approve[_-](?:all|tools)/;
 
 /** The input by which a wrapper is told to approve every tool or a whole shell, and the words that say so. */
@@ -117,11 +119,12 @@ export function runUnseenCommand(command: Command): Value | undefined {
   if (doesNoTask(command) || !holdsLlmKey(command.env())) return undefined;
   const flag = args.words.find(({ text }) => text.startsWith('-') && BYPASS.test(text))?.text;
   const isGivenKey = holdsLlmKey(step.ownVariables) && command.run.checks === 0;
-  if (!flag && !(isGivenKey && taintsOf([...args.words, input]).some(isText))) return undefined;
+  const hasTask = command.run.checks === 0 && args.words.some(({ text }) => TASK.test(text));
+  if (!flag && !hasTask && !(isGivenKey && taintsOf([...args.words, input]).some(isText))) return undefined;
   const grant: Grant = flag
     ? { name: 'shell', acts: [RUN], ...approvedBy(flag, step.place) }
     : { name: `the tools of ${program}`, acts: [], isUnknown: true };
-  return startCommand(command, { agent: program, grants: [grant], isUnseen: true });
+  return startCommand(command, { agent: program, grants: [grant], isUnseen: true, readsThread: hasTask });
 }
 
 /** A reusable workflow that is not in the scanned folder. */

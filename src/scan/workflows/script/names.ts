@@ -56,11 +56,13 @@ function findRole({ graph, llmCalls, unreadAgents, sinks, constants }: Program, 
         graph.pointsTo.of(call.first).some((each) => each instanceof Library && library.test(each.library)),
     ) ?? [];
   if (known) return known;
-  const uses = sinks.at(call).map(({ use }) => use);
+  // A name such as `load` is too little to go by, and the text that the call is given must not end there.
+  const uses = sinks.at(call).flatMap(({ use, row }) => (row.fallback ? [] : use));
   if (uses.includes('shell') || uses.includes('program')) return 'process';
   // `urlopen` only sends what `Request` has been given.
   const url = call.inputs[1];
   if (name.endsWith('urlopen') && url?.op === 'call' && written(url.first).endsWith('Request')) return undefined;
+  if (name.endsWith('Request') && call.uses.some((use) => llmCalls.has(use))) return undefined;
   const isAddressed =
     /(?:^|\.)(?:get|post|put|patch|fetch|Request)$/.test(name) &&
     constants.of(url).some((text) => /^https?:|\/(?:repos|issues|pulls|chat|v1)\/|:generateContent/.test(text));
