@@ -10,7 +10,7 @@ import { AGENTS } from './index.ts';
 const CLIENTS = AGENTS.flatMap(({ programs }) => programs?.source.slice(1, -1) ?? []).join('|');
 // In these patterns a word comes before the look behind it, which lets V8 skip ahead and is five times as fast.
 const SIGN = new RegExp(
-  String.raw`(?:${CLIENTS})(?<=(?:(?<![\w.-])|\\[nt])(?:${CLIENTS}))(?:-(?:code|cli|chat|ai)|\.main)?(?![\w./-])|@anthropic-ai/|gh-aw|gh models|models: read|@continuedev|@kilocode|\b(?:messages|prompt(?:.file)?)\\?["']?\s*:`,
+  String.raw`(?:${CLIENTS})(?<=(?:(?<![\w.-])|\\[nt])(?:${CLIENTS}))(?:-(?:code|cli|chat|ai)|\.main)?(?![\w./-])|@anthropic-ai/|@ai-sdk/|genai\b|generative-?ai|langchain|llama_index|gh-aw|gh models|models: read|@continuedev|@kilocode|\b(?:messages|prompt(?:.file)?)\\?["']?\s*:`,
 );
 const EXTENSION = /\.(?:sh|py|[cm]?[jt]s|rb|ps1|php|go)\b/g;
 const OTHER_PROGRAM =
