@@ -16,13 +16,17 @@ const run = (command: string, name: string | number, args: string[] = [], runs =
   timeNode([CLI, command, join(folder, `${name}.yaml`), ...args], { runs });
 
 const bare = timeNode([join(folder, 'empty.mjs')], { runs: 21 });
-const small = timeNode([CLI, 'check', 'examples/code-review/vulnerable'], { runs: 21 });
 row('bare node', bare.ms, 'ms');
-rows('check, the code-review example', small);
-row('check, the code-review example, against bare node', small.ms / bare.ms, 'x', { atMost: 3 });
-const workflow = timeNode([CLI, 'check', 'examples/ci-workflow/vulnerable'], { runs: 21 });
-rows('check, one agent workflow', workflow);
-row('check, one agent workflow, against bare node', workflow.ms / bare.ms, 'x', { atMost: 3 });
+const EXAMPLES = {
+  'one threat model': 'code-review/vulnerable',
+  'one agent workflow': 'ci-workflow/vulnerable',
+  'one Python file': 'log-search',
+};
+for (const [name, path] of Object.entries(EXAMPLES)) {
+  const small = timeNode([CLI, 'check', `examples/${path}`], { runs: 21 });
+  rows(`check, ${name}`, small);
+  row(`check, ${name}, against bare node`, small.ms / bare.ms, 'x', { atMost: 3 });
+}
 row('explain, a rule', timeNode([CLI, 'explain', 'injection']).ms, 'ms');
 
 const [medium, large] = [run('check', 10_000, ['--format', 'json']), run('check', 100_000, ['--format', 'json'])];
