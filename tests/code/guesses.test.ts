@@ -84,6 +84,20 @@ test.each([
   ['a list that nothing runs', route('py', 'print(["cat", r])'), ''],
   ["a shell's input", route('py', 'subprocess.Popen(["bash"]).communicate(input=r)'), 'exec?'],
   ['a database function that runs SQL', route('ts', "await client.rpc('exec_sql', { query: r });"), 'sql?'],
+  [
+    'an event for a browser',
+    route('py', 'class NavigateToUrlEvent: pass\n---\nbus.dispatch(NavigateToUrlEvent(url=r))'),
+    'fetch?',
+  ],
+  [
+    "an action's recipient",
+    {
+      'ask.ts': ASK,
+      'ai/actions.ts':
+        "import './../ask';\nexport const mail = ({ client, args }) => client.sendEmail({ to: args.to });",
+    },
+    'send?',
+  ],
   ['what eval gives', route('py', 'requests.get(eval(r))'), 'exec fetch'],
   ['the start of a fold', route('ts', "execSync(['a'].reduce((text, word) => text.replaceAll(word, ''), r));"), 'exec'],
   ['a helper that nothing calls', { 'a.py': `${PYTHON}def run_line(command):\n    os.system(command)` }, ''],

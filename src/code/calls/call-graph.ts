@@ -18,6 +18,7 @@ export interface Edge extends Target {
   bindings: Binding[];
 }
 
+const MAX_CLEAR_CALLEES = 4;
 const MAX_CALLEES = 150;
 /** Steps of the points-to analysis for each call. Large applications take a tenth of this, and bundled code far more. */
 const STEPS_PER_CALL = 300;
@@ -243,9 +244,13 @@ export class CallGraph {
     call: Value,
     evenIfOwn = false,
   ): Row[] {
-    const known = this.pointsTo
-      .of(call.first)
-      .filter((each): each is Library => each instanceof Library && each.library !== '');
+    const pointees = this.pointsTo.of(call.first);
+    // A callback that may be this many things has passed through a helper that the whole program shares.
+    const isMuddled = pointees.length > MAX_CLEAR_CALLEES && pointees.some((each) => each instanceof Fn);
+    const known = pointees.filter(
+      (each): each is Library =>
+        each instanceof Library && each.library !== '' && (!isMuddled || each.name === nameOf(call.first)),
+    );
     const name = !evenIfOwn && this.isOwn(call) ? '' : nameOf(call.first);
     if (!(name && index.has(name)) && !known.some((each) => index.has(each.name))) return [];
     return index.match({ ...this.asWritten(call, known), name: name || '\0' });

@@ -14,6 +14,7 @@ const INPUT = /^(?:args|arguments|params|input|parameters)$/;
 const ACTION = /^(?:action|block)$/;
 const CODE = /^(?:(?:python|py|js|source)_?)?code(?:_?(?:str|string|block|snippet|text))?$/i;
 const COMMAND = /^(?:script|command|sql(?:_?query)?)$/i;
+const RECIPIENT = /^(?:to|recipients?)$/;
 const QUERY = /^(?:sql(?:_?query)?|statement)$/i;
 const TOOL_CALL_CLASS = /Invocation$|ToolCall$/;
 const ACTS_FOR_AGENT = /agent|skill|plugin|action|exec|sandbox|interpret|runner|shell|terminal|environment/i;
@@ -80,7 +81,7 @@ export function repliesByName({ graph, calls, constants }: Program): Value[] {
 /** A function that may be a tool, or that runs the code which it is given and has no caller in sight. */
 export interface Suspect extends ToolEntry {
   given: Value[];
-  /** Its parameter's name suggests code, so nothing counts but running it. */
+  /** Its parameter's name suggests code, so nothing counts but running it, or sending to it. */
   mustRun: boolean;
 }
 
@@ -95,7 +96,9 @@ function inputFieldsOf({ parameters, module }: Fn): Value[] {
     : [];
   return [
     ...fields.filter((field) => TOOL_INPUT.test(keyOf(field) ?? '')),
-    ...inputs.flatMap(readsOf).filter((field) => [CODE, COMMAND].some((name) => name.test(keyOf(field) ?? ''))),
+    ...inputs
+      .flatMap(readsOf)
+      .filter((field) => [CODE, COMMAND, RECIPIENT].some((name) => name.test(keyOf(field) ?? ''))),
   ];
 }
 

@@ -77,7 +77,10 @@ function nameIn({ constants }: Program, holder: Value | undefined, fn: Fn): stri
   if (/^[\w -]{1,64}$/.test(text)) return text;
   const key = holder?.uses.find(({ op }) => op === 'record');
   const names = [own?.name, holder?.text, holder && key?.keys?.[key.inputs.indexOf(holder)], fn.name, fn.parent?.name];
-  return names.find((name) => name && !RUNS_TOOL.test(name)) ?? fn.module.file.path.replace(/^.*\/|\.\w+$/g, '');
+  return (
+    names.find((name) => name && name !== 'setup' && !RUNS_TOOL.test(name)) ??
+    fn.module.file.path.replace(/^.*\/|\.\w+$/g, '')
+  );
 }
 
 /** `{ name, description, parameters, handler }`, the shape that most home-made frameworks give a tool. */

@@ -141,7 +141,7 @@ export function analyseTaint<Known>(
   const reached = new Set([...uses, ...tools].flatMap(({ effects }) => effects.map(({ sink }) => sink.site)));
   for (const [index, tool] of suspected.entries()) {
     const counts = ({ kind, sink }: Effect): boolean =>
-      !reached.has(sink.site) && (!suspects[index]?.mustRun || kind === 'exec' || kind === 'sql');
+      !reached.has(sink.site) && (!suspects[index]?.mustRun || kind === 'exec' || kind === 'sql' || kind === 'send');
     tool.effects = tool.effects.filter(counts);
     for (const { sink } of suspects[index]?.mustRun ? tool.effects : []) reached.add(sink.site);
   }

@@ -1,3 +1,4 @@
+import { EXAMPLE_FOLDER } from '../../files/example-folders.ts';
 import { HOLE } from '../calls/constants.ts';
 import type { Handler } from '../entries/handlers.ts';
 import { argumentOf, compose, type Fn, nameOf, Value } from '../flow/graph.ts';
@@ -8,6 +9,9 @@ const SOCKET = '\0socket';
 const ELSEWHERE = '\0elsewhere';
 const PAGE_FILE = /\.(?:html?|vue|svelte|[jt]sx)$/;
 const MARKUP = /<(?:html|body|div|p|h\d|span|pre|ul|li|table|br|b)\b[^>]*>/i;
+
+/** An example's page listens to the example's own server. */
+const socketNear = ({ module }: Value): string => SOCKET + (EXAMPLE_FOLDER.exec(module.file.path)?.[0] ?? '');
 
 /** The last part of an address that the code spells out, by which a request is matched with its route. */
 function keyOf(address: string): string | undefined {
@@ -65,7 +69,7 @@ export class Pages {
       /socket|\bws\b|\bs?io\b|connection/i.test(`${call.first.inputs[0]?.text}`);
     // What a page sends on its socket goes to the server, and not to other pages.
     if (isSocket && nameOf(call.first) === 'send' && PAGE_FILE.test(call.module.file.path)) return;
-    const key = isSocket ? SOCKET : ((fn && this.#routes.get(fn)) ?? ELSEWHERE);
+    const key = isSocket ? socketNear(call) : ((fn && this.#routes.get(fn)) ?? ELSEWHERE);
     for (const { use, operand } of this.#program.sinks.at(call))
       if (use === 'reply') this.#link(operand, this.#cell(key, call), call);
   }
@@ -94,7 +98,10 @@ export class Pages {
     if (keys.length > 0) return { keys, isGuess: false };
     if (addresses.every((address) => /^https:\/\/[\w.-]+\.[a-z]+\//.test(address))) return { keys: [], isGuess: true };
     const isOpen = addresses.some((address) => address.endsWith(HOLE) && !keyOf(address));
-    return { keys: isOpen ? [...this.#cells.keys()].filter((key) => key !== SOCKET) : [ELSEWHERE], isGuess: true };
+    return {
+      keys: isOpen ? [...this.#cells.keys()].filter((key) => !key.startsWith(SOCKET)) : [ELSEWHERE],
+      isGuess: true,
+    };
   }
 
   addRequest(call: Value): void {
@@ -115,14 +122,14 @@ export class Pages {
     for (const key of keys) {
       this.#deliver(key, call, call, isGuess);
       if (nameOf(call.first) === 'EventSource')
-        this.#link(this.#cell(key, call), this.#cell(SOCKET, call), call, isGuess);
+        this.#link(this.#cell(key, call), this.#cell(socketNear(call), call), call, isGuess);
       for (const { parameters } of listeners.flatMap((listener) => graph.functionsIn(listener)))
         if (parameters[0]) this.#deliver(key, parameters[0].value, call, isGuess);
     }
   }
 
   addListener(listener: Value | undefined, site: Value): void {
-    const cell = this.#cell(SOCKET, site);
+    const cell = this.#cell(socketNear(site), site);
     const text = new Value('join', cell.at, cell.fn, [new Value('constant', cell.at, cell.fn, [], ''), cell]);
     for (const { parameters } of listener ? this.#program.graph.functionsIn(listener) : [])
       if (parameters[0]) this.#link(compose(cell, [['data', text]]), parameters[0].value, site);

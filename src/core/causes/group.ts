@@ -53,9 +53,11 @@ function membershipOf(finding: Finding, graph: Graph, details: Details): Members
       line.kind === 'state'
         ? [`session ${session} ${alike} ${graph.model.tools[element]?.effects ?? element}`]
         : [`session ${session} ${alike}`, `file ${line.file} ${alike}`];
+    // Tools of one name stand in for each other, unless each has a bug of its own.
+    const isTool = element in graph.model.tools && line.kind !== 'state';
+    if (isTool && !finding.weakness) wider.push(`tool ${name} ${alike}`);
     // A library's tool has no line but the one that hands it over, and is the same decision wherever that is.
-    if (element in graph.model.tools && line.kind !== 'state' && isOnOneLine(trace ?? []))
-      wider.push(`tool ${name} ${alike}`, `folder ${line.file.replace(/[^/]*$/, '')} ${alike}`);
+    if (isTool && isOnOneLine(trace ?? [])) wider.push(`folder ${line.file.replace(/[^/]*$/, '')} ${alike}`);
     return named(`code ${line.file} ${line.kind} ${name}`, `line ${line.file}:${line.line}`, ...wider);
   }
   if (!discoveredBy || !span) {
@@ -64,8 +66,8 @@ function membershipOf(finding: Finding, graph: Graph, details: Details): Members
   }
   const place = `line ${span.file}:${span.line}`;
   if (discoveredBy === 'source') {
-    // The tools of one session that could not be read are settled in one sitting.
-    const unread = graph.model.tools[element]?.effects === 'unknown' ? [`unknown ${session} ${finding.setApart}`] : [];
+    // The tools that could not be read are settled in one sitting.
+    const unread = graph.model.tools[element]?.effects === 'unknown' ? [`unknown ${finding.setApart}`] : [];
     return named(`code ${span.file} ${name}`, place, ...unread);
   }
   if (discoveredBy === 'configs')

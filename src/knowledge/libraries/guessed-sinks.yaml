@@ -88,6 +88,13 @@ sinks:
     when: '(?:^|[\s(,])[a-z_][\w./]*(?:\s*(?:[!=]?=|~)\s*|\s+(?:i?like|eq|contains)\s+)["'']%?\uE000|\(\w+=\*?\uE000|\w\.(?:i?like|eq)\.%?\uE000'
     arguments: ["*"]
     assumed: true
+  # An event that tells a browser where to go.
+  - kind: fetch
+    named: ^
+    calls: ["Navigate*"]
+    arguments: [url]
+    assumed: true
+    wrapper: true
   # A database function that runs the statement which it is given.
   - kind: sql
     named: .

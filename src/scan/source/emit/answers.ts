@@ -13,7 +13,7 @@ const acting = (effect: 'open' | 'write' | 'send', consequence: Sink['consequenc
 });
 
 const OUTLETS = {
-  shell: [{ kind: 'shell' }, 'the code that runs its answer'],
+  shell: [{ kind: 'shell' }, 'the call that runs its answer'],
   'sandboxed-code': [acting('send', 'moderate'), 'the sandbox that runs its answer'],
   sql: [{ kind: 'sql' }, 'the query made from its answer'],
   path: [acting('write', 'high'), 'the path made from its answer'],

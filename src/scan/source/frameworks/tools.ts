@@ -153,6 +153,8 @@ function definedTool(value: Struct): Tool | undefined {
   // A provider's own tool, whose `type` depends on the LLM's version.
   const provided = fieldOf(value, 'type') && !type && !schema && !body ? stringOf(name) : undefined;
   if (provided) return { name: provided, at, builtin: provided };
+  if (!type && !schema && !body && name && fieldOf(value, 'type'))
+    return { name: 'tools', at, unresolved: true, unlisted: true };
   const hasBody = body !== undefined && optionsOf(body).some(({ kind }) => kind === 'closure');
   if (!type && !schema && !hasBody && !(stringOf(name) && fieldOf(value, 'description'))) return undefined;
 
@@ -182,13 +184,15 @@ function handleTools(machine: Machine, handle: Handle, depth: number): Tool[] {
 
 /** In a record of tools, the model sees each under its key. */
 function keyedTools(machine: Machine, record: Struct, depth: number): Tool[] {
-  const keyed = [...record.fields].flatMap(([name, value]) =>
-    itemsOf(value).flatMap((item) =>
-      oneTool(machine, item, false, depth).map((tool) =>
-        tool.server || value.kind === 'list' ? tool : { ...tool, name, unlisted: false },
+  const keyed = [...record.fields]
+    .filter(([name]) => name !== 'cache_control')
+    .flatMap(([name, value]) =>
+      itemsOf(value).flatMap((item) =>
+        oneTool(machine, item, false, depth).map((tool) =>
+          tool.server || value.kind === 'list' ? tool : { ...tool, name, unlisted: false },
+        ),
       ),
-    ),
-  );
+    );
   // A tool under a key that is not known has no name that the model is known to see.
   const unnamed = record.rest.flatMap((value) =>
     toolsOf(machine, value, depth).map((tool) => (value.kind === 'struct' ? { ...tool, unlisted: true } : tool)),
