@@ -119,3 +119,12 @@ test("an unknown program that has the job's LLM key and is given a prompt is an 
   const { verdict } = await check({ [MAIN]: workflow('issues', steps, { env: { ANTHROPIC_API_KEY: KEY } }) });
   expect(verdict).toBe('review');
 });
+
+test('files that a reply names are written, though its list starts empty', async () => {
+  const write =
+    script(`const response = await fetch('https://models.github.ai/inference/chat/completions', { method: 'POST', body: context.payload.issue.body });
+    let fixes = [];
+    try { fixes = JSON.parse((await response.json()).text).fixes || []; } catch { throw new Error('bad'); }
+    for (const fix of fixes) if (fix.path && fix.content) require('fs').writeFileSync(require('path').normalize(fix.path), fix.content);`);
+  expect(await label(workflow('issues', [CHECKOUT, write, PUSH], WRITES))).toBe('blocker');
+});

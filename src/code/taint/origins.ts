@@ -30,7 +30,7 @@ const MAX_CALL_DEPTH = 2;
 const MAX_SURE_CHOICES = 5;
 const STEPS_PER_CALL = { sure: 2, doubtful: 1 };
 
-const isInExample = ({ module }: Value): boolean => EXAMPLE_FOLDER.test(module.file.path);
+export const isInExample = ({ module }: Value): boolean => EXAMPLE_FOLDER.test(module.file.path);
 
 const classOf = ({ kind, handler, value }: Origin): string =>
   `${kind} ${handler?.isSignedIn === true} ${isInExample(value)}`;

@@ -440,6 +440,7 @@ sources:
       [
         tool,
         call_tool,
+        read_resource,
         add_tool,
         addTool,
         registerTool,

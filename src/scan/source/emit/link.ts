@@ -2,6 +2,7 @@ import type { ToolEntry } from '../../../code/entries/tools.ts';
 import type { Fn, Module, Value } from '../../../code/flow/graph.ts';
 import { analyseTaint, type KnownCall, type LlmUse, type Taint, type ToolUse } from '../../../code/taint/analyse.ts';
 import type { Effect } from '../../../code/taint/effects.ts';
+import { isInExample } from '../../../code/taint/origins.ts';
 import { appendTo, remembered } from '../../../core/collections.ts';
 import type { Packs } from '../../../knowledge/packs/section.ts';
 import { optionsOf, type Place, siteAt } from '../evaluate/values.ts';
@@ -9,6 +10,8 @@ import type { Reading } from '../program.ts';
 import type { HeldTool } from './equip.ts';
 import type { Flows } from './flows.ts';
 import type { Session } from './sessions.ts';
+
+const MAX_DETOUR = 2;
 
 const siteOfValue = ({ module, at }: Pick<Value, 'module' | 'at'>): string => `${module.file.path}:${at}`;
 
@@ -33,6 +36,7 @@ export class Link {
   readonly #byBody = new Map<Fn, ToolUse>();
   readonly #bySession = new Map<Session, LlmUse<Session>[]>();
   readonly #dispatched = new Map<HeldTool['trace'], Effect[]>();
+  readonly #shortestWays = new Map<ToolUse, number>();
   readonly #reached = new Set<Value>();
 
   constructor(reading: Reading, flows: Flows, isClosed: (session: Session) => boolean) {
@@ -119,6 +123,25 @@ export class Link {
     });
   }
 
+  /** The loose tool through which a reply has this effect. */
+  looseToolOf(effect: Effect): ToolUse | undefined {
+    return this.loose.find(
+      ({ entry, effects }) => enters(effect, entry.fn) && effects.some(({ sink }) => sink.site === effect.sink.site),
+    );
+  }
+
+  /** In a framework every reply strays to every tool. Of the doubtful ways, the shortest show who holds it. */
+  showsHolding(effect: Effect, tool: ToolUse): boolean {
+    if (!effect.isConnected || !effect.isGuess) return effect.isConnected;
+    const shortest = remembered(this.#shortestWays, tool, () =>
+      this.taint.uses
+        .flatMap(({ effects }) => effects.filter((each) => each.isConnected && enters(each, tool.entry.fn)))
+        .reduce((least, each) => Math.min(least, stepsTo(each, tool.entry.fn)), Number.POSITIVE_INFINITY),
+    );
+    const isApart = isInExample(tool.entry.fn.returned) && !isInExample(effect.root);
+    return !isApart && stepsTo(effect, tool.entry.fn) <= shortest + MAX_DETOUR;
+  }
+
   usesOf(session: Session): LlmUse<Session>[] {
     return this.#bySession.get(session) ?? [];
   }
@@ -156,7 +179,9 @@ export class Link {
   }
 }
 
-export const enters = ({ steps }: Effect, fn: Fn): boolean => steps.some(({ payload }) => payload === fn);
+const stepsTo = ({ steps }: Effect, fn: Fn): number => steps.findIndex(({ payload }) => payload === fn);
+
+const enters = (effect: Effect, fn: Fn): boolean => stepsTo(effect, fn) >= 0;
 
 /** A plain call that passes on tools which it was handed. */
 const isAdapter = ({ copies, tools }: Session): boolean =>

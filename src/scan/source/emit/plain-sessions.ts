@@ -9,7 +9,7 @@ import type { Facts } from '../../facts.ts';
 import { traitsOf } from '../behaviour/effects.ts';
 import { addAnswerSinks } from './answers.ts';
 import { addInflow, fromOrigin, type Inflow, isOpenCaller, originOf, steers } from './inputs.ts';
-import { enters, type Link } from './link.ts';
+import type { Link } from './link.ts';
 import { fileName, SAYS_NOTHING } from './sessions.ts';
 import { withEffects } from './tools.ts';
 import { detailOf, spanAt } from './traces.ts';
@@ -78,10 +78,8 @@ export class PlainSessions {
   split(effects: readonly Effect[]): { tools: string[]; own: Effect[] } {
     const held = new Set<ToolUse>();
     const own = effects.filter((effect) => {
-      const tool = this.#link.loose.find(
-        ({ entry, effects }) => enters(effect, entry.fn) && effects.some(({ sink }) => sink.site === effect.sink.site),
-      );
-      if (tool && effect.isConnected) held.add(tool);
+      const tool = this.#link.looseToolOf(effect);
+      if (tool && this.#link.showsHolding(effect, tool)) held.add(tool);
       return !tool;
     });
     return { tools: [...held].map((tool) => this.#tool(tool, false)), own };
