@@ -128,3 +128,12 @@ test('files that a reply names are written, though its list starts empty', async
     for (const fix of fixes) if (fix.path && fix.content) require('fs').writeFileSync(require('path').normalize(fix.path), fix.content);`);
   expect(await label(workflow('issues', [CHECKOUT, write, PUSH], WRITES))).toBe('blocker');
 });
+
+test.each([
+  ['blocker', 'secrets.MODELS_ACCESS'],
+  ['bounded', 'github.token'],
+])('%s: with a read-only job token, a pull request is made with %s', async (expected, token) => {
+  const open = { uses: 'peter-evans/create-pull-request@v7', with: { token: expr(token) } };
+  const edit = run('claude -p "$TEXT" --tools "" > src/fix.js');
+  expect(await label(workflow('issues', [CHECKOUT, edit, open]))).toBe(expected);
+});

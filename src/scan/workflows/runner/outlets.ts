@@ -65,8 +65,13 @@ export function pushes(
   const { job } = step;
   const held = taintsOf([...step.env.values(), ...step.inputs.values()]);
   const pages = job.scopes.includes('pages') ? 'pages: write' : undefined;
+  // What an action that pushes is given as its `token` can push, whatever the secret is called.
+  const given = step
+    .input('token')
+    .taints.filter(isSecret)
+    .find(({ isJobToken }) => !isJobToken)?.name;
   const privilege =
-    to === 'pages' ? pages : (pushCredential(job, held) ?? (to === 'registry' ? privilegeIn(job) : undefined));
+    to === 'pages' ? pages : (pushCredential(job, held) ?? given ?? (to === 'registry' ? privilegeIn(job) : undefined));
   const advice =
     'Post the change as a patch for a person to apply, or move this step to a job whose environment has required reviewers.';
   noteDefaultScopes(job);
