@@ -72,12 +72,13 @@ const IP_ADDRESS = new RegExp(
 const NOBODY = /^(?:127\.|0\.|255\.)/;
 const VERSION = /(?<=(?:version|\bver\.?|\bv|firmware|release|build|section|chrome\/|==)["':= ]{0,4})/iy;
 
-/** The first group of an address, from the dot or the colon that ends it. */
-const FIRST_GROUP = /(?<=([\da-f]{0,4}))/iy;
+/** The first group of an address, from the dot or the colon that ends it. Most names in code fail here. */
+const FIRST_GROUP = /(?<=(?<![\w.])([\da-f]{0,4}))/iy;
 
 function findIpAddress(text: string, at: number, report: Report): number {
   FIRST_GROUP.lastIndex = at;
-  const group = FIRST_GROUP.exec(text)?.[1] ?? '';
+  const group = FIRST_GROUP.exec(text)?.[1];
+  if (group === undefined) return at + 1;
   const start = at - group.length;
   const end = matchEnd(IP_ADDRESS, text, start);
   if (end < 0) return at + 1;

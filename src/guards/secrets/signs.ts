@@ -16,15 +16,17 @@ export const RUN_ALPHABET = /[\w.:/+=~-]/;
 /** Every token has this many characters in a row without a dot or a colon. Most addresses and names in code have not. */
 export const LONG_PART = 11;
 const COMMONEST_FIRST = ' etaoinsrhldcumfpgwy.,bv\n-k"0\'()/:_=xjqz!#$%*+@';
+/** These are far more common in prose and code than their letters suggest. */
+const COMMON_TRIPLES = new Set('---|000|bas|con|cre|cur|ifi|log|pla|pri|use| us'.split('|'));
 
 const byByte = (of: (byte: number, character: string) => number): Int8Array =>
   Int8Array.from({ length: 256 }, (_, byte) => of(byte, String.fromCharCode(byte)));
 /** Small letters for capitals, and `0` for digits. */
 const FOLDED = byByte((byte) => (byte >= 65 && byte <= 90 ? byte + 32 : byte >= 48 && byte <= 57 ? 48 : byte));
-/** Other bytes share the last few symbols. */
+/** Other bytes share the last 16 symbols, ASCII apart from the rest, so that code never reads like Cyrillic. */
 const SYMBOL = byByte((byte) => {
   const known = COMMONEST_FIRST.indexOf(String.fromCharCode(FOLDED[byte] as number));
-  return known >= 0 ? known : SYMBOLS - 1 - (byte % 8);
+  return known >= 0 ? known : SYMBOLS - 1 - (byte % 8) - (byte < 0x80 ? 8 : 0);
 });
 /** The symbol, in a number that is negative if the byte can be part of a run. */
 const SIGNED = byByte((byte, character) => (SYMBOL[byte] as number) - (RUN_ALPHABET.test(character) ? SYMBOLS : 0));
@@ -95,11 +97,14 @@ export class Signs {
 
   /** A sign is found by its rarest triple. */
   #add(rule: number, sign: Uint8Array): void {
+    const folded = Int8Array.from(sign, (byte) => FOLDED[byte] as number);
     const rarity = (at: number): number =>
-      sign.subarray(at, at + 3).reduce((sum, byte) => sum + (SYMBOL[byte] as number), 0);
+      COMMON_TRIPLES.has(String.fromCharCode(...folded.subarray(at, at + 3)))
+        ? 0
+        : sign.subarray(at, at + 3).reduce((sum, byte) => sum + (SYMBOL[byte] as number), 0);
     let rarest = 0;
     for (let at = 1; at + 3 <= sign.length; at++) if (rarity(at) > rarity(rarest)) rarest = at;
-    const entry = { rule, folded: Int8Array.from(sign, (byte) => FOLDED[byte] as number), offset: rarest + 2 };
+    const entry = { rule, folded, offset: rarest + 2 };
     const triple = [0, 1, 2].reduce((sum, at) => (sum << BITS) | (SYMBOL[sign[rarest + at] ?? 0] as number), 0);
     // Any byte may follow a sign of two. The triples that had one list get one again.
     const [from, count] = sign.length > 2 ? [triple, 1] : [triple & -SYMBOLS, SYMBOLS];
