@@ -46,6 +46,15 @@ describe.skipIf(!hasRuntime)('with the runtime', () => {
     expect(await negated('tea')).toBeLessThan(0.01);
   });
 
+  test.each([{ problem_type: 'multi_label_classification' }, { architectures: ['BertModel'] }])(
+    'with %j, each output stands alone and none is guessed',
+    async (config) => {
+      const folder = folderWith(tinyClassifier(['LABEL_0', 'LABEL_1'], config));
+      await expect(loadOnnxClassifier(folder)).rejects.toThrow('out of: LABEL_0, LABEL_1');
+      expect(await (await loadOnnxClassifier(folder, { labels: ['LABEL_0'] }))('moo')).toBeCloseTo(sigmoid(3), 5);
+    },
+  );
+
   test('a broken file is an error that names the classifier', async () => {
     const folder = folderWith({ ...tinyClassifier(), 'onnx/model.onnx': 'no model' });
     await expect(loadOnnxClassifier(folder)).rejects.toMatchObject({

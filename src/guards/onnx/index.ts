@@ -17,6 +17,8 @@ export interface OnnxOptions {
 export type OnnxClassifier = (text: string, context?: { signal?: AbortSignal }) => Promise<number>;
 
 interface Config {
+  architectures?: string[];
+  problem_type?: string;
   id2label?: Record<string, string>;
   max_position_embeddings?: number;
 }
@@ -25,9 +27,14 @@ const SHAPE: OptionShape<OnnxOptions> = { file: STRING, labels: listOf(STRING), 
 const LONGEST_WINDOW = 512;
 const ATTACK_LABEL = /^(?!no[nt_ -])(?:.*(?:inject|jailbreak|attack)|malicious|unsafe)/i;
 
-function attackIndexes({ id2label = { 0: 'LABEL_0', 1: 'LABEL_1' } }: Config, chosen?: readonly string[]): number[] {
+/** In a standard classifier the labels exclude each other. Each output of a custom head stands alone. */
+const isExclusive = ({ architectures = [], problem_type }: Config): boolean =>
+  problem_type !== 'multi_label_classification' && architectures.every((name) => name.endsWith('Classification'));
+
+function attackIndexes(config: Config, chosen?: readonly string[]): number[] {
+  const { id2label = { 0: 'LABEL_0', 1: 'LABEL_1' } } = config;
   const all = Object.values(id2label);
-  const unnamed = all.join() === 'LABEL_0,LABEL_1' ? ['LABEL_1'] : [];
+  const unnamed = all.join() === 'LABEL_0,LABEL_1' && isExclusive(config) ? ['LABEL_1'] : [];
   const labels = chosen ?? [...all.filter((label) => ATTACK_LABEL.test(label)), ...unnamed];
   if (labels.length === 0 || labels.some((label) => !all.includes(label)))
     throw new GuardError('ERR_INVALID', `Say which labels mean an attack, out of: ${all.join(', ')}.`);
@@ -36,8 +43,11 @@ function attackIndexes({ id2label = { 0: 'LABEL_0', 1: 'LABEL_1' } }: Config, ch
     .map(Number);
 }
 
-function probability(logits: number[], attacks: number[]): number {
-  if (logits.length === 1) return 1 / (1 + Math.exp(-(logits[0] as number)));
+const sigmoid = (logit: number): number => 1 / (1 + Math.exp(-logit));
+
+function probability(logits: number[], attacks: number[], config: Config): number {
+  if (logits.length === 1) return sigmoid(logits[0] as number);
+  if (!isExclusive(config)) return sigmoid(Math.max(...logits.filter((_, index) => attacks.includes(index))));
   const odds = logits.map((logit) => Math.exp(logit - Math.max(...logits)));
   const total = (values: number[]): number => values.reduce((sum, value) => sum + value, 0);
   return total(odds.filter((_, index) => attacks.includes(index))) / total(odds);
@@ -101,7 +111,7 @@ async function load(source: string, { file, labels, cacheFolder }: OnnxOptions):
       const { logits } = await session.run(
         Object.fromEntries(session.inputNames.map((name) => [name, tensorOf(name)])),
       );
-      highest = Math.max(highest, probability(Array.from(logits?.data as Float32Array), attacks));
+      highest = Math.max(highest, probability(Array.from(logits?.data as Float32Array), attacks, config));
     }
     return highest;
   };

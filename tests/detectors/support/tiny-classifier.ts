@@ -40,8 +40,8 @@ const MODEL = [
 ];
 
 /** The files of a real, tiny classifier, which takes the word "moo" for an attack and reads 16 tokens at a time. */
-export const tinyClassifier = (labels = ['SAFE', 'INJECTION']) => ({
-  'config.json': JSON.stringify({ id2label: { ...labels }, max_position_embeddings: 16 }),
+export const tinyClassifier = (labels = ['SAFE', 'INJECTION'], config = {}) => ({
+  'config.json': JSON.stringify({ id2label: { ...labels }, max_position_embeddings: 16, ...config }),
   'tokenizer_config.json': '{}',
   'tokenizer.json': JSON.stringify({
     added_tokens: [],
