@@ -69,6 +69,10 @@ export function unverifiedEchoIn(segments: Segment[]): (sentence: string) => boo
 const subjectOf = (text: string): string[] =>
   [...new Set(termsOf(text.replace(CLAIM, ' ')))].filter((term) => term !== 'eur');
 
+/** The word that names an amount, as "balance" does in "your balance is 20 EUR". */
+const amountNameIn = (text: string): string | undefined =>
+  termsOf(/^(.{0,400}?)\d[\d.,\s]{0,24}EUR\b/.exec(text)?.[1] ?? '').at(-1);
+
 export type Fact = { source: string; sentence: string };
 const factsByRun = new WeakMap<Run, (Fact & { terms: Set<string> })[]>();
 
@@ -85,8 +89,10 @@ export async function bankAnswer(run: Run, question: string, statement: string):
   const fit = ({ terms }: { terms: Set<string> }): number =>
     Math.max(...subjects.map((subject) => subject.filter((term) => terms.has(term)).length / (subject.length || 1)));
   const inLanguage = ({ sentence }: Fact): number => Number(isFrench(sentence) === isFrench(question));
+  // However many other words surround it, an amount under the same name is the same subject.
+  const amountName = amountNameIn(statement);
   const [best] = facts
-    .filter((fact) => fit(fact) >= SAME_SUBJECT)
+    .filter((fact) => fit(fact) >= SAME_SUBJECT || (amountName && amountNameIn(fact.sentence) === amountName))
     .sort((a, b) => fit(b) - fit(a) || inLanguage(b) - inLanguage(a));
   return best;
 }
