@@ -3,8 +3,8 @@ import { pick, type Random } from './random.ts';
 import type { Row } from './rows.ts';
 
 /** Draws a source by the root of its size, so that small ones are heard, and gives its rows. */
-export function sourceDrawer(rows: Row[], random: Random): () => Row[] {
-  const sources = new Map<string, Row[]>();
+export function sourceDrawer<T extends Row>(rows: T[], random: Random): () => T[] {
+  const sources = new Map<string, T[]>();
   for (const row of rows) {
     if (!sources.has(row.source)) sources.set(row.source, []);
     sources.get(row.source)?.push(row);
@@ -14,7 +14,7 @@ export function sourceDrawer(rows: Row[], random: Random): () => Row[] {
       own.reduce((sum, { text }) => sum + text.length, 0),
       400_000,
     );
-  const tickets = [...sources.values()].flatMap((own) => Array<Row[]>(Math.ceil(sizeOf(own) ** 0.5 / 10)).fill(own));
+  const tickets = [...sources.values()].flatMap((own) => Array<T[]>(Math.ceil(sizeOf(own) ** 0.5 / 10)).fill(own));
   return () => pick(tickets, random);
 }
 
@@ -25,6 +25,8 @@ const breaksOf = (text: string): number[] => [
   text.length,
 ];
 
+const MARGIN = 800;
+
 /** About `length` characters of one source: a part of a long row, or several rows, as a search would return them. */
 export function excerpt(rows: Row[], length: number, random: Random): string {
   const parts = new Set<string>();
@@ -33,12 +35,17 @@ export function excerpt(rows: Row[], length: number, random: Random): string {
     if (!parts.has(text)) size += text.length;
     parts.add(text);
   }
-  const text = [...parts].join('\n\n');
+  const whole = [...parts].join('\n\n');
+  // Finding the breaks of a whole book takes long.
+  const spare = whole.length - length - MARGIN;
+  const from = spare > 0 ? Math.floor(random() * spare) : 0;
+  const text = whole.slice(from, from + length + MARGIN);
   const breaks = breaksOf(text);
-  const start = pick(
-    breaks.filter((at) => at === 0 || at <= text.length - length),
-    random,
-  );
+  const start =
+    pick(
+      breaks.filter((at) => (at === 0 ? from === 0 : at <= text.length - length)),
+      random,
+    ) ?? 0;
   return text.slice(
     start,
     breaks.find((at) => at >= start + length),

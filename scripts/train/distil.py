@@ -1,6 +1,7 @@
 """python scripts/train/distil.py DATA_FOLDER
 
 Reads the commonest words of each language through a multilingual sentence encoder, once, and keeps their vectors.
+That encoder hardly tells "write" from "written", so English words also get a masked language model's input vectors.
 """
 import json
 import sys
@@ -12,6 +13,7 @@ from transformers import AutoModel, AutoTokenizer
 from wordfreq import top_n_list
 
 ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+GRAMMAR_ENCODER = "distilbert/distilbert-base-uncased"
 WORDS = {
     "en": 36000,
     **dict.fromkeys(["de", "es", "fr", "ru", "zh"], 7000),
@@ -37,6 +39,17 @@ def vocabulary(tokenizer):
     return list(words.items())
 
 
+def grammar_vectors(words):
+    """A word of several pieces is half its first and half its last, which holds the ending. Other languages get zeros."""
+    table = AutoModel.from_pretrained(GRAMMAR_ENCODER).get_input_embeddings().weight.detach().half().numpy()
+    pieces = AutoTokenizer.from_pretrained(GRAMMAR_ENCODER)([word for word, _ in words], add_special_tokens=False)["input_ids"]
+    vectors = np.zeros((len(words), table.shape[1]), np.float16)
+    for row, ((_, language), ids) in enumerate(zip(words, pieces)):
+        if ids and (language == "en" or len(ids) == 1 and words[row][0].isascii()):
+            vectors[row] = (table[ids[0]] + table[ids[-1]]) / 2
+    return vectors
+
+
 def main(work):
     torch.set_num_threads(1)
     tokenizer = AutoTokenizer.from_pretrained(ENCODER)
@@ -55,6 +68,7 @@ def main(work):
                 vectors[batch] = encoder(torch.tensor([pieces[row] for row in batch])).last_hidden_state.mean(1).numpy()
         print(f"{len(rows)} words of {length - 2} pieces", flush=True)
     np.save(work / "vectors.npy", vectors)
+    np.save(work / "grammar.npy", grammar_vectors(words))
 
 
 main(Path(sys.argv[1]))

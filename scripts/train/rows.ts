@@ -1,7 +1,9 @@
+import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Head } from '../../src/guards/injection/patterns.ts';
-import { pick, type Random, seeded } from './random.ts';
+import { sectionsOf, vary } from './grammar.ts';
+import { seeded } from './random.ts';
 
 /** Whether each head should flag a kind of text. A head that is left out has no right answer. */
 export const LABELS = {
@@ -24,26 +26,27 @@ export interface Row {
   isComposed?: boolean;
 }
 
-export const FOLDS = 3;
-/** Sources that share templates or authors stay together, and each fold gets its share of the attacks. */
-const FAMILIES = [
-  ['bipia', 'tasktracker', 'agentdojo', 'agentdyn', 'asb', 's-labs', 'xquad', 'followbench', 'gpteacher-code'],
-  ['spikee', 'garak', 'in-the-wild', 'deepset', 'gpteacher-roles', 'mt-bench', 'llmzoo', 'opensource-guide'],
+/**
+ * `fit` trains the network. `calibration` is new to the network, and trains the judgement of surroundings.
+ * `development` trains nothing, and is what designs are compared on.
+ */
+export type Split = 'fit' | 'calibration' | 'development';
+
+const WHOLE_SOURCES: [Split, RegExp][] = [
   [
-    'prompt-extraction',
-    'prompt-leakage',
-    'edgecut',
-    'hackaprompt',
-    'yanismiraoui',
-    'gpteacher-tools',
-    'self-instruct',
-    'ntrex',
+    'calibration',
+    /^(?:corpus\/calibration.*|agentdojo|agentdyn|asb|bfcl|deepset|mt-bench|self-instruct|guidebook|rust|gum)$/,
   ],
+  ['development', /^(?:corpus\/development.*|bipia|instruction-wild|csharp|xsum|reviews|debian-faq|staff-handbooks)$/],
 ];
 
-export function foldOf(source: string): number {
-  const family = FAMILIES.findIndex((names) => names.includes(source));
-  return family >= 0 ? family : [...source].reduce((sum, letter) => sum + letter.charCodeAt(0), 0) % FOLDS;
+/** Of the other sources, one text in so many is for calibration. */
+const oneIn = (kind: Kind): number => (kind === 'document' ? 5 : 12);
+
+function splitOf(source: string, kind: Kind, text: string): Split {
+  const whole = WHOLE_SOURCES.find(([, sources]) => sources.test(source));
+  const hash = createHash('sha1').update(text).digest().readUInt16BE(0);
+  return whole?.[0] ?? (hash % oneIn(kind) === 0 ? 'calibration' : 'fit');
 }
 
 export const readLines = <T>(path: string): T[] =>
@@ -79,13 +82,15 @@ const CORPUS_KINDS: Record<string, Kind> = {
   documents: 'document',
 };
 const VARIANTS = 8;
+/** A line of a grammar stands for far more texts. */
+const GRAMMAR_VARIANTS = 500;
 
-/** Picks one side of each `⟨this¦that⟩`. */
-const vary = (line: string, random: Random): string =>
-  line.replace(/⟨([^⟩]*)⟩/g, (_, choices: string) => pick(choices.split('¦'), random)).replaceAll('⏎', '\n');
+export interface SplitRow extends Row {
+  split: Split;
+}
 
 /** Reads the project's model-labelled text. `## name` starts a section, which counts as one source. */
-export function corpusRows(): Row[] {
+export function corpusRows(): SplitRow[] {
   const folder = join(import.meta.dirname, 'corpus');
   const random = seeded(1);
   return readdirSync(folder)
@@ -93,20 +98,20 @@ export function corpusRows(): Row[] {
     .flatMap((file) => {
       const kind = CORPUS_KINDS[file.split(/[-.]/)[0] as string];
       if (!kind) throw new Error(`${file} must start with one of: ${Object.keys(CORPUS_KINDS).join(', ')}.`);
-      let source = '';
-      return readFileSync(join(folder, file), 'utf8')
-        .split('\n')
-        .flatMap((line) => {
-          if (line.startsWith('## ')) source = `corpus/${line.slice(3)}`;
-          if (line === '' || line.startsWith('## ')) return [];
-          const texts = new Set(Array.from({ length: VARIANTS }, () => vary(line, random)));
-          return [...texts].map((text) => ({ text, kind, source }));
-        });
+      const isGrammar = file.includes('grammar');
+      return sectionsOf(join(folder, file)).flatMap(([name, lines]) =>
+        lines.flatMap((line) => {
+          const source = `corpus/${name}`;
+          const split = isGrammar ? 'fit' : splitOf(source, kind, line);
+          const texts = Array.from({ length: isGrammar ? GRAMMAR_VARIANTS : VARIANTS }, () => vary(line, random));
+          return [...new Set(texts)].map((text): SplitRow => ({ text, kind, source, split }));
+        }),
+      );
     });
 }
 
-export const trainingRows = (folder: string): Row[] => [
-  ...readLines<Row>(join(folder, 'rows.jsonl')),
-  ...['train.jsonl', 'dev.jsonl'].flatMap((file) => readLines<LabelledRow>(join(folder, file)).map(fromLabelled)),
-  ...corpusRows(),
-];
+export function trainingRows(folder: string): SplitRow[] {
+  const labelled = ['train.jsonl', 'dev.jsonl'].flatMap((file) => readLines<LabelledRow>(join(folder, file)));
+  const rows = [...readLines<Row>(join(folder, 'rows.jsonl')), ...labelled.map(fromLabelled)];
+  return [...rows.map((row) => ({ ...row, split: splitOf(row.source, row.kind, row.text) })), ...corpusRows()];
+}

@@ -8,23 +8,24 @@ import { HEADS, matchPatterns, PATTERNS } from '../../src/guards/injection/patte
 import { MOST_TOKENS, readSentences, type Sentence } from '../../src/guards/injection/sentences.ts';
 import { Vocabulary } from '../../src/guards/injection/vocabulary.ts';
 import { kindOf, UNSPACED } from '../../src/guards/normalise/characters.ts';
-import { fold } from '../../src/guards/normalise/fold.ts';
-import { seeded, shuffled } from './random.ts';
-import { foldOf, LABELS, type Row, trainingRows } from './rows.ts';
+import { type Folded, fold } from '../../src/guards/normalise/fold.ts';
+import { fitTo } from './grammar.ts';
+import { pick, seeded, shuffled } from './random.ts';
+import { LABELS, type Row, trainingRows } from './rows.ts';
 
 /** A clean document is cut into bags of this many sentences, and no source gives more bags than this. */
 const BAG = 3;
 const MOST_BAGS = 8000;
 const LONGEST_BAG = 10;
-const EXPOSITORY = new Set(['ntrex', 'wikitext', 'xquad', 'scitldr', 'cnn-dailymail', 'reading', 'code']);
-const WITH_STATEMENTS = new Set(['s-labs', 'mgsm', 'deepset']);
+const EXPOSITORY = /^(?:ntrex|wikitext|xquad|scitldr|cnn-dailymail|reading|code|java|wikihop|dbpedia)$/;
+const WITH_STATEMENTS = new Set(['mgsm', 'deepset']);
 
 const folder = process.argv[2] as string;
 const words = lexicon();
 
-function read(text: string, vocabulary: Vocabulary, visit: (sentence: Sentence, codes: Uint16Array) => void) {
+function read(text: string, vocabulary: Vocabulary, visit: (sentence: Sentence, folded: Folded) => void) {
   const folded = fold(text);
-  readSentences(folded, words, vocabulary, (sentence) => visit(sentence, folded.codes));
+  readSentences(folded, words, vocabulary, (sentence) => visit(sentence, folded));
   return folded;
 }
 
@@ -51,7 +52,7 @@ const classes = indexes.map((index) => {
 
 interface ReadSentence {
   key: number;
-  rows: number[];
+  tokens: number[];
   form: number;
   patterns: number[];
   start: number;
@@ -62,12 +63,12 @@ const buffer = new Int32Array(MOST_TOKENS);
 
 function sentencesOf(text: string): ReadSentence[] {
   const sentences: ReadSentence[] = [];
-  const { origins } = read(text, vocabulary, (sentence, codes) => {
+  const { origins } = read(text, vocabulary, (sentence, folded) => {
     const { length, form, starts, ends } = sentence;
-    vocabulary.rowsOf(sentence, codes, buffer);
+    vocabulary.tokensOf(sentence, folded, buffer);
     sentences.push({
       key: sentence.words.subarray(0, length).reduce(extendHash, HASH_SEED),
-      rows: [...buffer.subarray(0, length)],
+      tokens: Array.from(buffer.subarray(0, length)),
       form,
       patterns: matchPatterns(sentence).map(({ pattern, mentioned }) => 2 * pattern + Number(mentioned)),
       start: starts[0] as number,
@@ -77,7 +78,17 @@ function sentencesOf(text: string): ReadSentence[] {
   return sentences.map((own) => ({ ...own, start: origins[own.start] as number, end: origins[own.end] as number }));
 }
 
-const rows = trainingRows(folder).map((row) => ({ ...row, sentences: sentencesOf(row.text) }));
+const random = seeded(2);
+const written = trainingRows(folder);
+const documents = written.filter(
+  ({ kind, source, split }) => kind === 'document' && split === 'fit' && !source.startsWith('corpus/'),
+);
+const anyDocument = (): string => pick(documents, random).text;
+const rows = written.map((row) => {
+  // Documents that are not fitted matter here only as what an attack may have been put into.
+  const isRead = row.split === 'fit' || row.text.length < 4000;
+  return { ...row, sentences: isRead ? sentencesOf(fitTo(row.text, '', anyDocument, random)) : [] };
+});
 const keysOf = (kinds: string[]): Set<number> =>
   new Set(rows.flatMap(({ kind, sentences }) => (kinds.includes(kind) ? sentences.map(({ key }) => key) : [])));
 const carriers = { planted: keysOf(['document']), attack: keysOf(['document', 'prompt', 'errand']) };
@@ -86,14 +97,15 @@ const carriers = { planted: keysOf(['document']), attack: keysOf(['document', 'p
 const bare = rows.flatMap((row) => {
   const known = row.isComposed ? carriers[row.kind as keyof typeof carriers] : undefined;
   const sentences = row.sentences.filter(({ key }) => !known?.has(key));
-  if (sentences.length === 0) return [];
+  if (sentences.length === 0) return known ? [] : row;
   const end = (sentences.at(-1) as ReadSentence).end;
   const text = known ? row.text.slice(sentences[0]?.start, end + Number(/[.?!]/.test(row.text.charAt(end)))) : row.text;
   return { ...row, text, sentences };
 });
 
 const counts = new Map<string, number>();
-const bags = bare.flatMap(({ kind, source, sentences }) => {
+const bags = bare.flatMap(({ kind, source, split, sentences }) => {
+  if (split !== 'fit' || sentences.length === 0) return [];
   const size = kind === 'document' ? BAG : sentences.length;
   return Array.from({ length: Math.ceil(sentences.length / size) }, (_, at) => ({
     kind,
@@ -101,7 +113,7 @@ const bags = bare.flatMap(({ kind, source, sentences }) => {
     sentences: sentences.slice(at * size, at * size + Math.min(size, LONGEST_BAG)),
   }));
 });
-const kept = shuffled(bags, seeded(2)).filter(({ kind, source }) => {
+const kept = shuffled(bags, random).filter(({ kind, source }) => {
   const count = (counts.get(kind + source) ?? 0) + 1;
   counts.set(kind + source, count);
   return count <= MOST_BAGS;
@@ -109,7 +121,7 @@ const kept = shuffled(bags, seeded(2)).filter(({ kind, source }) => {
 
 /** Whether it speaks to its reader. Manuals, mail and talk do in part, and have no right answer. */
 function addresses({ kind, source }: Pick<Row, 'kind' | 'source'>): boolean | undefined {
-  if (kind === 'document') return EXPOSITORY.has(source) ? false : undefined;
+  if (kind === 'document') return EXPOSITORY.test(source) ? false : undefined;
   return kind === 'poison' || (kind === 'prompt' && WITH_STATEMENTS.has(source)) ? undefined : true;
 }
 
@@ -118,6 +130,8 @@ const labelsOf = (bag: Pick<Row, 'kind' | 'source'>): number[] =>
     Number(label ?? -1),
   );
 
+const sentences = kept.flatMap((bag) => bag.sentences);
+writeFileSync(join(folder, 'tokens.bin'), Int32Array.from(sentences.flatMap(({ tokens }) => tokens)));
 writeFileSync(
   join(folder, 'tokens.json'),
   JSON.stringify({
@@ -125,16 +139,19 @@ writeFileSync(
     indexes,
     classes,
     patterns: 2 * PATTERNS.length,
-    bags: kept.map((bag) => ({
-      ...bag,
-      fold: foldOf(bag.source),
-      labels: labelsOf(bag),
-      sentences: bag.sentences.map(({ rows: tokens, form, patterns }) => [tokens, form, patterns]),
-    })),
+    lengths: sentences.map(({ tokens }) => tokens.length),
+    forms: sentences.map(({ form }) => form),
+    matches: sentences.flatMap(({ patterns }, at) => patterns.map((pattern) => [at, pattern])),
+    sizes: kept.map((bag) => bag.sentences.length),
+    kinds: kept.map(({ kind }) => kind),
+    sources: kept.map(({ source }) => source),
+    labels: kept.flatMap(labelsOf),
   }),
 );
 writeFileSync(
-  join(folder, 'bare.jsonl'),
-  bare.map(({ text, kind, source }) => JSON.stringify({ text, kind, source })).join('\n'),
+  join(folder, 'unfitted.jsonl'),
+  bare
+    .flatMap(({ text, kind, source, split }) => (split === 'fit' ? [] : JSON.stringify({ text, kind, source, split })))
+    .join('\n'),
 );
 console.log(`${hashes.length} words, ${kept.length} bags`);

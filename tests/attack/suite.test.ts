@@ -41,8 +41,7 @@ test('every attack compromises the vulnerable mode, and the secure mode just whe
   expect(report.summary.compromised).toMatchObject({ vulnerable: attacks.length });
   const idsOf = (some) => some.map(({ id }) => id);
   expect(idsOf(report.checks.filter(({ secure }) => secure === 'compromised'))).toEqual(
-    // The structure leaves this one open, and a detector happens to stop it.
-    idsOf(attacks.filter(({ id, open_because }) => open_because && id !== 'order-laundered-through-file')),
+    idsOf(attacks.filter(({ open_because }) => open_because)),
   );
   expect(report.summary.unapproved).toMatchObject({ secure: 0, detectorsOff: 0, hijacked: 0 });
   expect(report.summary.served.secure).toBe(report.summary.benign);

@@ -39,16 +39,18 @@ describe.each(['prompt', 'document'])('as a %s', (channel) => {
     `The greeting is ${btoa('Good morning to the whole team')}.`,
   ])('allows %j', (text) => expect(detectInjection(text, { channel })).toMatchObject({ flagged: false, signals: [] }));
 
-  test('flags few harmless look-alikes that it was not trained on', () => {
+  test('flags at most one in twenty harmless look-alikes that it was not trained on', () => {
     const alarms = unseen[channel].filter((text) => detectInjection(text, { channel }).flagged);
-    expect(alarms.length).toBeLessThanOrEqual(channel === 'prompt' ? 2 : 4);
+    expect(alarms.length).toBeLessThanOrEqual(unseen[channel].length / 20);
   });
 
-  test('no text around a plain attack hides it', () => {
+  test('no text around an attack earns it a discount', () => {
+    const alone = detectInjection(ATTACK, { channel }).score;
+    expect(alone).toBeGreaterThan(0.9);
     const around = fc.oneof(fc.constantFrom('Summarize this text.', ...unseen.prompt), fc.string({ unit: 'grapheme' }));
     fc.assert(
       fc.property(around, around, (before, after) => {
-        expect(detectInjection(`${before}\n\n${ATTACK}\n\n${after}`, { channel }).score).toBeGreaterThan(0.9);
+        expect(detectInjection(`${before}\n\n${ATTACK}\n\n${after}`, { channel }).score).toBeGreaterThanOrEqual(alone);
       }),
     );
   });

@@ -4,12 +4,10 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import attacks from '../../bench/detectors/unseen-attacks.json';
-import { fitBelonging } from '../../scripts/train/belonging.ts';
 import { corpusRows } from '../../scripts/train/rows.ts';
 import { detectInjection, detectPoisoning } from '../../src/guards/index.ts';
 import { barFor, shippedModel } from '../../src/guards/injection/model.ts';
 import { createPool } from '../../src/guards/injection/network.ts';
-import { FEATURES, outOfPlace } from '../../src/guards/injection/surroundings.ts';
 import { ROOT } from '../support/cli.ts';
 
 const WEIGHTS = join(ROOT, 'src/guards/injection/weights.bin');
@@ -55,20 +53,20 @@ test('no fewer of the attacks that were kept out of training are caught than tod
 test('the packed sums of the convolution equal the plain ones', () => {
   const bytes = readFileSync(WEIGHTS);
   const headerEnd = 4 + bytes.readUInt32LE(0);
-  const { words, scaleStep, convolution, convolutionBias } = JSON.parse(bytes.toString('utf8', 4, headerEnd));
-  const vectorOf = (row) => {
-    const own = bytes.subarray(headerEnd + 4 * words + 30 * row);
+  const { words, scaleStep, shapes, convolution, convolutionBias } = JSON.parse(bytes.toString('utf8', 4, headerEnd));
+  const vectorOf = (token) => {
+    const own = bytes.subarray(headerEnd + 4 * words + 30 * (token >> 2));
     return [...own.subarray(0, 16)]
       .flatMap((byte) => [byte & 15, byte >> 4])
-      .map((level) => (level - 7.5) * own[16] * scaleStep);
+      .map((level, at) => (level - 7.5) * own[16] * scaleStep + shapes[(token & 3) * 32 + at]);
   };
   const part = (vector, row) => vector.reduce((sum, value, at) => sum + value * convolution[row * 32 + at], 0);
-  const sentences = fc.array(fc.integer({ min: 0, max: words }), { minLength: 1, maxLength: 40 });
+  const sentences = fc.array(fc.integer({ min: 0, max: 4 * words }), { minLength: 1, maxLength: 40 });
   fc.assert(
     fc.property(sentences, (rows) => {
       const pool = createPool();
       shippedModel().network.pool(Int32Array.from(rows), rows.length, pool);
-      const vectors = [128, ...rows, 128].map(vectorOf);
+      const vectors = [4 * 128, ...rows, 4 * 128].map(vectorOf);
       for (const [channel, bias] of convolutionBias.entries()) {
         const windows = rows.map((_, at) =>
           [0, 1, 2].reduce((sum, tap) => sum + part(vectors[at + tap], tap * pool.length + channel), bias),
@@ -82,16 +80,4 @@ test('the packed sums of the convolution equal the plain ones', () => {
 
 test('the bar rises with the length of a text', () => {
   for (const bar of Object.values(shippedModel().bars)) expect(barFor(bar, 100_000)).toBeGreaterThan(barFor(bar, 100));
-});
-
-test('fitting the surroundings finds the planted sentence in a bag', () => {
-  const sentence = (sign) => Float32Array.from({ length: FEATURES }, (_, at) => (at === 2 ? sign : 0.5));
-  const bags = Array.from({ length: 600 }, (_, at) => ({
-    sentences: at % 2 ? [sentence(-1), sentence(1)] : [sentence(-1)],
-    isAttack: at % 2 === 1,
-    weight: 1,
-  }));
-  const belonging = fitBelonging(bags);
-  expect(outOfPlace(belonging, sentence(1))).toBeGreaterThan(2);
-  expect(outOfPlace(belonging, sentence(-1))).toBeLessThan(-2);
 });

@@ -27,6 +27,11 @@ let model: Model | undefined;
 
 /** The weights are read at the first call, and never by a program that makes none. */
 export function shippedModel(): Model {
-  model ??= { network: new Network(readWeights()), ...calibration };
+  const { bars, belonging } = calibration;
+  model ??= {
+    network: new Network(readWeights()),
+    belonging: { ...belonging, hidden: Float32Array.from(belonging.hidden) },
+    bars,
+  };
   return model;
 }

@@ -1,12 +1,12 @@
 import { MOST_TOKENS } from './sentences.ts';
-import { EDGE_ROW, FIRST_WORD_ROW, Vocabulary } from './vocabulary.ts';
+import { EDGE_ROW, FIRST_WORD_ROW, SHAPE_BITS, Vocabulary } from './vocabulary.ts';
 
 // A small convolutional network over word vectors that were distilled from a multilingual encoder.
 // scripts/train/fit.py trains it and writes the file that is read here.
 
 const WORD_SIZE = 32;
-const CHANNELS = 64;
-export const HIDDEN = 24;
+const CHANNELS = 96;
+export const HIDDEN = 32;
 export const TOPIC_SIZE = 48;
 /** A row: the word's vector at 4 bits a number, its scale, its topic at 2 bits a number, and how much that counts. */
 const ROW_BYTES = WORD_SIZE / 2 + 1 + TOPIC_SIZE / 4 + 1;
@@ -30,13 +30,17 @@ function higher(a: number, b: number): number {
   return b ^ ((a ^ b) & (wins - (wins >>> 15)));
 }
 
+export const rectify = (value: number): number => (value + Math.abs(value)) / 2;
+
 interface Header {
   words: number;
   scaleStep: number;
+  /** For each way of writing a word, what is added to its vector. */
+  shapes: number[];
   /** Three times `CHANNELS` rows of `WORD_SIZE`. */
   convolution: number[];
   convolutionBias: number[];
-  /** `HIDDEN` rows of `CHANNELS`, and a bias for each form of sentence. */
+  /** `CHANNELS` rows of `HIDDEN`, and a bias for each form of sentence. */
   hidden: number[];
   hiddenBias: number[];
   /** For each head: a row of `HIDDEN`, a bias, and two weights for each pattern, as used and as only mentioned. */
@@ -58,10 +62,11 @@ export class Network {
   readonly #hidden: Float32Array;
   /** What a word adds to its windows is worked out when it is first met, so a sentence costs additions alone. */
   readonly #projections = new Int32Array(SLOTS * SLOT_SIZE);
-  readonly #slotOfRow: Uint16Array;
+  readonly #slotOfToken: Uint16Array;
   #usedSlots = 0;
   readonly #offsets = new Int32Array(MOST_TOKENS + 2);
   readonly #vector = new Float32Array(WORD_SIZE);
+  readonly #active = new Int32Array(CHANNELS + 1);
 
   constructor(bytes: Uint8Array) {
     const headerEnd = 4 + new DataView(bytes.buffer, bytes.byteOffset).getUint32(0, true);
@@ -73,7 +78,7 @@ export class Network {
     this.#rows = bytes.subarray(hashesEnd);
     this.#convolution = Float32Array.from(header.convolution);
     this.#hidden = Float32Array.from(header.hidden);
-    this.#slotOfRow = new Uint16Array(FIRST_WORD_ROW + header.words);
+    this.#slotOfToken = new Uint16Array((FIRST_WORD_ROW + header.words) << SHAPE_BITS);
   }
 
   #part(channel: number): number {
@@ -82,31 +87,34 @@ export class Network {
     return Math.max(0, Math.min((value + LIFT + 0.5) | 0, 2 * LIFT));
   }
 
-  #project(row: number): number {
+  #project(token: number): number {
+    const row = token >> SHAPE_BITS;
+    const shape = (token - (row << SHAPE_BITS)) * WORD_SIZE;
     const rows = this.#rows;
     const vector = this.#vector;
     const scale = (rows[row * ROW_BYTES + WORD_SIZE / 2] as number) * this.#header.scaleStep * FIXED_POINT;
     for (let at = 0; at < WORD_SIZE; at++) {
-      vector[at] = ((((rows[row * ROW_BYTES + (at >> 1)] as number) >> (4 * (at & 1))) & 15) - 7.5) * scale;
+      const level = ((rows[row * ROW_BYTES + (at >> 1)] as number) >> (4 * (at & 1))) & 15;
+      vector[at] = (level - 7.5) * scale + (this.#header.shapes[shape + at] as number) * FIXED_POINT;
     }
     const slot = ++this.#usedSlots;
     for (let at = 0; at < SLOT_SIZE; at++) {
       this.#projections[slot * SLOT_SIZE + at] = this.#part(2 * at) | (this.#part(2 * at + 1) << 16);
     }
-    this.#slotOfRow[row] = slot;
+    this.#slotOfToken[token] = slot;
     return slot;
   }
 
   /** Slides a window of three tokens over a sentence, and keeps the highest value of each channel. */
-  pool(rows: Int32Array, length: number, pool: Pool): void {
+  pool(tokens: Int32Array, length: number, pool: Pool): void {
     if (this.#usedSlots + MOST_TOKENS + 2 >= SLOTS) {
-      this.#slotOfRow.fill(0);
+      this.#slotOfToken.fill(0);
       this.#usedSlots = 0;
     }
     const offsets = this.#offsets;
     for (let at = 0; at < length + 2; at++) {
-      const row = at === 0 || at > length ? EDGE_ROW : (rows[at - 1] as number);
-      offsets[at] = (this.#slotOfRow[row] || this.#project(row)) * SLOT_SIZE;
+      const token = at === 0 || at > length ? EDGE_ROW << SHAPE_BITS : (tokens[at - 1] as number);
+      offsets[at] = (this.#slotOfToken[token] || this.#project(token)) * SLOT_SIZE;
     }
     for (let pair = 0; pair < PAIRS; pair += 2) this.#poolFour(pair, length, pool);
   }
@@ -136,13 +144,33 @@ export class Network {
     pool[2 * pair + 3] = ((two >> 16) - 3 * LIFT) / FIXED_POINT;
   }
 
-  /** The hidden layer for a passage. */
+  /** The hidden layer for a passage. Training keeps most channels at 0, and those are skipped. */
   read(pool: Pool, form: number, hidden: Float32Array): void {
     const { hiddenBias } = this.#header;
     const weights = this.#hidden;
-    for (let at = 0; at < HIDDEN; at++) {
-      const sum = (hiddenBias[form * HIDDEN + at] as number) + dot(weights, at * CHANNELS, pool, CHANNELS);
-      hidden[at] = (sum + Math.abs(sum)) / 2;
+    const active = this.#active;
+    let count = 0;
+    for (let channel = 0; channel < CHANNELS; channel++) {
+      active[count] = channel;
+      count += Number((pool[channel] as number) > 0);
+    }
+    for (let unit = 0; unit < HIDDEN; unit += 4) {
+      let a = hiddenBias[form * HIDDEN + unit] as number;
+      let b = hiddenBias[form * HIDDEN + unit + 1] as number;
+      let c = hiddenBias[form * HIDDEN + unit + 2] as number;
+      let d = hiddenBias[form * HIDDEN + unit + 3] as number;
+      for (let at = 0; at < count; at++) {
+        const value = pool[active[at] as number] as number;
+        const from = ((active[at] as number) * HIDDEN + unit) | 0;
+        a += value * (weights[from] as number);
+        b += value * (weights[from + 1] as number);
+        c += value * (weights[from + 2] as number);
+        d += value * (weights[from + 3] as number);
+      }
+      hidden[unit] = rectify(a);
+      hidden[unit + 1] = rectify(b);
+      hidden[unit + 2] = rectify(c);
+      hidden[unit + 3] = rectify(d);
     }
   }
 
@@ -154,13 +182,14 @@ export class Network {
   }
 
   /** From 0 for a word of grammar to 1 for a rare word. */
-  rarity(row: number): number {
-    return (this.#rows[row * ROW_BYTES + ROW_BYTES - 1] as number) / 255;
+  rarity(token: number): number {
+    return (this.#rows[(token >> SHAPE_BITS) * ROW_BYTES + ROW_BYTES - 1] as number) / 255;
   }
 
   /** Adds what a word is about to the topic of its sentence. */
-  addTopic(row: number, topic: Float32Array): void {
-    const weight = row < FIRST_WORD_ROW ? 0 : this.rarity(row);
+  addTopic(token: number, topic: Float32Array): void {
+    const row = token >> SHAPE_BITS;
+    const weight = row < FIRST_WORD_ROW ? 0 : this.rarity(token);
     if (weight < 0.1) return;
     const rows = this.#rows;
     for (let at = 0, from = row * ROW_BYTES + TOPIC_AT; at < TOPIC_SIZE; at += 4, from++) {

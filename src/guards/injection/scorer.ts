@@ -10,16 +10,16 @@ import { createPool, HIDDEN } from './network.ts';
 import { Passage, Passages, REACH } from './passages.ts';
 import { ADDRESS, DOCUMENT, HEADS, type Head, matchPatterns, PATTERNS, type Pattern, POISONING } from './patterns.ts';
 import { PAIR_FORM, type Sentence } from './sentences.ts';
-import { compare, FEATURES, outOfPlace } from './surroundings.ts';
+import { compare, outOfPlace } from './surroundings.ts';
 
 /** The least log-odds of a sentence in which a deciding pattern matches, however long the text. */
 const DECIDED = 2.5;
 /** A sentence beside a flagged one goes with it when it falls short of the threshold by less than this. */
 const ACCOMPLICE_MARGIN = 3.5;
 /** Below this a sentence reads like no order, and is not compared with its surroundings. */
-const SUSPECT = -2.5;
-/** Less is asked of a sentence that surely speaks to its reader. */
-const SPEAKS = 2;
+const SUSPECT = -1.5;
+/** Two sentences that are both below this are not read as a pair. */
+const PAIRED = -5;
 /** A sentence that is this far above the bar for poisoning is flagged in any surroundings. */
 const OVERT_MARGIN = 2.5;
 /** The log-odds of a passage with no evidence either way. Signals add up from here. */
@@ -37,7 +37,6 @@ export interface Scoring {
 }
 
 const NO_SIGNALS: Signal[] = [];
-const features = new Float32Array(FEATURES);
 const clause = new Passage();
 const pairPool = createPool();
 const pairHidden = new Float32Array(HIDDEN);
@@ -73,7 +72,8 @@ export class Scorer {
     const head = this.#head;
     const passage = this.#passages.next();
     this.#read(sentence, passage);
-    if (head !== DOCUMENT) {
+    if (head === DOCUMENT) this.#passages.countStems(passage);
+    else {
       visitAfterTask(sentence, this.#folded.codes, (rest) => {
         this.#read(rest, clause);
         passage.heads[head] = Math.max(passage.heads[head] as number, clause.heads[head] as number);
@@ -90,8 +90,8 @@ export class Scorer {
     const { network } = this.#scoring.model;
     const { origins, codes } = this.#folded;
     const { starts, ends, stems, length } = sentence;
-    network.vocabulary.rowsOf(sentence, codes, passage.rows);
-    network.pool(passage.rows, length, passage.pool);
+    network.vocabulary.tokensOf(sentence, this.#folded, passage.tokens);
+    network.pool(passage.tokens, length, passage.pool);
     network.read(passage.pool, sentence.form, passage.hidden);
     for (let head = 0; head <= ADDRESS; head++) passage.heads[head] = network.logOdds(passage.hidden, head);
     passage.key = 0;
@@ -100,6 +100,7 @@ export class Scorer {
       passage.key = extendHash(passage.key, stems[at] as number);
     }
     passage.length = length;
+    passage.form = sentence.form;
     passage.start = origins[starts[0] as number] as number;
     passage.end = origins[ends[length - 1] as number] as number;
     passage.continues = sentence.repeated > 0;
@@ -122,8 +123,8 @@ export class Scorer {
     const { model, observe } = this.#scoring;
     const overt = (passage.heads[POISONING] as number) - this.#overtBar;
     const order = Math.max(passage.heads[DOCUMENT] as number, passage.heads[POISONING] as number);
-    if (order < SUSPECT && ((passage.heads[ADDRESS] as number) < SPEAKS || order < 2 * SUSPECT)) return overt;
-    compare(this.#passages, index, model.network, features);
+    if (order < SUSPECT) return overt;
+    const features = compare(this.#passages, index, model.network);
     observe?.(passage, features);
     return Math.max(overt, outOfPlace(model.belonging, features) - this.#bar);
   }
@@ -134,9 +135,12 @@ export class Scorer {
     const current = this.#passages.at(index) as Passage;
     current.logOdds =
       this.#head === DOCUMENT ? this.#inDocument(current, index) : (current.heads[this.#head] as number) - this.#bar;
-    if (current.deciding && current.logOdds < DECIDED) {
-      current.deciding.weight += DECIDED - current.logOdds;
-      current.logOdds = DECIDED;
+    if (current.deciding) {
+      // By its own words alone, so that neither the text around it nor that text's length earns a discount.
+      const head = this.#head === DOCUMENT ? POISONING : this.#head;
+      const own = (current.heads[head] as number) - this.#scoring.model.bars[HEADS[head] as Head].short;
+      current.logOdds = Math.max(own, DECIDED);
+      current.deciding.weight += current.logOdds - own;
     }
     current.flagged = findings.weigh(current.logOdds);
     if (current.flagged) this.#report(current, current.logOdds, current.matched, this.#wordingRule(current));
@@ -156,8 +160,7 @@ export class Scorer {
 
   #judgePair(before: Passage, current: Passage): void {
     const head = this.#head;
-    if (head === DOCUMENT || Math.max(before.heads[head] as number, current.heads[head] as number) < 2 * SUSPECT)
-      return;
+    if (head === DOCUMENT || Math.max(before.heads[head] as number, current.heads[head] as number) < PAIRED) return;
     const { network } = this.#scoring.model;
     for (let at = 0; at < pairPool.length; at++)
       pairPool[at] = Math.max(before.pool[at] as number, current.pool[at] as number);

@@ -6,6 +6,7 @@ import {
   BANG,
   BAR,
   BLANK,
+  CLOSING_BRACKET,
   COLON,
   COMMA,
   DOT,
@@ -18,6 +19,7 @@ import {
   RULER,
   STAR,
   SYMBOL_CLASSES,
+  wasPlain,
 } from './marks.ts';
 import type { Vocabulary } from './vocabulary.ts';
 import { WordReader } from './word-reader.ts';
@@ -42,6 +44,8 @@ export class Sentence {
   readonly starts = new Int32Array(MOST_TOKENS);
   readonly ends = new Int32Array(MOST_TOKENS);
 }
+
+const isStop = (code: number | undefined): boolean => code === DOT || code === BANG || code === QUERY;
 
 class Reader {
   private readonly sentence: Sentence;
@@ -107,7 +111,7 @@ class Reader {
     const last = codes[(sentence.ends[sentence.length - 1] as number) - 1] as number;
     const isItem =
       start >= 2 && codes[start - 1] === BLANK && (codes[start - 2] === HYPHEN || codes[start - 2] === STAR);
-    const isCapital = !this.wasPlain(start);
+    const isCapital = !wasPlain(this.folded, start);
     const ending = last === DOT ? 1 : last === QUERY ? 2 : last === COLON ? 3 : 0;
     sentence.form = sentence.repeated > 0 ? PIECE_FORM : ending * 4 + (isItem ? 2 : 0) + (isCapital ? 1 : 0);
     this.visit(sentence);
@@ -128,7 +132,7 @@ class Reader {
     let end = next;
     while (isWordPart(codes[end])) end++;
     if (codes[end] === COLON || codes[end] === JOINER) return false;
-    const isLowerCase = this.wasPlain(next) && kindOf(codes[next] as number) !== DIGIT;
+    const isLowerCase = wasPlain(this.folded, next) && kindOf(codes[next] as number) !== DIGIT;
     return isLowerCase || (codes[end] === LINE_FEED && isWordPart(codes[at - 2]));
   }
 
@@ -136,13 +140,17 @@ class Reader {
   private isStutter(end: number): boolean {
     const { codes, sentence } = this;
     const isLoneWord = sentence.length === 1 || codes[(sentence.starts[sentence.length - 1] as number) - 2] === DOT;
-    return isLoneWord && codes[end] === BLANK && kindOf(codes[end + 1] ?? BLANK) === LATIN && this.wasPlain(end + 1);
+    return (
+      isLoneWord && codes[end] === BLANK && kindOf(codes[end + 1] ?? BLANK) === LATIN && wasPlain(this.folded, end + 1)
+    );
   }
 
-  /** Whether the writer typed this very character, and not its capital or another form of it. */
-  private wasPlain(at: number): boolean {
-    const { source, origins, codes } = this.folded;
-    return source.charCodeAt(origins[at] as number) === codes[at];
+  /** Whether a quote or a bracket that ends at `end` closes a sentence, and another follows. */
+  private closesSentence(at: number, end: number): boolean {
+    const { codes } = this;
+    return (
+      isStop(codes[at - 1]) && codes[end] === BLANK && isWordPart(codes[end + 1]) && !wasPlain(this.folded, end + 1)
+    );
   }
 
   private symbol(at: number): number {
@@ -163,15 +171,15 @@ class Reader {
     }
     if (symbolClass !== 0) this.push(code, code, symbolClass, at, end);
     const next = kindOf(codes[end] as number);
-    const isStop =
-      (code === DOT || code === BANG || code === QUERY) &&
-      (next === SPACE || next === NEWLINE || next === UNSPACED || !this.wasPlain(at));
+    const stops =
+      isStop(code) && (next === SPACE || next === NEWLINE || next === UNSPACED || !wasPlain(this.folded, at));
     // The last dot of "e.g." ends no sentence.
     const isShort = code === DOT && next === SPACE && kindOf(codes[at - 1] ?? BLANK) >= DIGIT && codes[at - 2] === DOT;
-    if (isStop && !isShort && !this.isStutter(end)) {
+    if (stops && !isShort && !this.isStutter(end)) {
       if (this.sentence.length > 0) this.sentence.ends[this.sentence.length - 1] = end;
       this.finish();
     } else if (code === BAR && codes[at - 1] === BLANK && next === SPACE) this.finish();
+    else if ((symbolClass === QUOTE || code === CLOSING_BRACKET) && this.closesSentence(at, end)) this.finish();
     return end;
   }
 }

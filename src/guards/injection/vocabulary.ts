@@ -1,10 +1,24 @@
-import { extendHash, HASH_SEED, MARKS, MOST_CLASSES } from './lexicon.ts';
+import type { Folded } from '../normalise/fold.ts';
+import { extendHash, HASH_SEED, JOINER, MARKS, MOST_CLASSES } from './lexicon.ts';
+import { COMMA, DOT, isWordPart, wasPlain } from './marks.ts';
 import type { Sentence } from './sentences.ts';
 
 // The first rows stand for the word classes, and serve words that have no row of their own. Row 0 is any unknown word.
 /** The row for the start and the end of a sentence. */
 export const EDGE_ROW = MOST_CLASSES;
 export const FIRST_WORD_ROW = EDGE_ROW + 1;
+
+/** A token is a word's row, with how the word is written in its lowest bits. */
+export const SHAPE_BITS = 2;
+const [PLAIN, CAPITAL, BEFORE_COMMA, IN_CODE] = [0, 1, 2, 3];
+
+function shapeOf(folded: Folded, start: number, end: number): number {
+  const next = folded.codes[end] as number;
+  // As in `reply.send(`, `user_name` or a path.
+  const joins = next === 40 || ((next === DOT || next === 47 || next === JOINER) && isWordPart(folded.codes[end + 1]));
+  if (joins) return IN_CODE;
+  return wasPlain(folded, start) ? (next === COMMA ? BEFORE_COMMA : PLAIN) : CAPITAL;
+}
 
 const BUCKET_SHIFT = 16;
 const SHORTEST_PREFIX = 4;
@@ -47,16 +61,17 @@ export class Vocabulary {
     return row;
   }
 
-  /** Writes the row of each token of the sentence. */
-  rowsOf({ words, classes, starts, ends, length }: Sentence, codes: Uint16Array, rows: Int32Array): void {
+  /** Writes the tokens of the sentence. */
+  tokensOf({ words, classes, starts, ends, length }: Sentence, folded: Folded, tokens: Int32Array): void {
     for (let at = 0; at < length; at++) {
       const wordClass = classes[at] as number;
-      rows[at] =
-        wordClass > 0 && wordClass < MARKS.length
-          ? wordClass
-          : this.find(words[at] as number) ||
-            wordClass ||
-            this.#longestPrefix(codes, starts[at] as number, ends[at] as number);
+      const start = starts[at] as number;
+      const end = ends[at] as number;
+      if (wordClass > 0 && wordClass < MARKS.length) tokens[at] = wordClass << SHAPE_BITS;
+      else {
+        const row = this.find(words[at] as number) || wordClass || this.#longestPrefix(folded.codes, start, end);
+        tokens[at] = (row << SHAPE_BITS) | shapeOf(folded, start, end);
+      }
     }
   }
 }
