@@ -60,31 +60,33 @@ function including(values: OneOrMore, value: Value): OneOrMore {
   return values.length === 0 ? value : values[values.length - 1] === value ? values : withOne(values, value);
 }
 
+type Keys = (string | undefined)[];
+type Payload = Primitive | Fn | Class;
+
 const FORMS = [undefined, 'index', 'tuple', 'tagged', 'markup', 'decorator'] as const;
 const FLAGS = { form: 7, isTested: 8, isPlain: 16 };
+const FLAG_BITS = 5;
 
 /** One value of the flow graph, in static single assignment form. */
 export class Value {
   readonly id = count++;
   readonly op: Op;
-  readonly at: number;
   readonly fn: Fn;
   readonly conditions: Condition | undefined;
   /** A string constant, a field, a variable, an operator, or an imported name. */
   text: string | undefined;
-  /** For a call or a record: the name of each input that has one. */
-  keys: (string | undefined)[] | undefined = undefined;
-  /** A constant's value, an import's module, or what a definition defines. */
-  payload: Primitive | Fn | Class = null;
   /** What the points-to analysis knows of it. */
   slot: unknown = undefined;
+  /** Its keys or its payload. No value has both. */
+  #detail: Keys | Payload = null;
   #inputs: OneOrMore;
   #uses: OneOrMore = NO_VALUES;
-  #flags = 0;
+  /** Its offset is above the flags, since every field costs 40 MB in a large program. */
+  #flags: number;
 
   constructor(op: Op, at: number, fn: Fn, inputs: Value[], text?: string, conditions?: Condition) {
     this.op = op;
-    this.at = at;
+    this.#flags = at << FLAG_BITS;
     this.fn = fn;
     this.#inputs = inputs.length === 1 ? (inputs[0] as Value) : inputs.length === 0 ? NO_VALUES : inputs;
     this.text = text;
@@ -96,6 +98,28 @@ export class Value {
     if (input === this) return;
     this.#inputs = including(this.#inputs, input);
     input.#uses = including(input.#uses, this);
+  }
+
+  get at(): number {
+    return this.#flags >> FLAG_BITS;
+  }
+
+  /** For a call or a record: the name of each input that has one. */
+  get keys(): Keys | undefined {
+    return Array.isArray(this.#detail) ? this.#detail : undefined;
+  }
+
+  set keys(keys: Keys | undefined) {
+    this.#detail = keys ?? null;
+  }
+
+  /** A constant's value, an import's module, or what a definition defines. */
+  get payload(): Payload {
+    return Array.isArray(this.#detail) ? null : this.#detail;
+  }
+
+  set payload(payload: Payload) {
+    this.#detail = payload;
   }
 
   get inputs(): Value[] {

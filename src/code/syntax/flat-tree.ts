@@ -20,8 +20,9 @@ const HARMLESS_PLACE = /^jsx_|type/;
 const LEAF = /identifier$|^(?:string_content|string_fragment|number|integer|true|false|none|type_annotation|regex)$/;
 const HAS_OPERATOR = /operator$|^(?:binary|unary|update)_expression$|^augmented_assignment/;
 
-/** The numbers kept for each node: its type and its role as places in `names`, its start, its end, and its children. */
-export const NODE_SIZE = 5;
+/** The numbers kept for each node: its type and its role as places in `names` and in one number, its start, its end, and its children. */
+export const NODE_SIZE = 4;
+export const ROLE_BITS = 12;
 
 /** A syntax tree in a form that is small to keep and quick to pass between threads. Parents come before children. */
 export interface FlatTree {
@@ -64,7 +65,7 @@ export function flatten(tree: Tree, length: number): FlatTree {
     return kind;
   };
   const cursor = tree.walk();
-  const nodes = [1, 0, 0, length, 0];
+  const nodes = [1 << ROLE_BITS, 0, length, 0];
   const open = [{ at: 0, hasOperator: false }];
   let brokenAt = tree.rootNode.hasError ? firstError(tree) : undefined;
   let more = cursor.gotoFirstChild();
@@ -75,9 +76,9 @@ export function flatten(tree: Tree, length: number): FlatTree {
     if (isNamed ? isCode : language.fields[field]?.startsWith('operator')) {
       const at = nodes.length;
       roles[field] ??= names.push(language.fields[field] ?? '') - 1;
-      nodes.push(name, roles[field] as number, cursor.startIndex, cursor.endIndex, 0);
-      (nodes[parent.at + 4] as number)++;
-      if (open.length > MAX_DEPTH) brokenAt ??= nodes[at + 2];
+      nodes.push((name << ROLE_BITS) | (roles[field] as number), cursor.startIndex, cursor.endIndex, 0);
+      (nodes[parent.at + 3] as number)++;
+      if (open.length > MAX_DEPTH) brokenAt ??= nodes[at + 1];
       else if (isNamed && !isLeaf && cursor.gotoFirstChild()) {
         open.push({ at, hasOperator });
         continue;
@@ -89,5 +90,5 @@ export function flatten(tree: Tree, length: number): FlatTree {
     }
   }
   cursor.delete();
-  return { nodes: Int32Array.from(nodes), names, brokenAt };
+  return { nodes: new Int32Array(nodes), names, brokenAt };
 }

@@ -19,7 +19,7 @@ export type Parse = (file: SourceFile, language?: LanguageName) => Program;
 const LENGTH_PER_THREAD = 400_000;
 
 /** Trees are kept for a second reader up to this much source, and beyond it are parsed again. */
-const MAX_KEPT_LENGTH = 10_000_000;
+const MAX_KEPT_LENGTH = 5_000_000;
 
 const codeOf = (file: SourceFile, language = languageOf(file) ?? 'script'): Code => ({
   path: file.path,
@@ -42,7 +42,8 @@ export async function startParser(
     start: () => startParsing(setup),
     progress,
   });
-  const trees = new Map(expected.map(({ path }, index) => [path, parsed[index] as FlatTree]));
+  // The map must be the one holder of each tree, so that dropping it there frees it.
+  const trees = new Map(parsed.splice(0).map((tree, index): [string, FlatTree] => [expected[index]?.path ?? '', tree]));
   let kept = 0;
   const parse = await startGrammars();
   return (file, language) => {

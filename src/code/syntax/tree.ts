@@ -1,4 +1,4 @@
-import { type FlatTree, NODE_SIZE } from './flat-tree.ts';
+import { type FlatTree, NODE_SIZE, ROLE_BITS } from './flat-tree.ts';
 
 /** V8 copies a slice this short, so one copy of each name is shared. */
 const SHORT = 12;
@@ -49,8 +49,11 @@ export function treeOf({ nodes, names }: FlatTree, source: string): Syntax {
   const read = (): Syntax => {
     const at = next;
     next += NODE_SIZE;
-    const [type, role, count] = [names[nodes[at] as number], names[nodes[at + 1] as number], nodes[at + 4] as number];
-    const node = new Syntax(type as string, role || null, nodes[at + 2] as number, nodes[at + 3] as number, source);
+    const kind = nodes[at] as number;
+    const count = nodes[at + 3] as number;
+    const type = names[kind >> ROLE_BITS] as string;
+    const role = names[kind & ((1 << ROLE_BITS) - 1)] || null;
+    const node = new Syntax(type, role, nodes[at + 1] as number, nodes[at + 2] as number, source);
     if (count > 0) node.children = new Array(count);
     for (let index = 0; index < count; index++) node.children[index] = read();
     return node;
