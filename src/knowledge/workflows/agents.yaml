@@ -243,7 +243,7 @@ agentCommands:
     idle: [tools]
     shell: true
     source: https://github.com/drivecore/mycoder
-    versions: 774e068
+    versions: "774e068"
   - programs: [auggie]
     task: [-p, --print, --instruction*]
     shell: true
