@@ -72,29 +72,40 @@ function repositoryOf(count: number): string {
 const zizmor = process.env.ZIZMOR ?? 'zizmor';
 const hasZizmor = existsSync(zizmor) || spawnSync(zizmor, ['--version']).status === 0;
 
-/** The medians of five cold runs, in milliseconds. Bash reports the CPU time of all threads. */
-function timeCold(command: string[], statuses: number[]): { wall: number; cpu: number } {
-  const runs = Array.from({ length: 5 }, () => {
-    const script = 'TIMEFORMAT="%R %U %S"; time "$@" >/dev/null 2>&1';
-    const { status, stderr } = spawnSync('bash', ['-c', script, '-', ...command], { encoding: 'utf8' });
-    if (!statuses.includes(status ?? -1)) throw new Error(`${command.join(' ')} exited ${status}`);
-    const [wall = 0, user = 0, system = 0] = stderr.trim().split(' ').map(Number);
-    return { wall: 1000 * wall, cpu: 1000 * (user + system) };
-  });
-  return { wall: median(runs.map(({ wall }) => wall)), cpu: median(runs.map(({ cpu }) => cpu)) };
+interface Times {
+  wall: number;
+  cpu: number;
+}
+
+/** In milliseconds. Bash reports the CPU time of all threads. */
+function timeCold(command: string[], statuses: number[]): Times {
+  const script = 'TIMEFORMAT="%R %U %S"; time "$@" >/dev/null 2>&1';
+  const { status, stderr } = spawnSync('bash', ['-c', script, '-', ...command], { encoding: 'utf8' });
+  if (!statuses.includes(status ?? -1)) throw new Error(`${command.join(' ')} exited ${status}`);
+  const [wall = 0, user = 0, system = 0] = stderr.trim().split(' ').map(Number);
+  return { wall: 1000 * wall, cpu: 1000 * (user + system) };
+}
+
+/** Prints the medians, and gives that of the wall time. */
+function summarise(label: string, runs: Times[]): number {
+  const wall = median(runs.map((run) => run.wall));
+  row(label, wall, 'ms');
+  row(`${label}, CPU`, median(runs.map(({ cpu }) => cpu)), 'ms');
+  return wall;
 }
 
 function race(title: string, folder: string): number {
-  // Among real workflows some are broken, which gives exit 2 after all the others are checked.
-  const ours = timeCold([process.execPath, CLI, 'check', folder, '--format', 'json'], [0, 1, 2]);
-  row(`check, ${title}`, ours.wall, 'ms');
-  row(`check, ${title}, CPU`, ours.cpu, 'ms');
-  if (!hasZizmor) return ours.wall;
-  const theirs = timeCold([zizmor, '--offline', '--format', 'json', folder], [0, 10, 11, 12, 13, 14]);
-  row('zizmor --offline, the same files', theirs.wall, 'ms');
-  row('zizmor --offline, the same files, CPU', theirs.cpu, 'ms');
-  row('speed against zizmor', theirs.wall / ours.wall, 'x', { atLeast: 2 });
-  return ours.wall;
+  const [ours, theirs]: [Times[], Times[]] = [[], []];
+  // They take turns, so that a change in the machine's speed falls on both.
+  for (let run = 0; run < 9; run++) {
+    // Among real workflows some are broken, which gives exit 2 after all the others are checked.
+    ours.push(timeCold([process.execPath, CLI, 'check', folder, '--format', 'json'], [0, 1, 2]));
+    if (hasZizmor) theirs.push(timeCold([zizmor, '--offline', '--format', 'json', folder], [0, 10, 11, 12, 13, 14]));
+  }
+  const wall = summarise(`check, ${title}`, ours);
+  if (hasZizmor)
+    row('speed against zizmor', summarise('zizmor --offline, the same files', theirs) / wall, 'x', { atLeast: 2 });
+  return wall;
 }
 
 if (!hasZizmor) console.log('  zizmor is skipped: put it on PATH or set ZIZMOR.');
