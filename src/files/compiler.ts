@@ -13,6 +13,11 @@ const FLAGS: Record<string, Flag[] | undefined> = {
   ],
 };
 
+const majorVersion = (): number => Number.parseInt(process.versions.v8, 10);
+
+const setFlag = (name: string, value: number): void =>
+  process.getBuiltinModule('node:v8').setFlagsFromString(`--${name}=${value}`);
+
 let isSparing = false;
 let ownsProcess = false;
 
@@ -29,7 +34,15 @@ export function allowTuning(): void {
 export function optimiseSparingly(wanted: boolean): void {
   if (!ownsProcess || wanted === isSparing) return;
   isSparing = wanted;
-  const { setFlagsFromString } = process.getBuiltinModule('node:v8');
-  for (const [name, usual, sparing] of FLAGS[Number.parseInt(process.versions.v8, 10)] ?? [])
-    setFlagsFromString(`--${name}=${wanted ? sparing : usual}`);
+  for (const [name, usual, sparing] of FLAGS[majorVersion()] ?? []) setFlag(name, wanted ? sparing : usual);
+}
+
+/** The analysis of source code is wide, so it gains more from being optimised soon than from deep inlining. */
+export function inlineSparingly(): void {
+  if (ownsProcess && FLAGS[majorVersion()]) setFlag('max-inlined-bytecode-size-cumulative', 100);
+}
+
+/** Left alone, V8 lets the heap grow to several times what is in use before it collects. */
+export function collectOften(): void {
+  if (ownsProcess && FLAGS[majorVersion()]) setFlag('heap-growing-percent', 15);
 }

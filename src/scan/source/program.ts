@@ -1,10 +1,9 @@
-import { setFlagsFromString } from 'node:v8';
 import { Repository } from '../../code/modules/repository.ts';
 import { isInert, type Slice } from '../../code/modules/slice.ts';
 import { isMinified, Sources } from '../../code/modules/sources.ts';
 import { Program } from '../../code/program.ts';
 import { startParser } from '../../code/syntax/parser.ts';
-import { optimiseSparingly } from '../../files/compiler.ts';
+import { collectOften, inlineSparingly, optimiseSparingly } from '../../files/compiler.ts';
 import type { CodeKnowledge } from '../../knowledge/libraries/rows.ts';
 import { Equipper } from './emit/equip.ts';
 import { joinCopies, type Sessions } from './emit/sessions.ts';
@@ -36,8 +35,8 @@ export async function readProgram(
   const files = slice.filesIn(repository);
   const length = files.reduce((sum, { text }) => sum + text.length, 0);
   optimiseSparingly(length < SMALL_LENGTH);
-  // Left alone, V8 lets the heap grow to several times what is in use before it collects.
-  if (length > LARGE_LENGTH) setFlagsFromString('--heap-growing-percent=15');
+  if (length >= SMALL_LENGTH) inlineSparingly();
+  if (length > LARGE_LENGTH) collectOften();
   const parse = await startParser(
     files.filter((file) => !isMinified(file)),
     progress,
