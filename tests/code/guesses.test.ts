@@ -98,6 +98,16 @@ test.each([
     },
     'send?',
   ],
+  [
+    "a temporary file's own name",
+    route('py', 'import tempfile\n---\nwith tempfile.NamedTemporaryFile("w") as f:\n    f.write(r)\n    open(f.name)'),
+    '',
+  ],
+  [
+    "the framework's own arguments",
+    { 'a.py': `${PYTHON}class Zoom(BaseTool):\n    def call(self, params, **kwargs):\n        open(kwargs["image"])` },
+    '',
+  ],
   ['what eval gives', route('py', 'requests.get(eval(r))'), 'exec fetch'],
   ['the start of a fold', route('ts', "execSync(['a'].reduce((text, word) => text.replaceAll(word, ''), r));"), 'exec'],
   ['a helper that nothing calls', { 'a.py': `${PYTHON}def run_line(command):\n    os.system(command)` }, ''],

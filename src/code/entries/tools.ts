@@ -29,11 +29,19 @@ const CONTEXT_NAME =
   /^_?(?:ctx|context|wrapper|run_context|tool_context|runtime|config|run_manager|store|state|context_variables|agent|callbacks)$/;
 const CONTEXT_TYPE =
   /(?:Context|Runtime|Config|Session|State|Manager|Client|Agent|FileSystem|ChatModel|Store)(?:Wrapper)?$/;
+const WHOLE_INPUT = /^(?:args|input|params|parameters)$/;
 const SCHEMA_KEYS = ['inputSchema', 'parameters', 'schema', 'input_schema', 'args_schema', 'args'];
 
 /** Python frameworks pass their context as one of the parameters. In TypeScript the LLM's input comes first. */
-export function isChosenParameter({ name, types }: Parameter, position: number, { module }: Fn): boolean {
-  if (module.language === 'script') return position === 0 || /^(?:args|input|params|parameters)$/.test(name);
+export function isChosenParameter(
+  { name, types, spread }: Parameter,
+  position: number,
+  { module, parameters }: Fn,
+): boolean {
+  if (module.language === 'script') return position === 0 || WHOLE_INPUT.test(name);
+  // Beside a parameter for the whole input, `**kwargs` is the framework's.
+  if (spread === 'fields' && parameters.some((each) => !each.spread && /^(?:params|parameters)$/.test(each.name)))
+    return false;
   return types.length > 0 ? !types.some((type) => CONTEXT_TYPE.test(dottedName(type))) : !CONTEXT_NAME.test(name);
 }
 

@@ -54,7 +54,7 @@ const WEAKNESSES: Partial<Record<Sink['use'], Weakness>> = {
 };
 
 /** Each function on a way may lose track of which field holds the text, so a way through more than these is not certain. */
-const MAX_SURE_FUNCTIONS = 14;
+const MAX_SURE_FUNCTIONS = { fromTool: 14, toPathOrAddress: 6, other: 9 };
 const IN_STATEMENT =
   /\b(?:select|insert|update|delete|from|where|set|values|table|index|pragma|describe|show|match|create|drop|alter|order|limit|and|or|like|use|call)\b/i;
 const BEFORE_STATEMENT = /(?:explain(?: \w+| \([^)]*\))*|;|\b(?:from|as) \(|\bas)\s*$/i;
@@ -86,8 +86,9 @@ function accessOf({ constants }: Program, { row, site, operand }: Sink): Effect[
   return row.access ?? (mode && constants.of(mode).some((text) => /^[rbt]*[wax+]/.test(text)) ? 'write' : 'read');
 }
 
-export function effectOf(program: Program, { root, steps, sink, marks }: Witness): Effect {
+export function effectOf(program: Program, { root, steps, sink, marks, owner }: Witness): Effect {
   const { use } = sink;
+  const way = owner.isTool ? 'fromTool' : use === 'file' || use === 'fetch' ? 'toPathOrAddress' : 'other';
   const isParsed = use === 'shell' || use === 'sql' || use === 'code' || (use === 'program' && marks & INTERPRETED);
   const paste = isParsed ? steps.find((step) => isInjection(program, step, use))?.site : undefined;
   const lines = steps.flatMap(({ site, to, exit }) => {
@@ -106,7 +107,7 @@ export function effectOf(program: Program, { root, steps, sink, marks }: Witness
     isConnected: (marks & GUESSED) === 0,
     isGuess:
       (marks & (GUESSED | UNSURE)) !== 0 ||
-      new Set(lines.map(({ fn }) => fn)).size > MAX_SURE_FUNCTIONS ||
+      new Set(lines.map(({ fn }) => fn)).size > MAX_SURE_FUNCTIONS[way] ||
       (use === 'program' && (marks & (OPTIONS | INTERPRETED)) === OPTIONS),
     isConfirmed: (marks & CONFIRMED) !== 0,
   };

@@ -128,10 +128,12 @@ export class FlowRules implements Transfer {
     }
   }
 
-  /** `Path(text).name` has no folder in it, and a match's group has what its pattern admits. */
+  /** The name of a `Path` or a temporary file is no path of the LLM's, and a match's group has what its pattern admits. */
   #part(load: Value): number {
     if (load.form === 'index') return marksOfGroup(this.#program, load.first, load.text);
     if (load.text !== 'name' && load.text !== 'stem' && load.text !== 'suffix') return 0;
+    if (madeFrom(load.first, ({ op, first }) => op === 'call' && nameOf(first).endsWith('TemporaryFile'), 2))
+      return SAFE_FOR.file;
     const isPath = this.#program.graph.pointsTo
       .of(load)
       .some((each) => each instanceof Library && each.library === 'pathlib');
