@@ -286,3 +286,11 @@ def operate(q):
   });
   expect(findings.filter(({ rule }) => rule === 'injection').map(({ session }) => session)).toEqual(['a.py#operate']);
 });
+
+test('tools of one kind whose agent is out of sight are one cause, and each bug is its own', async () => {
+  const tool = (name, body) =>
+    `import os, openai\nclass ${name}(BaseTool):\n    def _run(self, text):\n        ${body}`;
+  const count = async (body) =>
+    (await scan({ 'a/one.py': tool('One', body), 'b/two.py': tool('Two', body) })).causes.length;
+  expect([await count('open(text).read()'), await count('os.system("ls " + text)')]).toEqual([1, 2]);
+});

@@ -49,10 +49,11 @@ function membershipOf(finding: Finding, graph: Graph, details: Details): Members
   if (line) {
     // One decision covers all that a session, or a file, does of one kind. A bug never joins what is by design.
     const alike = `${line.kind} ${finding.weakness?.cwe} ${finding.setApart} ${status === 'supervised'}`;
+    const holder = details.get(session)?.isUnseen && !finding.weakness ? 'unseen' : session;
     const wider =
       line.kind === 'state'
         ? [`session ${session} ${alike} ${graph.model.tools[element]?.effects ?? element}`]
-        : [`session ${session} ${alike}`, `file ${line.file} ${alike}`];
+        : [`session ${holder} ${alike}`, `file ${line.file} ${alike}`];
     // Tools of one name stand in for each other, unless each has a bug of its own.
     const isTool = element in graph.model.tools && line.kind !== 'state';
     if (isTool && !finding.weakness) wider.push(`tool ${name} ${alike}`);

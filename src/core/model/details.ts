@@ -54,6 +54,8 @@ export interface Detail {
   /** On an outlet in code: the way from the LLM to each dangerous call. */
   trace?: TraceStep[];
   weakness?: Weakness;
+  /** On a session that stands for an agent which is out of sight. All such may be one agent. */
+  isUnseen?: boolean;
   /** On an outlet: outlets with the same key are mended by one change, and so make one cause. */
   cause?: string;
   /** On a session or an outlet that nothing deploys: what it is, such as `an example`. Its findings never fail a check. */

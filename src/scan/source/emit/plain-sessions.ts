@@ -127,7 +127,12 @@ export class PlainSessions {
           )
         : [];
       const context = inflows.flatMap((inflow) => addInflow(this.#facts, inflow));
-      this.#facts.add('sessions', this.#freeId(path, 'tools'), { context, tools }, { span, name: 'an agent' });
+      this.#facts.add(
+        'sessions',
+        this.#freeId(path, 'tools'),
+        { context, tools },
+        { span, name: 'an agent', isUnseen: true },
+      );
     }
   }
 
