@@ -108,6 +108,14 @@ test.each([
     { 'a.py': `${PYTHON}class Zoom(BaseTool):\n    def call(self, params, **kwargs):\n        open(kwargs["image"])` },
     '',
   ],
+  [
+    'a test that calls itself on each item',
+    route(
+      'ts',
+      "const isPlain = (v) => typeof v === 'string' || v.every(isPlain);\n---\nconst all = JSON.parse(r);\nif (all.every(isPlain)) execSync(all.join(' '));",
+    ),
+    'exec',
+  ],
   ['what eval gives', route('py', 'requests.get(eval(r))'), 'exec fetch'],
   ['the start of a fold', route('ts', "execSync(['a'].reduce((text, word) => text.replaceAll(word, ''), r));"), 'exec'],
   ['a helper that nothing calls', { 'a.py': `${PYTHON}def run_line(command):\n    os.system(command)` }, ''],

@@ -20,6 +20,7 @@ export class Guards {
   readonly #tests: Tests;
   readonly #marks = new Map<Condition, Map<Value, number>>();
   readonly #confirmations: Confirmations;
+  readonly #callbacks = new Set<Fn>();
 
   constructor(graph: CallGraph, constants: Constants) {
     this.#graph = graph;
@@ -48,9 +49,12 @@ export class Guards {
   ofItems(callback: Value | undefined, outcome: Outcome): number {
     const [fn, ...others] = callback ? this.#graph.functionsIn(callback) : [];
     const value = fn?.parameters[0]?.value;
-    return fn && value && others.length === 0
-      ? this.#whenGiving(fn, outcome, { value, isResolved: false, depth: MAX_CALL_DEPTH - 1 })
-      : 0;
+    // A test of nested data may give itself as the callback.
+    if (!fn || !value || others.length > 0 || this.#callbacks.has(fn)) return 0;
+    this.#callbacks.add(fn);
+    const marks = this.#whenGiving(fn, outcome, { value, isResolved: false, depth: MAX_CALL_DEPTH - 1 });
+    this.#callbacks.delete(fn);
+    return marks;
   }
 
   #known(subject: Subject, conditions: Condition | undefined): number {
