@@ -239,11 +239,6 @@ agentCommands:
     shell: true
     source: https://github.com/block/goose
     versions: as of 2026-08
-  - programs: [mycoder]
-    idle: [tools]
-    shell: true
-    source: https://github.com/drivecore/mycoder
-    versions: "774e068"
   - programs: [auggie]
     task: [-p, --print, --instruction*]
     shell: true
