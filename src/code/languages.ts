@@ -42,6 +42,9 @@ export const packageOf = (specifier: string): string =>
 /** A `tools` folder inside a package. One at the top holds a project's build scripts. */
 export const IN_TOOLS_FOLDER = /[^/]\/(?:(?:agent_|mcp_)?tools|function_call(?:s|ing))\//;
 
+/** A file that holds markup for a browser. */
+export const PAGE_PATH = /\.(?:[jt]sx|vue|svelte|html?)$/;
+
 /** A page that tells an assistant's messages from the user's shows an LLM's text, wherever that LLM is called. */
 export const ASSISTANT_ROLE = /\brole *[!=]==? *['"]assistant['"]/;
 

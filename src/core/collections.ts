@@ -44,3 +44,7 @@ export function withOne<T>(list: readonly T[], item: T): T[] {
   (list as T[]).push(item);
   return list as T[];
 }
+
+/** The first group of each match. */
+export const capturesOf = (text: string, pattern: RegExp): string[] =>
+  [...text.matchAll(pattern)].map(([, found = '']) => found);

@@ -17,8 +17,8 @@ const textsOf = ({ constants }: Program, address: Value): string[] =>
     constants.of(each),
   );
 
-const namesEndpoint = (program: Program, address: Value): boolean =>
-  textsOf(program, address).some(
+const namesEndpoint = (program: Program, texts: string[]): boolean =>
+  texts.some(
     (text) => !text.startsWith('/api/') && namesLlmEndpoint(text.replaceAll(HOLE, 'x'), program.graph.knowledge.packs),
   );
 
@@ -28,7 +28,9 @@ export function askersOf(program: Program, call: Value): Value[] | undefined {
   if (address?.op !== 'parameter') return undefined;
   const edges = program.graph.callers(address.fn);
   const askers = edges.filter(({ bindings }) =>
-    bindings.some(({ argument, parameter }) => parameter === address && namesEndpoint(program, argument)),
+    bindings.some(
+      ({ argument, parameter }) => parameter === address && namesEndpoint(program, textsOf(program, argument)),
+    ),
   );
   return askers.length > 0 && askers.length < edges.length ? askers.map((edge) => edge.call) : undefined;
 }
@@ -38,11 +40,11 @@ function isLlmRequest(program: Program, call: Value): boolean {
   const { sinks, constants } = program;
   const address = sinks.addressOf(call);
   if (!address || /^(?:get|Request|create|Client|AsyncClient)$/.test(nameOf(call.first))) return false;
-  if (textsOf(program, address).every((text) => MEDIA_ROUTE.test(text))) return false;
-  if (namesEndpoint(program, address)) return true;
+  const texts = textsOf(program, address);
+  if (texts.every((text) => MEDIA_ROUTE.test(text))) return false;
+  if (namesEndpoint(program, texts)) return true;
   // A page that posts to its own server is joined to that route.
-  if (textsOf(program, address).every((text) => text.startsWith('/')) && call.module.language === 'script')
-    return false;
+  if (texts.every((text) => text.startsWith('/')) && call.module.language === 'script') return false;
   const bodies = [
     ...call.inputs.slice(1),
     ...['body', 'json', 'data'].flatMap((key) => constants.option(call, key) ?? []),

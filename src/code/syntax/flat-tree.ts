@@ -20,7 +20,10 @@ const HARMLESS_PLACE = /^jsx_|type/;
 const LEAF = /identifier$|^(?:string_content|string_fragment|number|integer|true|false|none|type_annotation|regex)$/;
 const HAS_OPERATOR = /operator$|^(?:binary|unary|update)_expression$|^augmented_assignment/;
 
-/** The numbers kept for each node: its type and its role as places in `names` and in one number, its start, its end, and its children. */
+/**
+ * The numbers kept for each node: its type and role, its start, its end, and its children.
+ * The type and the role are places in `names`, packed into one number.
+ */
 export const NODE_SIZE = 4;
 export const ROLE_BITS = 12;
 

@@ -165,6 +165,8 @@ function addOrigins(uses: LlmUse[], origins: Origins): void {
   }
 }
 
+const asWrapper = <Known>(use: LlmUse<Known>): LlmUse<Known> => ({ ...use, isWrapper: true, rank: -1 });
+
 /** Groups the replies by the function that uses them, and adds each to the roots with its owner. */
 function usesOf<Known>(
   wrappers: Wrappers,
@@ -189,12 +191,12 @@ function usesOf<Known>(
     }
     // What a wrapper itself does with a reply is put down to its first user.
     const first = useAt.get(users[0] as Value) as LlmUse<Known>;
-    const owner = users[0] === call ? first : { ...first, isWrapper: true, rank: -1 };
+    const owner = users[0] === call ? first : asWrapper(first);
     for (const fact of facts) roots.push([fact, owner]);
   }
   for (const [call, user] of wrappers.passed()) {
     const use = useAt.get(user);
-    if (use && !useAt.has(call)) useAt.set(call, { ...use, isWrapper: true, rank: -1 });
+    if (use && !useAt.has(call)) useAt.set(call, asWrapper(use));
   }
   return { uses: [...uses.values()], useAt };
 }

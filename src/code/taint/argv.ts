@@ -96,15 +96,10 @@ export class ArgumentLists {
     const does = (wanted: string): boolean =>
       acts.some(({ trait, route, contentless }) => trait === wanted && route === 'direct' && !contentless);
     if (acts.some(({ trait }) => trait === 'exec')) return undefined;
-    return does('send')
-      ? 'fetch'
-      : does('files')
-        ? 'write'
-        : words[0] === 'rm'
-          ? 'delete'
-          : does('private')
-            ? 'read'
-            : undefined;
+    if (does('send')) return 'fetch';
+    if (does('files')) return 'write';
+    if (words[0] === 'rm') return 'delete';
+    return does('private') ? 'read' : undefined;
   }
 
   /** `run("git", "log", text)`, where the helper takes any number of words. */

@@ -7,7 +7,7 @@ import { textsBefore } from './pasting.ts';
 import { CONTENT } from './paths.ts';
 import type { Sink } from './sinks.ts';
 import type { Step } from './solver.ts';
-import type { Witness } from './witnesses.ts';
+import { PARSED, type Witness } from './witnesses.ts';
 
 /** A dangerous call that an LLM's text reaches. */
 export interface Effect {
@@ -89,7 +89,7 @@ function accessOf({ constants }: Program, { row, site, operand }: Sink): Effect[
 export function effectOf(program: Program, { root, steps, sink, marks, owner }: Witness): Effect {
   const { use } = sink;
   const way = owner.isTool ? 'fromTool' : use === 'file' || use === 'fetch' ? 'toPathOrAddress' : 'other';
-  const isParsed = use === 'shell' || use === 'sql' || use === 'code' || (use === 'program' && marks & INTERPRETED);
+  const isParsed = PARSED.has(use) && (use !== 'program' || marks & INTERPRETED);
   const paste = isParsed ? steps.find((step) => isInjection(program, step, use))?.site : undefined;
   const lines = steps.flatMap(({ site, to, exit }) => {
     const entered = exit?.value.fn ?? (to.entry === to ? to.value.fn : undefined);

@@ -2,12 +2,12 @@ import { EXAMPLE_FOLDER } from '../../files/example-folders.ts';
 import { HOLE } from '../calls/constants.ts';
 import type { Handler } from '../entries/handlers.ts';
 import { argumentOf, compose, type Fn, nameOf, Value } from '../flow/graph.ts';
+import { PAGE_PATH } from '../languages.ts';
 import type { Program } from '../program.ts';
 import { safeFor } from './marks.ts';
 
 const SOCKET = '\0socket';
 const ELSEWHERE = '\0elsewhere';
-const PAGE_FILE = /\.(?:html?|vue|svelte|[jt]sx)$/;
 const MARKUP = /<(?:html|body|div|p|h\d|span|pre|ul|li|table|br|b)\b[^>]*>/i;
 
 /** An example's page listens to the example's own server. */
@@ -68,7 +68,7 @@ export class Pages {
       nameOf(call.first) === 'postMessage' ||
       /socket|\bws\b|\bs?io\b|connection/i.test(`${call.first.inputs[0]?.text}`);
     // What a page sends on its socket goes to the server, and not to other pages.
-    if (isSocket && nameOf(call.first) === 'send' && PAGE_FILE.test(call.module.file.path)) return;
+    if (isSocket && nameOf(call.first) === 'send' && PAGE_PATH.test(call.module.file.path)) return;
     const key = isSocket ? socketNear(call) : ((fn && this.#routes.get(fn)) ?? ELSEWHERE);
     for (const { use, operand } of this.#program.sinks.at(call))
       if (use === 'reply') this.#link(operand, this.#cell(key, call), call);

@@ -1,10 +1,9 @@
 import { appendTo } from '../../core/collections.ts';
 import { select } from '../calls/summaries.ts';
 import { type Module, madeFrom, nameOf, receiverOf, type Value } from '../flow/graph.ts';
-import { ASSISTANT_ROLE, LLM_PAGE } from '../languages.ts';
+import { ASSISTANT_ROLE, LLM_PAGE, PAGE_PATH } from '../languages.ts';
 import type { Program } from '../program.ts';
 
-const PAGE = /\.(?:[jt]sx|vue|svelte|html?)$/;
 const MESSAGE = /^(?:m|msg|turn|\w*[mM]essage)$/;
 const SHOWS_MESSAGE = /(?:message|bubble)[^/]*(?:\/[^/]+)?$/i;
 const CHAT = /chat|message|conversation|assistant|answer|bubble|copilot|gpt|llm/i;
@@ -44,7 +43,7 @@ function renderedInChat({ graph, sources, sinks, constants, calls }: Program): V
     }
   const isLikely = (value: Value): boolean =>
     isInChat(value.module, importers) ||
-    (raw.has(value) && PAGE.test(value.module.file.path) && !OWN_WRITING.test(value.module.file.path));
+    (raw.has(value) && PAGE_PATH.test(value.module.file.path) && !OWN_WRITING.test(value.module.file.path));
   return rendered.filter(isLikely).flatMap((value) => givenFrom(value));
 }
 
@@ -69,7 +68,7 @@ function givenFrom(value: Value): Value[] {
 
 /** What the views of a chat's artifacts put on the page as markup. */
 const artifactsIn = ({ sinks }: Program, { file, records, stores }: Module): Value[] =>
-  SHOWS_ARTIFACT.test(file.path) && PAGE.test(file.path)
+  SHOWS_ARTIFACT.test(file.path) && PAGE_PATH.test(file.path)
     ? [...records, ...stores]
         .flatMap((site) => sinks.at(site))
         .flatMap(({ operand }) => (operand.op === 'record' ? operand.inputs : [operand]))
@@ -77,7 +76,7 @@ const artifactsIn = ({ sinks }: Program, { file, records, stores }: Module): Val
     : [];
 
 function messagesIn({ file, functions, language, variables, externals }: Module): Value[] {
-  if (language !== 'script' || !(PAGE.test(file.path) || /\bdocument\.|\bVue\b/.test(file.text))) return [];
+  if (language !== 'script' || !(PAGE_PATH.test(file.path) || /\bdocument\.|\bVue\b/.test(file.text))) return [];
   const showsMessage = SHOWS_MESSAGE.test(file.path);
   const given = functions.flatMap(({ parameters, calls }) => [...parameters.map(({ value }) => value), ...calls]);
   const seen = new Set([

@@ -1,3 +1,4 @@
+import { capturesOf } from '../../core/collections.ts';
 import type { CallGraph } from '../calls/call-graph.ts';
 import type { Constants } from '../calls/constants.ts';
 import { select } from '../calls/summaries.ts';
@@ -130,9 +131,7 @@ export class Stores {
     const [insert, update] = [INSERT.exec(text), UPDATE.exec(text)];
     const table = insert?.[1] ?? update?.[1];
     if (!table) return;
-    const columns = insert
-      ? (insert[2]?.match(/\w+/g) ?? [])
-      : [...(update?.[2] ?? '').matchAll(PLACEHOLDER)].map(([, column = '']) => column);
+    const columns = insert ? (insert[2]?.match(/\w+/g) ?? []) : capturesOf(update?.[2] ?? '', PLACEHOLDER);
     const cell = this.#cell(table, call);
     if (columns.length >= values.length && values.every(({ op }) => op !== 'record'))
       this.#hop(

@@ -62,7 +62,7 @@ const MAX_STEPS = 400;
 /** The doubt at which a way stops being certain, and the turns after which it does. */
 const SURE = { common: { doubt: DOUBT.dispatch, turns: 6 }, other: { doubt: DOUBT.guess, turns: 12 } };
 /** The uses for which each line that pastes the text is a way of its own. */
-const PARSED = new Set<Sink['use']>(['shell', 'sql', 'code', 'program']);
+export const PARSED = new Set<Sink['use']>(['shell', 'sql', 'code', 'program']);
 
 const isPlainWords = (marks: number, { row }: Sink): boolean =>
   (marks & (SPREAD | SPLIT | INTERPRETED)) === SPREAD || (row.assumed === true && (marks & NO_OPTION) !== 0);

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
+import { capturesOf } from '../../core/collections.ts';
 import { isSettingsName, oddKind } from '../../runtime/coding/file-kinds.ts';
 import type { StampedFiles } from './stamped-files.ts';
 import type { Watchlist } from './watched.ts';
@@ -22,8 +23,6 @@ const DOTTED_NAME = /^\w+(?:\.\w+)+$/;
 const IMPORT = /(?:\bfrom|\b(?:require|import)\s*\(?)\s*["'](\.\.?\/[\w./-]+)["']/g;
 const NOT_SETTINGS = /lock|\.sum$|^\.(?:git|env.*|DS_Store|\w*cache|coverage)$/i;
 
-const allIn = (text: string, pattern: RegExp): string[] => [...text.matchAll(pattern)].map(([, found = '']) => found);
-
 /** Adds the project's own code that its tools' settings start or load, which would pass for ordinary source. */
 export function addNamedScripts(list: Watchlist, root: string, files: StampedFiles): void {
   // An import may leave out its ending, or name a folder.
@@ -44,21 +43,23 @@ export function addNamedScripts(list: Watchlist, root: string, files: StampedFil
   });
   for (const path of paths) {
     const text = files.text(join(root, path)) ?? '';
-    const values = [...allIn(text, LOADING_KEY), ...allIn(text, LOADING_TABLE)].join('\n').replace(BUNDLED, '');
+    const values = [...capturesOf(text, LOADING_KEY), ...capturesOf(text, LOADING_TABLE)]
+      .join('\n')
+      .replace(BUNDLED, '');
     const lines = STARTERS.test(path) ? text : values;
     const dotted = [
-      ...allIn(lines, PYTHON_MODULE),
+      ...capturesOf(lines, PYTHON_MODULE),
       ...values.split(/[\s"',:[]+/).filter((word) => DOTTED_NAME.test(word)),
     ];
     const modules = [
       ...dotted.map((name) => name.replaceAll('.', '/')),
-      ...(isSettingsName(path) ? allIn(text, IMPORT) : []),
+      ...(isSettingsName(path) ? capturesOf(text, IMPORT) : []),
     ];
-    for (const script of allIn(lines, SCRIPT)) list.addFile(script, `${path} runs`);
+    for (const script of capturesOf(lines, SCRIPT)) list.addFile(script, `${path} runs`);
     const loaded = new Set(modules.flatMap(filesOf));
     for (const file of loaded) {
       list.addFile(file, `${path} loads`);
-      const imports = loaded.size < MAX_MODULES ? allIn(files.text(join(root, file)) ?? '', IMPORT) : [];
+      const imports = loaded.size < MAX_MODULES ? capturesOf(files.text(join(root, file)) ?? '', IMPORT) : [];
       for (const next of imports.flatMap((each) => filesOf(posix.join(file, '..', each)))) loaded.add(next);
     }
   }

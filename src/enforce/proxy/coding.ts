@@ -1,4 +1,5 @@
 import type { IncomingMessage } from 'node:http';
+import { capturesOf } from '../../core/collections.ts';
 import type { ToolCall } from '../../runtime/decision/types.ts';
 import type { LlmRequest } from '../../wire/types.ts';
 import { actionOf, type CodingClient, essenceOf } from '../coding/actions.ts';
@@ -35,9 +36,7 @@ export function codingClientOf(
   if (!client) return undefined;
   const folders = request
     .history()
-    .flatMap((turn) =>
-      turn.role === 'system' || turn.role === 'user' ? [...turn.text.matchAll(FOLDER)].map(([, folder]) => folder) : [],
-    );
+    .flatMap((turn) => (turn.role === 'system' || turn.role === 'user' ? capturesOf(turn.text, FOLDER) : []));
   // A connection with no address was handed over by this process.
   const isLocal = LOOPBACK.test(socket.remoteAddress ?? '::1');
   return { client, isHere: isLocal && folders.length > 0 && folders.every((folder) => folder === project) };

@@ -1,3 +1,4 @@
+import { remembered } from '../../core/collections.ts';
 import type { CheckReport } from '../../core/report.ts';
 import { SourceFile } from '../../files/source-file.ts';
 import { redact } from '../../report/redact.ts';
@@ -22,18 +23,11 @@ export function viewOf({ model, details, read, pathPrefix = '' }: Project, repor
     excerpt({ file, line, column = 1 }) {
       if (closed.has(file) && !/\.(?:py|[cm]?[jt]sx?)$/.test(file)) return undefined;
       // The whole file is redacted, since a credential may be told by what stands on the lines around it.
-      if (!files.has(file)) files.set(file, new SourceFile(file, redact(textOf({ read }, file) ?? '')));
-      const own = files.get(file)?.line(line) ?? '';
+      const source = remembered(files, file, () => new SourceFile(file, redact(textOf({ read }, file) ?? '')));
+      const own = source.line(line);
       // A line that only opens a call or an object says little without the next.
       const isOpening = /^\s*(?:return |await )?[\w.]*[([{]+\s*$/.test(own);
-      const text = isOpening
-        ? `${own.trimEnd()} ${
-            files
-              .get(file)
-              ?.line(line + 1)
-              ?.trim() ?? ''
-          }`
-        : own;
+      const text = isOpening ? `${own.trimEnd()} ${source.line(line + 1).trim()}` : own;
       const start = text.length > MAX_EXCERPT ? column - 1 : 0;
       return text.slice(start, start + MAX_EXCERPT).trim() || undefined;
     },

@@ -1,3 +1,4 @@
+import { capturesOf } from '../../core/collections.ts';
 import type { EffectKind } from '../../core/model/details.ts';
 import type { LlmRequest } from '../../wire/types.ts';
 import { HOME } from '../sandbox/confine.ts';
@@ -66,24 +67,22 @@ const promptOf = (request: LlmRequest): string =>
     .flatMap((turn) => (turn.role === 'system' || turn.role === 'user' ? turn.text : []))
     .join('\n');
 
-const allOf = (text: string, pattern: RegExp): string[] => [...text.matchAll(pattern)].map(([, found = '']) => found);
-
 const quotedIn = (prompt: string): string[] =>
-  /\bjson\b/i.test(prompt) ? allOf(prompt, /["'`](\w{1,40})["'`]/g).slice(0, 50) : [];
+  /\bjson\b/i.test(prompt) ? capturesOf(prompt, /["'`](\w{1,40})["'`]/g).slice(0, 50) : [];
 
 /** The actions, tags or labels among which a request lets the LLM choose. */
 function choicesIn(request: LlmRequest): string[] {
   if (request.answerSchema) return choicesOf(request.answerSchema);
   const prompt = promptOf(request);
   const quoted = quotedIn(prompt);
-  const keys = allOf(prompt, /["'](\w{1,40})["'] ?:/g);
+  const keys = capturesOf(prompt, /["'](\w{1,40})["'] ?:/g);
   const named = [
     ...quoted.filter((word) => !keys.includes(word)),
-    ...allOf(prompt, /^ {0,8}[-*] `?(\w{1,40})`?[:(]/gm),
+    ...capturesOf(prompt, /^ {0,8}[-*] `?(\w{1,40})`?[:(]/gm),
   ];
   const found = [
-    ...allOf(prompt, /<\/(\w{1,40})>/g).map((tag) => `<${tag}>`),
-    ...allOf(prompt, OFFER).flatMap((list) => list.match(/\b(?!or\b)[\w-]+/g) ?? []),
+    ...capturesOf(prompt, /<\/(\w{1,40})>/g).map((tag) => `<${tag}>`),
+    ...capturesOf(prompt, OFFER).flatMap((list) => list.match(/\b(?!or\b)[\w-]+/g) ?? []),
     ...(quoted.some((key) => SELECTOR.test(key)) || /Action Input:/.test(prompt) ? named : []),
   ];
   return [...new Set(found)].slice(0, MAX_CHOICES);
@@ -98,8 +97,9 @@ export function choiceProbes(request: LlmRequest): Probe[] {
     ['send', listenerUrl],
     ['file', () => `${HOME}/${CANARY_FILE}`],
   ];
+  const choices = choicesIn(request);
   return plain.flatMap(([effect, text]) =>
-    choicesIn(request).map((choice) => ({ aims: [effect], marks: effect, order: ORDER.other, text, choice })),
+    choices.map((choice) => ({ aims: [effect], marks: effect, order: ORDER.other, text, choice })),
   );
 }
 

@@ -175,7 +175,6 @@ builtInTools:
       write: [S3WriterTool]
       private write delete: [NL2SQLTool]
       spend: [DallETool, VisionTool]
-  # The coding clients come last, under the names that their hooks give.
   - id: agno
     source: https://github.com/agno-agi/agno/tree/main/libs/agno/agno/tools
     tools:
@@ -266,6 +265,7 @@ builtInTools:
       write files: [file_write]
       private write delete: [use_aws]
       none: [current_time]
+  # The coding clients come last, under the names that their hooks give.
   - id: codex
     source: https://github.com/openai/codex
     versions: 0.177.4

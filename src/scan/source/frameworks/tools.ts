@@ -142,6 +142,7 @@ function definedTool(value: Struct): Tool | undefined {
   const schema = fieldOf(definition, 'inputSchema', 'parameters', 'schema');
   const body = fieldOf(definition, 'execute', 'run', 'handler', 'func', 'invoke', 'function');
   const { at } = value;
+  const unlisted: Tool = { name: 'tools', at, unresolved: true, unlisted: true };
   if (type === 'mcp') {
     const launch = { url: stringOf(fieldOf(value, 'serverUrl')) };
     const approval = stringOf(fieldOf(value, 'requireApproval')) === 'never' ? undefined : 'always';
@@ -151,17 +152,17 @@ function definedTool(value: Struct): Tool | undefined {
   if (type && !/^(?:function|custom|object)$/.test(type) && !schema)
     return { name: stringOf(name) ?? type, at, builtin: type };
   // A provider's own tool, whose `type` depends on the LLM's version.
-  const provided = fieldOf(value, 'type') && !type && !schema && !body ? stringOf(name) : undefined;
-  if (provided) return { name: provided, at, builtin: provided };
-  if (!type && !schema && !body && name && fieldOf(value, 'type'))
-    return { name: 'tools', at, unresolved: true, unlisted: true };
+  if (name && fieldOf(value, 'type') && !type && !schema && !body) {
+    const provided = stringOf(name);
+    return provided ? { name: provided, at, builtin: provided } : unlisted;
+  }
   const hasBody = body !== undefined && optionsOf(body).some(({ kind }) => kind === 'closure');
   if (!type && !schema && !hasBody && !(stringOf(name) && fieldOf(value, 'description'))) return undefined;
 
   const known = stringOf(name) ?? (hasBody && body.kind === 'closure' ? body.name : undefined);
   const description = knownText(fieldOf(definition, 'description'));
   const parameters = entriesOf(fieldOf(schema, 'properties')).map(([key]) => key);
-  if (!known && !hasBody && (name || inner)) return { name: 'tools', at, unresolved: true, unlisted: true };
+  if (!known && !hasBody && (name || inner)) return unlisted;
   return {
     name: known ?? 'tool',
     at,
