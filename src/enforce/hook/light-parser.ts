@@ -5,7 +5,7 @@ import { childrenOfPlain, parsePlainLine } from './plain-line.ts';
 let unbash: typeof Unbash | undefined;
 
 export const parse: typeof Unbash.parse = (line) => {
-  const plain = parsePlainLine(line);
+  const plain = !unbash && parsePlainLine(line);
   if (plain) return plain;
   unbash ??= require('./hook-unbash.cjs') as typeof Unbash;
   return unbash.parse(line);

@@ -99,13 +99,16 @@ export function payload(scenario: Scenario, inputs: Value, repository: Repositor
   if (events(packs).objects.has(path) && !objects.includes(path) && by !== 'caller' && event !== 'workflow_call')
     return NULL;
   const known = by === 'outsider' ? outsiderField(path, scenario, packs) : undefined;
-  if (known) scenario.dependsOnActor = true;
-  return (
-    known ?? {
-      text: HOLE,
-      taints: taintsAt(path, scenario, packs),
-      present: objects.includes(path) || /^[^.]+\.number$/.test(path) || undefined,
-      field: (key) => payload(scenario, inputs, repository, `${path}${path && '.'}${key.toLowerCase()}`),
-    }
-  );
+  if (known) {
+    scenario.dependsOnActor = true;
+    return known;
+  }
+  const fields = new Map<string, Value>();
+  return {
+    text: HOLE,
+    taints: taintsAt(path, scenario, packs),
+    present: objects.includes(path) || /^[^.]+\.number$/.test(path) || undefined,
+    field: (key) =>
+      remembered(fields, key, () => payload(scenario, inputs, repository, `${path}${path && '.'}${key.toLowerCase()}`)),
+  };
 }

@@ -276,10 +276,7 @@ export class Evaluator {
         values().map((value, at) => [node.keys?.[at] ?? `\0${at}`, value]),
       );
     if (op === 'merge' && (text === 'and' || text === 'or'))
-      return shortCircuit(
-        text === 'or',
-        inputs.map((input) => () => this.of(input, frame)),
-      );
+      return shortCircuit(text === 'or', inputs, (input) => this.of(input, frame));
     if (op === 'merge')
       return this.#merge(node, [...inputs, ...pointsTo.sourcesOf(node), ...members.storedIn(node)], frame);
     if (op === 'element') return this.of(node.first, frame).items?.reduce(join);

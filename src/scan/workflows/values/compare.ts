@@ -11,7 +11,10 @@ const strangerIsAbsent = (name: Value, from: Value): boolean =>
 
 /** Tries a test on every pair of values that the two can take. */
 export function everyPair(one: Value, other: Value, test: Test): Truth {
-  return one.options && other.options && agreed(pairs(one.options, other.options, test));
+  if (!one.options || !other.options) return undefined;
+  if (one.options.length === 1 && other.options.length === 1)
+    return test(one.options[0] as Literal, other.options[0] as Literal);
+  return agreed(pairs(one.options, other.options, test));
 }
 
 export function equal(one: Value, other: Value, same: Test): Truth {

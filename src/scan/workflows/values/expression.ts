@@ -19,6 +19,7 @@ import {
   fieldOf,
   fromData,
   fromTruth,
+  join,
   joinAll,
   type Literal,
   literal,
@@ -53,13 +54,13 @@ function compare(operator: string, left: Value, right: Value): Truth {
 }
 
 /** `&&` and `||` give the operand that settles them, not a boolean. */
-export function shortCircuit(settledBy: boolean, operands: readonly (() => Value)[]): Value {
-  const results: Value[] = [];
-  for (const [index, operand] of operands.entries()) {
-    const value = operand();
+export function shortCircuit<T>(settledBy: boolean, operands: readonly T[], evaluate: (operand: T) => Value): Value {
+  let result: Value | undefined;
+  for (let at = 0; at < operands.length; at++) {
+    const value = evaluate(operands[at] as T);
     const truth = truthOf(value);
-    if (truth === settledBy || index === operands.length - 1) return joinAll([...results, value]);
-    if (truth === undefined) results.push(narrow(value, settledBy));
+    if (truth === settledBy || at === operands.length - 1) return result ? join(result, value) : value;
+    if (truth === undefined) result = result ? join(result, narrow(value, settledBy)) : narrow(value, settledBy);
   }
   return UNKNOWN;
 }
@@ -112,24 +113,60 @@ function call(name: string, args: Value[], scope: Scope): Value {
   }
 }
 
-export function evaluate(node: Expr, scope: Scope): Value {
-  if (node instanceof IndexAccess) {
-    const whole = evaluate(node.expr, scope);
-    const key = node.index instanceof Star ? '*' : exact(evaluate(node.index, scope));
-    return key === undefined ? unknown(whole.taints) : fieldOf(whole, key);
+/** An expression, ready to be evaluated in any run. */
+export type Compiled = (scope: Scope) => Value;
+
+const constant =
+  (value: Value): Compiled =>
+  () =>
+    value;
+
+const compilePath =
+  (context: string, keys: readonly string[]): Compiled =>
+  (scope) =>
+    keys.reduce(fieldOf, scope(context));
+
+function compileAccess(access: IndexAccess): Compiled {
+  const keys: string[] = [];
+  let node: Expr = access;
+  for (; node instanceof IndexAccess && node.index instanceof LiteralNode; node = node.expr)
+    keys.unshift(literalOf(node.index).text);
+  if (node instanceof ContextAccess) return compilePath(node.name.lexeme.toLowerCase(), keys);
+  const whole = compile(access.expr);
+  const index = access.index instanceof Star ? constant(literal('*')) : compile(access.index);
+  return (scope) => {
+    const value = whole(scope);
+    const key = exact(index(scope));
+    return key === undefined ? unknown(value.taints) : fieldOf(value, key);
+  };
+}
+
+const literalOf = (node: LiteralNode): Value =>
+  literal(node.literal instanceof Null ? null : (node.literal as { value: Literal }).value);
+
+export function compile(node: Expr): Compiled {
+  if (node instanceof IndexAccess) return compileAccess(node);
+  if (node instanceof LiteralNode) return constant(literalOf(node));
+  if (node instanceof ContextAccess) return compilePath(node.name.lexeme.toLowerCase(), []);
+  if (node instanceof Grouping) return compile(node.group);
+  if (node instanceof Unary) {
+    const operand = compile(node.expr);
+    return (scope) => fromTruth(not(truthOf(operand(scope))));
   }
-  if (node instanceof LiteralNode)
-    return literal(node.literal instanceof Null ? null : (node.literal as { value: Literal }).value);
-  if (node instanceof ContextAccess) return scope(node.name.lexeme.toLowerCase());
-  if (node instanceof Grouping) return evaluate(node.group, scope);
-  if (node instanceof Unary) return fromTruth(not(truthOf(evaluate(node.expr, scope))));
-  if (node instanceof Binary)
-    return fromTruth(compare(node.operator.lexeme, evaluate(node.left, scope), evaluate(node.right, scope)));
+  if (node instanceof Binary) {
+    const [left, right] = [compile(node.left), compile(node.right)];
+    return (scope) => fromTruth(compare(node.operator.lexeme, left(scope), right(scope)));
+  }
   if (node instanceof Logical) {
-    const operands = node.args.map((operand) => () => evaluate(operand, scope));
-    return shortCircuit(node.operator.lexeme === '||', operands);
+    const operands = node.args.map(compile);
+    return (scope) => shortCircuit(node.operator.lexeme === '||', operands, (operand) => operand(scope));
   }
-  if (!(node instanceof FunctionCall)) return UNKNOWN;
-  const args = node.args.map((argument) => evaluate(argument, scope));
-  return call(node.functionName.lexeme.toLowerCase(), args, scope);
+  if (!(node instanceof FunctionCall)) return constant(UNKNOWN);
+  const [name, args] = [node.functionName.lexeme.toLowerCase(), node.args.map(compile)];
+  return (scope) =>
+    call(
+      name,
+      args.map((argument) => argument(scope)),
+      scope,
+    );
 }

@@ -2,7 +2,7 @@ import { Lexer } from '@actions/expressions/lexer';
 import { Parser } from '@actions/expressions/parser';
 import { memoised } from '../../../core/collections.ts';
 import type { Place } from '../syntax/place.ts';
-import { evaluate, type Scope } from './expression.ts';
+import { type Compiled, compile, type Scope } from './expression.ts';
 import {
   all,
   concat,
@@ -28,16 +28,16 @@ const STATUS_FUNCTION = /\b(?:success|failure|always|cancelled)\s*\(/i;
 const PLAIN_PATH = /^ *[a-z]+(?:\.[A-Za-z_][\w-]*){1,8} *$/;
 
 /** Most expressions name a field of a context, and need no parser. */
-const compile = memoised((source): ((scope: Scope) => Value) => {
+const compiled = memoised((source): Compiled => {
   const [context = '', ...keys] = PLAIN_PATH.test(source) ? source.trim().split('.') : [];
   if (CONTEXTS.includes(context)) return (scope) => keys.reduce(fieldOf, scope(context));
   const tree = new Parser(new Lexer(source).lex().tokens, CONTEXTS, FUNCTIONS).parse();
-  return (scope) => (tree ? evaluate(tree, scope) : UNKNOWN);
+  return tree ? compile(tree) : () => UNKNOWN;
 });
 
-function parse(source: string, place: Place): (scope: Scope) => Value {
+function parse(source: string, place: Place): Compiled {
   try {
-    return compile(source);
+    return compiled(source);
   } catch (error) {
     const offset = place.at(source.trim()).wordsOffset() ?? place.range().start;
     // The parser's message goes on to quote the whole expression.
