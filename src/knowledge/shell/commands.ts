@@ -84,6 +84,7 @@ export class Commands {
   /** The name under which the packs know a program. */
   find(program: string): string | undefined {
     if (/[\s#]/.test(program)) return undefined;
+    if (this.#rows.has(program)) return program;
     return [program, program.replace(/\d[\d.]{0,9}$/, '#')].find((name) => this.#row(name));
   }
 

@@ -29,9 +29,17 @@ export const copilot = plain(
     (command.args.flag('-p', '--prompt', '-i') || command.input.text),
 );
 
+// Other programs are called `agent` too.
+const CURSOR_FLAGS = ['--force', '--yolo', '--model', '--output-format'];
+
+/** Blanks the word `agent` in a text that lacks the flags with which that would be Cursor's command. */
+export const withoutOtherAgents = (text: string): string =>
+  !text.includes('agent') || (CURSOR_FLAGS.some((flag) => text.includes(flag)) && /-p(?:rint)?\b/.test(text))
+    ? text
+    : text.replace(/agent(?<![\w./-]agent)(?![\w./-])/g, '');
+
 export const cursor = plain('cursor', /^(?:cursor-)?agent$/, (command) => {
   const { args, program } = command;
-  // Other programs are called `agent` too.
-  const isCursor = program === 'cursor-agent' || args.flag('--force', '--yolo', '--model', '--output-format');
+  const isCursor = program === 'cursor-agent' || args.flag(...CURSOR_FLAGS);
   return isCursor && !doesNoTask(command) && args.flag('-p', '--print');
 });

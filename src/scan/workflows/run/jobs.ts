@@ -41,7 +41,7 @@ import {
   unknown,
   type Value,
 } from '../values/value.ts';
-import { jobsThatMatter } from './slice.ts';
+import { handsOn, sliceOf } from './slice.ts';
 import { runSteps } from './steps.ts';
 
 const MAX_CALL_DEPTH = 10;
@@ -296,20 +296,24 @@ function runJob(
   contexts.set('env', recordOf(env));
   const end = runSteps(steps, { job, scope, env, callers: [], home: how.repository });
   for (const finish of end.fails ? [] : job.atEnd) finish();
-  const outputs = recordOf(withForged(job, evaluateStrings(node.outputs, end.scope, place.child('outputs'))));
-  return { ran, fails: end.fails && node['continue-on-error'] !== true, outputs, approval: job.approval };
+  const outputs = withForged(job, evaluateStrings(node.outputs, end.scope, place.child('outputs')));
+  for (const value of outputs.values()) run.outputs.push(value);
+  const fails = end.fails && node['continue-on-error'] !== true;
+  return { ran, fails, outputs: recordOf(outputs), approval: job.approval };
 }
 
 export function runJobs(run: Run, workflow: Workflow, how: Invocation): Map<string, Outcome> {
   const outcomes = new Map<string, Outcome>();
   // A reply may come in from a caller, an earlier run or a cache, and then any job can matter.
   const isAlone = !how.caller && !run.earlierArtifacts && !cacheHoldsReply(run.repository);
-  const slice = isAlone ? jobsThatMatter(how.repository, workflow) : undefined;
-  for (const job of workflow.jobs.values()) {
-    if (slice?.has(job.id) === false) continue;
-    run.spend(10);
-    const needs = new Map(job.needs.map((need) => [need, outcomes.get(need) as Outcome]));
-    outcomes.set(job.id, runJob(run, workflow, job, needs, how));
-  }
+  const slice = isAlone ? sliceOf(how.repository, workflow) : undefined;
+  const outcomeOf = (id: string): Outcome =>
+    remembered(outcomes, id, () => {
+      const job = workflow.jobs.get(id) as JobDefinition;
+      run.spend(10);
+      return runJob(run, workflow, job, new Map(job.needs.map((need) => [need, outcomeOf(need)])), how);
+    });
+  for (const id of workflow.jobs.keys())
+    if (!slice || slice.toLlm.has(id) || (slice.afterLlm.has(id) && handsOn(run))) outcomeOf(id);
   return outcomes;
 }

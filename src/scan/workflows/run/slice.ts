@@ -1,10 +1,15 @@
 import { posix } from 'node:path';
+import { remembered } from '../../../core/collections.ts';
 import type { SourceFile } from '../../../files/source-file.ts';
 import { actions } from '../../../knowledge/workflows/index.ts';
+import { withoutOtherAgents } from '../agents/plain-clients.ts';
 import { hasSign, startsLlm } from '../agents/signs.ts';
+import type { Run } from '../runner/state.ts';
 import { namesAgent } from '../syntax/hints.ts';
 import type { Reference, Repository } from '../syntax/repository.ts';
 import type { Workflow } from '../syntax/workflow.ts';
+import { isSecret } from '../values/taint.ts';
+import { taintsOf } from '../values/value.ts';
 
 // These tests read text and need no parser. Each errs on the side of following a workflow.
 const USES = /\buses["']?\s*:\s*["']?([\w.$][^\s"',}\]]*)/g;
@@ -38,7 +43,7 @@ export function isCalledHere(repository: Repository, path: string): boolean {
 function leadsToLlm(repository: Repository, written: string, from: SourceFile): boolean {
   const { packs } = repository;
   const text = written.includes('gh-aw') ? written : written.replace(INERT, '');
-  if (hasSign(text, packs) || OBSCURE_USES.test(text)) return true;
+  if (hasSign(withoutOtherAgents(text), packs) || OBSCURE_USES.test(text)) return true;
   for (const uses of new Set(Array.from(text.matchAll(USES), ([, name = '']) => name))) {
     const name = uses.replace(/@.*/, '').toLowerCase();
     const known = actions(packs)(name);
@@ -69,23 +74,36 @@ const textOf = (data: unknown): string =>
     .replace(/\\[nt]/g, '\n')
     .replaceAll('\\"', '"');
 
-const slices = new WeakMap<Workflow, Set<string>>();
+/** The ids of the jobs that matter. */
+interface Slice {
+  /** Those that may call an LLM, and all that these need. */
+  toLlm: ReadonlySet<string>;
+  /** Those that come after one that may. They matter only if `handsOn` says so. */
+  afterLlm: ReadonlySet<string>;
+}
 
-/** The ids of the jobs that may call an LLM, of those that come after them, and of all that these need. */
-export function jobsThatMatter(repository: Repository, workflow: Workflow): ReadonlySet<string> {
-  const kept = slices.get(workflow) ?? new Set<string>();
-  if (slices.has(workflow)) return kept;
-  slices.set(workflow, kept);
-  const { file, top } = workflow;
-  const jobs = [...workflow.jobs.values()];
-  const keepsAll = jobs.length < 2 || /cache-mode|gh-aw/.test(file.text);
-  for (const { id, node, needs } of jobs)
-    if (
-      keepsAll ||
-      needs.some((need) => kept.has(need)) ||
-      leadsToLlm(repository, textOf([node, top.env, top.on, top.permissions]), file)
-    )
-      kept.add(id);
-  for (const { id, needs } of jobs.toReversed()) if (kept.has(id)) for (const need of needs) kept.add(need);
-  return kept;
+const slices = new WeakMap<Workflow, Slice>();
+
+export const sliceOf = (repository: Repository, workflow: Workflow): Slice =>
+  remembered(slices, workflow, () => {
+    const { file, top } = workflow;
+    const jobs = [...workflow.jobs.values()];
+    const keepsAll = jobs.length < 2 || /cache-mode|gh-aw/.test(file.text);
+    const [toLlm, afterLlm] = [new Set<string>(), new Set<string>()];
+    for (const { id, node, needs } of jobs) {
+      if (needs.some((need) => toLlm.has(need) || afterLlm.has(need))) afterLlm.add(id);
+      if (keepsAll || leadsToLlm(repository, textOf([node, top.env, top.on, top.permissions]), file)) toLlm.add(id);
+    }
+    for (const { id, needs } of jobs.toReversed()) if (toLlm.has(id)) for (const need of needs) toLlm.add(need);
+    return { toLlm, afterLlm };
+  });
+
+/** Whether the jobs so far may give a later one a reply, or a key, a command or a script by which to get one. */
+export function handsOn({ calls, outputs, artifacts, repository, workflow, spend }: Run): boolean {
+  if (calls.length > 0) return true;
+  const values = [...outputs, ...[...artifacts.values()].flatMap((files) => [...files.values()])];
+  spend(values.length);
+  return (
+    taintsOf(values).some(isSecret) || leadsToLlm(repository, values.map(({ text }) => text).join('\n'), workflow.file)
+  );
 }

@@ -40,6 +40,7 @@ function start(
     event: payload(scenario, inputs, repository),
     artifacts: new Map(),
     earlierArtifacts: chain.at(-1)?.artifacts,
+    outputs: [],
     calls: [],
     called: new Map(),
     inputTexts: new Map(),

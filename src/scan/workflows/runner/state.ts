@@ -21,6 +21,8 @@ export interface Run {
   artifacts: Map<string, Map<string, Value>>;
   /** The artifacts of the run that `workflow_run` followed. */
   earlierArtifacts?: Run['artifacts'];
+  /** Those of the jobs that have run. */
+  outputs: Value[];
   calls: LlmCall[];
   /** The ends of the reusable workflows that have run, by all that they were given. */
   called: Map<string, { fails: boolean; outputs: Value }>;
