@@ -34,7 +34,11 @@ const FILES: [name: string, paths: RegExp][] = [
   ['workflow-shell', /^scan\/workflows\/(?:shell\/|script\/(?:program|script)\.|runner\/script-run|values\/flow).*/],
   ['workflow-scripts', /^scan\/workflows\/script\/(?!engine).*/],
   ['workflow-expressions', /^scan\/workflows\/values\/(?:expression|compare)\.ts/],
-  ['workflows', /^(?:scan\/workflows\/(?!scanner|scan\.|links)|knowledge\/workflows\/).*/],
+  [
+    'workflow-signs',
+    /^(?:scan\/workflows\/(?:reader|syntax\/|run\/slice|agents\/(?:signs|programs)|script\/engine)|knowledge\/workflows\/).*/,
+  ],
+  ['workflows', /^scan\/workflows\/(?!scanner|scan\.|links).*/],
   ['syntax-$1', /^code\/syntax\/(python|script).*/],
   ['modules', /^code\/(?:modules\/|syntax\/embedded).*/],
   ['grammars', /^code\/syntax\/(?:grammars|flat-tree)\.ts/],

@@ -139,6 +139,10 @@ const sinks = section('sinks', [guessedSinks, pythonSinks, scriptSinks], indexed
 const summaryRows = section('summaries', [summaries], indexed);
 const sanitisers = section('sanitisers', [summaries], indexed);
 
+/** Whether a package is one that calls an LLM. */
+export const llmLibraries = (packs?: Packs): ((library: string) => boolean) =>
+  librariesOf(sources(packs).all.filter(({ kind, beside }) => !beside && /^(?:llm|agent|tool)$/.test(kind)));
+
 /** All that the packs say about code. */
 export class CodeKnowledge {
   readonly packs: Packs | undefined;
@@ -159,9 +163,7 @@ export class CodeKnowledge {
     this.knows = librariesOf(
       [this.sources, this.sinks, this.summaries, this.sanitisers].flatMap(({ all }): CallRow[] => all),
     );
-    this.isLlmLibrary = librariesOf(
-      this.sources.all.filter(({ kind, beside }) => !beside && /^(?:llm|agent|tool)$/.test(kind)),
-    );
+    this.isLlmLibrary = llmLibraries(packs);
   }
 
   llmRowsOf(library: string): SourceRow[] {

@@ -53,7 +53,8 @@ type Followed = Pick<Reading, 'idleLength' | 'cache'> & { facts: Facts; calls: L
 
 function readingOf({ facts, calls, idleLength, cache }: Followed): Reading {
   if (calls.length > 0) addSessions(facts, calls);
-  return { facts: facts.data(), idleLength, stems: [...new Set(calls.map(idStem))], cache, hasEngine: hasEngine() };
+  const stems = [...new Set(calls.map((call) => idStem(call)))];
+  return { facts: facts.data(), idleLength, stems, cache, hasEngine: hasEngine() };
 }
 
 /** Reads the workflows of a scan, each on its own. Paths are from the scanned folder. */

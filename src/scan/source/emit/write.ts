@@ -8,6 +8,10 @@ import { isClosed } from './output-schema.ts';
 import { PlainSessions } from './plain-sessions.ts';
 import { addUnread } from './unread.ts';
 
+// `localeCompare` takes 5 ms to start, and its order depends on the machine's language.
+const byPath = ({ file: one }: Module, { file: other }: Module): number =>
+  Number(one.path > other.path) - Number(one.path < other.path);
+
 /** Turns what the inventory and the taint analysis found into elements of the threat model. */
 export function writeModel(facts: Facts, reading: Reading, isExcluded?: (path: string) => boolean): void {
   const isWanted = ({ module }: { module: Module }): boolean => !isExcluded?.(module.file.path);
@@ -18,7 +22,7 @@ export function writeModel(facts: Facts, reading: Reading, isExcluded?: (path: s
   // The frameworks' agents come first, so that a plain call of the same name never takes an id from one.
   new AgentWriter(facts, reading, flows, link, plain).write();
   const inOrder = link.taint.uses.toSorted(
-    ({ fn: one }, { fn: other }) => one.module.file.path.localeCompare(other.module.file.path) || one.at - other.at,
+    ({ fn: one }, { fn: other }) => byPath(one.module, other.module) || one.at - other.at,
   );
   for (const use of inOrder) if (!use.known && isWanted(use.fn)) plain.addUse(use);
   plain.addLooseTools(isWanted);

@@ -5,6 +5,7 @@ import { isText, union } from '../values/taint.ts';
 import { EMPTY, HOLE, type Value } from '../values/value.ts';
 import { type Agent, startCommand } from './agent.ts';
 import { grantsOf, startedBy } from './permissions.ts';
+import { PROGRAMS } from './programs.ts';
 
 /** aider runs a message that starts with `!` or `/run` as a command, so whoever writes its start has a shell. */
 function commandInMessage({ text, taints }: Value): Grant[] {
@@ -35,4 +36,4 @@ function runCommand(command: Command): Value | undefined {
   return reply;
 }
 
-export const aider: Agent = { programs: /^aider$/, runCommand };
+export const aider: Agent = { programs: PROGRAMS.aider, runCommand };

@@ -24,6 +24,7 @@ import {
 import { claudeArguments, isOlderAction } from './claude-args.ts';
 import { givenAt, JobProject, PlaceAnchor } from './job-project.ts';
 import { flagsOf, type Granted, grantsOf, installedVersion, startedBy, variablesOf } from './permissions.ts';
+import { PROGRAMS } from './programs.ts';
 
 const HANDLED_EVENT = /^(?:issues|issue_comment|pull_request(?:_target|_review|_review_comment)?|workflow_run)$/;
 const SUBCOMMANDS = /^(?:mcp|config|update|install|doctor|plugins?|setup-token|auth|agents|migrate-installer)$/;
@@ -193,6 +194,6 @@ function runCommand(command: Command): Value | undefined {
 export const claude: Agent = {
   actions: /^[\w-]+\/claude-code-(?:base-action|action(?:\/base-action)?)$/,
   runAction,
-  programs: /^claude$/,
+  programs: PROGRAMS.claude,
   runCommand,
 };

@@ -20,6 +20,7 @@ import {
 } from './agent.ts';
 import { JobProject, PlaceAnchor } from './job-project.ts';
 import { flagsOf, grantsOf, installedVersion, startedBy } from './permissions.ts';
+import { PROGRAMS } from './programs.ts';
 
 const homeAt =
   (home: Value | undefined) =>
@@ -122,6 +123,6 @@ function runCommand(command: Command): Value | undefined {
 export const codex: Agent = {
   actions: /\/codex-action$|^openai\/codex\/\.github\/actions\/codex$/,
   runAction: (step) => (step.inputs.has('openai_api_key') ? runFirstAction(step) : runAction(step)),
-  programs: /^codex$/,
+  programs: PROGRAMS.codex,
   runCommand,
 };

@@ -11,6 +11,7 @@ import type { Value } from '../values/value.ts';
 import { type Agent, doesNoTask, secretInputs, startAction, startCommand } from './agent.ts';
 import { givenAt, JobProject } from './job-project.ts';
 import { grantsOf, installedVersion, startedBy, variablesOf } from './permissions.ts';
+import { PROGRAMS } from './programs.ts';
 
 const SETTINGS = '.gemini/settings.json';
 /** Qwen Code is a fork of this version of Gemini CLI, with the same flags and settings. */
@@ -93,6 +94,6 @@ function runCommand(command: Command): Value | undefined {
 export const gemini: Agent = {
   actions: /\/(?:run-gemini-cli|gemini-cli-action|qwen-code-action)$/,
   runAction,
-  programs: /^(?:gemini|qwen)$/,
+  programs: PROGRAMS.gemini,
   runCommand,
 };

@@ -10,6 +10,7 @@ import type { Value } from '../values/value.ts';
 import { type Agent, doesNoTask, startAction, startCommand } from './agent.ts';
 import { JobProject } from './job-project.ts';
 import { grantsOf, type StepStart, startedBy, variablesOf } from './permissions.ts';
+import { PROGRAMS } from './programs.ts';
 
 function toolsOf(step: Step, start: StepStart): Grant[] {
   const advice = 'Set `OPENCODE_PERMISSION` to deny `bash`, `edit` and `webfetch`, which opencode allows by default.';
@@ -58,4 +59,4 @@ function runCommand(command: Command): Value | undefined {
   });
 }
 
-export const opencode: Agent = { actions: /\/opencode\/github$/, runAction, programs: /^opencode$/, runCommand };
+export const opencode: Agent = { actions: /\/opencode\/github$/, runAction, programs: PROGRAMS.opencode, runCommand };

@@ -2,6 +2,7 @@ import type { ClientId } from '../../../clients/locations.ts';
 import { type Command, storeCredential } from '../runner/command.ts';
 import { type Agent, doesNoTask, startCommand } from './agent.ts';
 import { grantsOf, startedBy } from './permissions.ts';
+import { CURSOR_FLAGS, PROGRAMS } from './programs.ts';
 
 /** A client with no action of its own, whose flags and settings say all that it may do. */
 const plain = (client: ClientId, programs: RegExp, hasTask: (command: Command) => unknown): Agent => ({
@@ -15,7 +16,7 @@ const plain = (client: ClientId, programs: RegExp, hasTask: (command: Command) =
       : undefined,
 });
 
-export const cline = plain('cline', /^cline$/, (command) => {
+export const cline = plain('cline', PROGRAMS.cline, (command) => {
   if (command.args.words[0]?.text === 'auth') storeCredential(command, '~/.cline/data/secrets.json');
   return !doesNoTask(command, /^(?:auth|config|version|update|instance|history|mcp|doctor)$/);
 });
@@ -23,22 +24,13 @@ export const cline = plain('cline', /^cline$/, (command) => {
 // AWS has a deployment tool of the same name, which takes no prompt.
 export const copilot = plain(
   'copilot',
-  /^copilot$/,
+  PROGRAMS.copilot,
   (command) =>
     !doesNoTask(command, /^(?:help|login|version|update|plugin|mcp)$/) &&
     (command.args.flag('-p', '--prompt', '-i') || command.input.text),
 );
 
-// Other programs are called `agent` too.
-const CURSOR_FLAGS = ['--force', '--yolo', '--model', '--output-format'];
-
-/** Blanks the word `agent` in a text that lacks the flags with which that would be Cursor's command. */
-export const withoutOtherAgents = (text: string): string =>
-  !text.includes('agent') || (CURSOR_FLAGS.some((flag) => text.includes(flag)) && /-p(?:rint)?\b/.test(text))
-    ? text
-    : text.replace(/agent(?<![\w./-]agent)(?![\w./-])/g, '');
-
-export const cursor = plain('cursor', /^(?:cursor-)?agent$/, (command) => {
+export const cursor = plain('cursor', PROGRAMS.cursor, (command) => {
   const { args, program } = command;
   const isCursor = program === 'cursor-agent' || args.flag(...CURSOR_FLAGS);
   return isCursor && !doesNoTask(command) && args.flag('-p', '--print');

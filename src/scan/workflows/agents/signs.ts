@@ -1,14 +1,16 @@
 import { posix } from 'node:path';
 import { memoised, remembered } from '../../../core/collections.ts';
 import { namesService } from '../../../knowledge/hosts/llm.ts';
-import { CodeKnowledge } from '../../../knowledge/libraries/rows.ts';
+import { llmLibraries } from '../../../knowledge/libraries/rows.ts';
 import type { Packs } from '../../../knowledge/packs/section.ts';
 import { agentCommands } from '../../../knowledge/workflows/index.ts';
 import { isLlmKey, mentionsLlmApi } from '../syntax/hints.ts';
 import type { Repository } from '../syntax/repository.ts';
-import { AGENTS } from './index.ts';
+import { PROGRAMS } from './programs.ts';
 
-const CLIENTS = AGENTS.flatMap(({ programs }) => programs?.source.slice(1, -1) ?? []).join('|');
+const CLIENTS = Object.values(PROGRAMS)
+  .map(({ source }) => source.slice(1, -1))
+  .join('|');
 // In these patterns a word comes before the look behind it, which lets V8 skip ahead and is five times as fast.
 const SIGN = new RegExp(
   String.raw`(?:${CLIENTS})(?<=(?:(?<![\w.-])|\\[nt])(?:${CLIENTS}))(?:-(?:code|cli|chat|ai)|\.main)?(?![\w./-])|gh-aw|gh models|models: read|\b(?:messages|prompt(?:.file)?)\\?["']?\s*:`,
@@ -18,19 +20,16 @@ const OTHER_PROGRAM =
   /\.\/(?<![\w./]\.\/)[\w/-]+(?![\w./-])|(?:-m (?<=python[\d.]{0,5} (?:-u )?-m )|(?:from|import) (?<=^\s{0,16}(?:from|import) ))[\w.]+/gm;
 const MAX_DEPTH = 4;
 
-const knowledge = new WeakMap<Packs, CodeKnowledge>();
-
-export const knowledgeOf = (packs: Packs): CodeKnowledge =>
-  remembered(knowledge, packs, () => new CodeKnowledge(packs));
-
 /** An import of either language, in a file or inside a step. Its groups hold Python's modules or npm's package. */
 const IMPORT =
   /(?:from (\w+)[\w.]* import\b|import ((?:[\w.]+(?: as \w+)?, ?){0,20}\w+))|(?:from|require\(|import\(?) ?\\?["'](?:npm:)?((?:@[\w.-]+\/)?[\w.-]+)/g;
 
+const libraryTests = new WeakMap<Packs, (library: string) => boolean>();
+
 function importsLlm(text: string, packs: Packs): boolean {
   for (const [, from, modules, name] of text.matchAll(IMPORT))
     for (const library of modules?.match(/(?<![\w.])\w+/g) ?? [from ?? name ?? ''])
-      if (knowledgeOf(packs).isLlmLibrary(library)) return true;
+      if (remembered(libraryTests, packs, () => llmLibraries(packs))(library)) return true;
   return false;
 }
 

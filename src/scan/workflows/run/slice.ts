@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { remembered } from '../../../core/collections.ts';
 import type { SourceFile } from '../../../files/source-file.ts';
 import { actions } from '../../../knowledge/workflows/index.ts';
-import { withoutOtherAgents } from '../agents/plain-clients.ts';
+import { withoutOtherAgents } from '../agents/programs.ts';
 import { hasSign, startsLlm } from '../agents/signs.ts';
 import type { Run } from '../runner/state.ts';
 import { namesAgent } from '../syntax/hints.ts';

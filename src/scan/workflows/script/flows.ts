@@ -11,11 +11,15 @@ import { FlowRules } from '../../../code/taint/transfer.ts';
 import { appendTo, remembered } from '../../../core/collections.ts';
 import { subfolder } from '../../../files/folder.ts';
 import type { SourceFile } from '../../../files/source-file.ts';
-import { knowledgeOf } from '../agents/signs.ts';
+import { CodeKnowledge } from '../../../knowledge/libraries/rows.ts';
+import type { Packs } from '../../../knowledge/packs/section.ts';
 import type { Repository } from '../syntax/repository.ts';
 import { isInput } from './names.ts';
 
 const MAX_IMPORTED = 400_000;
+
+const knowledge = new WeakMap<Packs, CodeKnowledge>();
+const knowledgeOf = (packs: Packs): CodeKnowledge => remembered(knowledge, packs, () => new CodeKnowledge(packs));
 
 /** Every node that a call, a store or a result is made from. */
 function nodesOf(modules: readonly Module[]): Set<Node> {
