@@ -37,7 +37,7 @@ function tryPlan(cwd, scratch) {
   const edgecut = (...args) => run(process.execPath, [CLI, ...args, '.github', '--format', 'json']);
   const fixing = edgecut('fix');
   if (!fixing.stdout) return { outcome: 'unreadable', notes: [fixing.stderr.split('\n')[0]] };
-  const { changes, diff = '' } = JSON.parse(fixing.stdout);
+  const { changes, diff = '', diffWithheld } = JSON.parse(fixing.stdout);
   if (changes.length === 0) return { outcome: 'not failing', notes: [] };
   const files = [...diff.matchAll(/^\+\+\+ b\/(\.github\/.+\.ya?ml)$/gm)].map(([, file]) => file);
   const workflows = files.filter((file) => file.startsWith('.github/workflows/'));
@@ -46,6 +46,7 @@ function tryPlan(cwd, scratch) {
   const kindOf = ({ message }) => message.replace(/\d+|\{.*/g, '');
   const earlier = new Set(complaints().map(kindOf));
   const notes = [];
+  if (diffWithheld) run(process.execPath, [CLI, 'fix', '.github', '--write']);
   if (diff && run('git', ['apply'], diff).status !== 0) notes.push('the diff does not apply');
   notes.push(
     ...complaints()

@@ -235,7 +235,7 @@ describe('the acting job', () => {
 });
 
 test('plans that end the job come last, and say so', async () => {
-  const plans = await plansFor(workflow(GEMINI));
+  const plans = await plansFor(workflow(GEMINI).replace('ubuntu-latest', 'self-hosted'));
   expect(plans.map(({ changes }) => [changes[0].kind, changes.some(({ endsJob }) => endsJob)])).toEqual([
     ['split-session', false],
     ['approval', false],

@@ -10,6 +10,8 @@ import { type Outcome, Search } from './search.ts';
 
 export interface Change {
   kind: ChangeKind;
+  /** `queue` for the split of a workflow in which the agent keeps its tools. */
+  form?: string;
   /** The id of the element that changes. */
   target: string;
   /** The session, or the tool that reads a secret, when the change applies there alone. */

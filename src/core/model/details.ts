@@ -13,6 +13,8 @@ export interface TextEdit {
 /** A concrete change to the scanned files, offered by the extractor that understands them. */
 export interface Remedy {
   kind: ChangeKind;
+  /** Set where its kind has another form, which a further plan then takes. */
+  form?: string;
   summary: string;
   /** What stops working, as a sentence. Absent when nothing does. */
   loses?: string;

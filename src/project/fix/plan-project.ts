@@ -2,7 +2,7 @@ import { isRecord } from '../../core/collections.ts';
 import { InputError } from '../../core/errors.ts';
 import { totalCost, unknownIds } from '../../core/fix/costs.ts';
 import { type Change, findPlans, type Plan } from '../../core/fix/plan.ts';
-import type { ChangeKind, Severity } from '../../core/model/vocabulary.ts';
+import type { Severity } from '../../core/model/vocabulary.ts';
 import { spanAt } from '../../files/document.ts';
 import { DeclaredModel } from '../../scan/model-file/read.ts';
 import type { Project } from '../check/project.ts';
@@ -83,13 +83,15 @@ export async function planProject(
   const seconds = timeLimit ?? defaultTimeLimit(project.model);
   const isLate = lateAfter(timeLimit ?? RESCAN_SECONDS);
   const mender = new Mender(target, project, failOn, isLate);
-  const avoided = new Set<ChangeKind>();
+  const avoided = new Set<string>();
   const first = await mender.mend(avoided);
   if (first.changes.length === 0) return afterMending({ ...first, proved: true }, failOn, MAX_PLANS, seconds);
   const plans = afterMending(first, failOn, 1, seconds);
   for (let last = first; plans.length < MAX_PLANS && !isLate(); ) {
     const ending = last.changes.find(({ endsJob }) => endsJob);
-    avoided.add((ending ?? last.changes.reduce((one, other) => (other.cost > one.cost ? other : one))).kind);
+    const dearest = last.changes.reduce((one, other) => (other.cost > one.cost ? other : one));
+    const { kind, form } = ending ?? last.changes.find((change) => change.form) ?? dearest;
+    avoided.add(form ?? kind);
     last = await mender.mend(avoided);
     const isWeaker = last.changes.length === 0 || last.failing.length > first.failing.length;
     // Advice that keeps the job is worth more than an edit that ends it.

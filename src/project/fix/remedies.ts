@@ -3,7 +3,7 @@ import { appendTo } from '../../core/collections.ts';
 import { type Pricing, pricing, totalCost } from '../../core/fix/costs.ts';
 import type { Change } from '../../core/fix/plan.ts';
 import type { Remedy } from '../../core/model/details.ts';
-import { type ChangeKind, type Severity, severityRank } from '../../core/model/vocabulary.ts';
+import { type Severity, severityRank } from '../../core/model/vocabulary.ts';
 import type { Finding } from '../../core/report.ts';
 import { redact } from '../../report/redact.ts';
 import { MODEL_FILE_NAMES } from '../../scan/model-file/names.ts';
@@ -110,7 +110,8 @@ export class Mender {
     this.#modelFiles = project.files.filter((path) => MODEL_FILE_NAMES.includes(path.split('/').at(-1) as string));
   }
 
-  async mend(avoided: ReadonlySet<ChangeKind>): Promise<Mending> {
+  /** `avoided` has kinds and forms of change. */
+  async mend(avoided: ReadonlySet<string>): Promise<Mending> {
     const { project } = this.#start;
     const texts = new Map<string, string>();
     const changes: Change[] = [];
@@ -159,7 +160,7 @@ export class Mender {
     session: string | undefined,
     files: Set<string>,
     earlier: Texts,
-    avoided: ReadonlySet<ChangeKind>,
+    avoided: ReadonlySet<string>,
   ): Promise<Attempt & { proved: boolean }> {
     const [scope, first] = await this.#scope(session, files, earlier);
     const others = new Set(first.failing.filter((finding) => finding.session !== session).map(({ id }) => id));
@@ -184,7 +185,11 @@ export class Mender {
       if (weight < best.left) best = { attempt, left: weight };
       // The queue is taken from its end, and among equals the remedy that is offered first comes first.
       const next = this.#next(attempt, project, left).reverse();
-      queue.push(...next.filter(({ changes }) => !avoided.has(changes.at(-1)?.kind as ChangeKind)));
+      queue.push(
+        ...next.filter(
+          ({ changes }) => !changes.some(({ kind, form }) => avoided.has(kind) || avoided.has(form ?? kind)),
+        ),
+      );
       const isGreedy = scans >= THOROUGH_RESCANS;
       queue.sort((one, other) => (isGreedy && other.weight - one.weight) || other.burden - one.burden);
     }
@@ -195,7 +200,7 @@ export class Mender {
     return [...elementsOf(project, left)].flatMap((target) => {
       const { span } = this.#start.project.details.get(target) ?? {};
       return (project.details.get(target)?.remedies ?? []).flatMap((remedy) => {
-        const { kind, summary, loses, endsJob, doubt, edits } = remedy;
+        const { kind, form, summary, loses, endsJob, doubt, edits } = remedy;
         const cost = this.#price(kind, target);
         if (cost === undefined || edits.some(({ file }) => isGenerated(file, textOf(project, file) ?? ''))) return [];
         const place = { file: span?.file, line: span?.line };
@@ -203,6 +208,7 @@ export class Mender {
           ...changes,
           {
             kind,
+            form,
             target,
             cost,
             closes: [],

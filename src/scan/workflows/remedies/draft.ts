@@ -58,6 +58,16 @@ export class Draft {
     this.#apply([editAt(this.#place(path), start, end, '')]);
   }
 
+  /** Takes a step out, but leaves an empty one where others refer to it or where it is its job's last. */
+  disableStep(path: KeyPath, why: string): void {
+    const { id } = this.at(path);
+    const list = path.slice(0, -1);
+    const isNamed = id !== undefined && this.#document.file.text.includes(`steps.${id}.`);
+    if (isNamed || this.steps(list).length === 1)
+      this.addStep('after', path, `- run: echo '${why}'${isNamed ? `\n  id: ${id}` : ''}`);
+    this.removeStep(path);
+  }
+
   /** A step as it is written, with its comments and without indentation. */
   stepText(path: KeyPath): string {
     const { top, end, indent } = this.#stepAt(path);

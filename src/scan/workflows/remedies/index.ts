@@ -3,11 +3,13 @@ import { COMMENT, can, EDIT, RUN } from '../runner/acts.ts';
 import type { LlmCall } from '../runner/call.ts';
 import type { Change } from '../syntax/place.ts';
 import { restrainAider } from './aider.ts';
+import { closeCache } from './caches.ts';
 import { editsFor } from './edits.ts';
 import { outputInsteadOfExport } from './exported.ts';
 import { holdForReviewers, keepToStaff, waitForLabel } from './gate.ts';
 import { holdKey, isolateJob } from './isolate/index.ts';
 import { lossOf } from './losses.ts';
+import { leaveMergeToPerson } from './merges.ts';
 import { passThroughEnvironment } from './paste.ts';
 import { splitJob } from './split/index.ts';
 import { keepServerOnly } from './split/server-only.ts';
@@ -34,6 +36,8 @@ export function remediesFor(calls: readonly LlmCall[]): Remedy[] {
     ),
     // The agent that keeps no tool is the safer one, and comes first where it surely does the same job.
     ...(split?.isExact ? [split.remedy, isolateJob(calls)] : [isolateJob(calls), split?.remedy]),
+    closeCache(calls),
+    leaveMergeToPerson(calls),
     holdKey(calls),
     keepServerOnly(calls),
     restrainAider(calls[0] as LlmCall),

@@ -124,7 +124,7 @@ export function lossOf(change: Change, call: LlmCall, calls: readonly LlmCall[])
   const endsJob =
     isBlinded ||
     (acted && !isReplyUsed(call) && !editsAreUsed) ||
-    (editsAreUsed && has(taken, EDIT) && !has(others, EDIT));
+    (editsAreUsed && has(taken, EDIT, RUN) && !has(others, EDIT, RUN));
   const asked = askedIn(taskOf(call.step));
   const told = taken
     .map(({ grant }) => spokenName(grant.name))

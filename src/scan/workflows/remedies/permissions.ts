@@ -1,12 +1,18 @@
-import { canSaveCache, releaseThatRestoresCache } from '../runner/privileges.ts';
 import type { Step } from '../runner/state.ts';
 import { type Mapping, mapping } from '../syntax/workflow.ts';
 import type { Draft } from './draft.ts';
+import { taskOf } from './split/task.ts';
 import { mayWrite } from './steps.ts';
 
-const SIGNS_IN = /workload_identity|use_(?:bedrock|vertex|foundry)|federation|configure-aws|azure\/login/;
+export const SIGNS_IN = /workload_identity|use_(?:bedrock|vertex|foundry)|federation|configure-aws|azure\/login/;
 const CHANGES_CONTENTS =
   /git push|gh (?:release|pr merge)|[rR]elease@|commit@|push-action|create-pull-request|\.merge\(/;
+
+const READS: Record<string, RegExp> = {
+  models: /models\.github\.ai|models\.inference\.ai\.azure|actions\/ai-inference|gh models/,
+  actions: /gh run (?:view|list|download)|\/actions\/(?:runs|jobs)|\.actions\.(?:list|get|download)/,
+  checks: /gh pr checks|\/check-runs/,
+};
 
 export const statedFor = ({ job, place }: Step): unknown =>
   job.node.permissions ?? mapping(place.document.value).permissions;
@@ -31,12 +37,15 @@ export function lowerPermissions(
   others: readonly Mapping[],
   needed: readonly string[],
   signsIn = true,
+  programs = '',
 ): Mapping | undefined {
   const { job, place } = step;
   const writer = others.find((node) => mayWrite(node, step));
   const stated = statedFor(step);
   if (writer && typeof stated !== 'object') return writer;
   const stays = (scope: string): boolean => {
+    // It pays for the LLM, and writes nothing.
+    if (scope === 'copilot-requests') return true;
     if (scope === 'id-token') return writer !== undefined || (signsIn && SIGNS_IN.test(JSON.stringify(job.node.steps)));
     return writer !== undefined && (scope !== 'contents' || CHANGES_CONTENTS.test(JSON.stringify(others)));
   };
@@ -49,17 +58,13 @@ export function lowerPermissions(
     if (scope === 'id-token') delete scopes[scope];
     else scopes[scope] = 'read';
   }
-  for (const scope of needed)
+  // A token that had no list of scopes, or that is replaced by the job's own, could read these.
+  const text = JSON.stringify(job.node.steps) + taskOf(step);
+  const alsoRead = Object.keys(READS).filter((scope) => READS[scope]?.test(text + programs));
+  for (const scope of [...needed, ...alsoRead])
     if (scopes[scope] !== 'write' && (!isCalled(step) || job.scopes.includes(scope))) scopes[scope] = 'read';
   const written = Object.entries(scopes).map(([scope, level]) => `\n${scope}: ${level}`);
   if (JSON.stringify(scopes) !== JSON.stringify(stated))
     draft.set(place.path.slice(0, 2), { permissions: written.join('') || '{}' });
   return Object.values(scopes).includes('write') ? writer : undefined;
-}
-
-/** Takes every write scope from a step's job. One that runs an LLM's code may not sign in to a cloud or poison a release's cache. */
-export function readOnly(draft: Draft, step: Step, runsCode: boolean): void {
-  lowerPermissions(draft, step, [], ['contents', 'issues', 'pull-requests'], !runsCode);
-  if (runsCode && canSaveCache(step.job) && releaseThatRestoresCache(step.job.run.repository))
-    draft.set(step.place.path.slice(0, 2), { 'cache-mode': 'read' });
 }

@@ -96,14 +96,18 @@ function secretsNamedIn(node: Mapping): string[] {
   return found;
 }
 
-function jobSecrets({ workflow, node, place, isolation }: Job, secrets: Value): readonly SecretTaint[] {
+function jobSecrets(
+  { workflow, node, place }: Job,
+  secrets: Value,
+  isolation: Job['isolation'],
+): readonly SecretTaint[] {
   const from = (holder: Mapping, where: Place): SecretTaint[] =>
     secretsNamedIn(holder).flatMap((written) => {
       const value = written === 'secrets' ? secrets : fieldOf(secrets, written.slice('secrets.'.length));
       return value.taints.filter(isSecret).map((taint) => ({ ...taint, place: taint.place ?? where.at(written) }));
     });
   let [own, shared] = [node, mapping(workflow.top.env)];
-  // Without root, code gets at neither the relay's memory nor the runner's.
+  // Without root, code cannot read the relay's memory or the runner's.
   if (isolation.droppedSudo && isolation.closedDocker) {
     own = { ...node, steps: (node.steps as Mapping[]).filter((step) => !isolation.past.includes(step)) };
     shared = Object.fromEntries(Object.entries(shared).filter(([name]) => !(name in mapping(node.env))));
@@ -275,7 +279,8 @@ function runJob(
     trail: [...(caller?.trail ?? []), id],
     entry: caller?.entry ?? { node, place },
     scopes,
-    secrets: () => jobSecrets(job, secrets),
+    secrets: () => jobSecrets(job, secrets, job.isolation),
+    guardedSecrets: () => (job.isolation.closedDocker ? jobSecrets(job, secrets, { past: [] }) : []),
     isolation: { past: [] },
     files: new Files(run.repository),
     exported: new Map(),

@@ -5,15 +5,19 @@ import type { JobDefinition, Mapping, Workflow } from '../syntax/workflow.ts';
 import { mapping } from '../syntax/workflow.ts';
 import type { Job } from './state.ts';
 
+export const CACHE = 'the cache';
+
 /** What code that runs in a job can take or change, in words. Undefined when there is nothing. */
 export function privilegeIn(job: Job): string | undefined {
   const { scopes, run } = job;
   const [secret] = job.secrets();
   if (secret) return secret.name;
   noteDefaultScopes(job);
-  if (scopes[0]) return `a token with ${scopes[0]}: write`;
+  // That scope pays for the LLM while the job lasts, and changes nothing.
+  const scope = scopes.find((name) => name !== 'copilot-requests');
+  if (scope) return `a token with ${scope}: write`;
   const release = canSaveCache(job) ? releaseThatRestoresCache(run.repository) : undefined;
-  return release && `the cache that ${release} restores`;
+  return release && `${CACHE} that ${release} restores`;
 }
 
 export function noteDefaultScopes({ scopes, run }: Job): void {
@@ -29,7 +33,7 @@ export function canSaveCache({ node, workflow, entry, run }: Job): boolean {
   return run.scenario.by !== 'outsider' && !run.scenario.event.startsWith('pull_request');
 }
 
-function restoresCache({ uses, with: inputs }: Mapping): boolean {
+export function restoresCache({ uses, with: inputs }: Mapping): boolean {
   const { cache, 'enable-cache': enabled, 'bundler-cache': bundler } = mapping(inputs);
   const action = String(uses ?? '');
   if (action.startsWith('actions/setup-go@')) return String(cache) !== 'false';
@@ -55,18 +59,21 @@ function isRelease({ top }: Workflow, { node: job, steps }: JobDefinition): bool
 
 const releases = new WeakMap<Repository, string | undefined>();
 
-/** A job that can publish or holds a secret, and that runs what it takes from the cache. */
+/** The jobs that can publish or hold a secret, and that run what they take from the cache. */
+export function* releasesIn(repository: Repository): Generator<[path: string, job: JobDefinition]> {
+  // A release is at risk whether or not its own file is checked.
+  const all = repository.folder
+    .list(`${repository.root}.github/workflows`)
+    .map(({ name }) => `.github/workflows/${name}`);
+  for (const path of new Set([...repository.paths, ...all.filter((name) => /\.ya?ml$/.test(name))])) {
+    const workflow = /cache|setup-go/.test(repository.peek(path) ?? '') && repository.other(path);
+    if (workflow) for (const job of workflow.jobs.values()) if (isRelease(workflow, job)) yield [path, job];
+  }
+}
+
 export function releaseThatRestoresCache(repository: Repository): string | undefined {
   return remembered(releases, repository, () => {
-    // A release is at risk whether or not its own file is checked.
-    const all = repository.folder
-      .list(`${repository.root}.github/workflows`)
-      .map(({ name }) => `.github/workflows/${name}`);
-    for (const path of new Set([...repository.paths, ...all.filter((name) => /\.ya?ml$/.test(name))])) {
-      const workflow = /cache|setup-go/.test(repository.peek(path) ?? '') && repository.other(path);
-      const job = workflow && [...workflow.jobs.values()].find((each) => isRelease(workflow, each));
-      if (job) return `the job ${job.id} of ${path.replace(/.*\//, '')}`;
-    }
-    return undefined;
+    const [first] = releasesIn(repository);
+    return first && `the job ${first[1].id} of ${first[0].replace(/.*\//, '')}`;
   });
 }

@@ -51,6 +51,8 @@ export interface Job {
   scopes: readonly string[];
   /** Every secret that the job refers to, since code that runs in it can take them all. */
   secrets(): readonly SecretTaint[];
+  /** Those that are left out above since the job has given up root. The runner still holds them. */
+  guardedSecrets(): readonly SecretTaint[];
   isolation: Isolation;
   /** The reviewers who hold this job or one before it. */
   approval?: Approval;

@@ -1,6 +1,7 @@
 import { COMMENT, can, READ, READ_DISK } from '../runner/acts.ts';
 import type { LlmCall, Tool } from '../runner/call.ts';
 import { isQuiet } from '../runner/call.ts';
+import type { Job } from '../runner/state.ts';
 import type { SecretTaint } from '../values/taint.ts';
 
 const MAX_NAMES = 6;
@@ -10,6 +11,15 @@ function namesOf(tools: readonly Tool[]): string {
   const names = [...new Set(tools.map(({ grant }) => `\`${grant.name}\``))];
   return (
     names.slice(0, MAX_NAMES).join(', ') + (names.length > MAX_NAMES ? ` and ${names.length - MAX_NAMES} more` : '')
+  );
+}
+
+/** Code that has given up root is still the runner's user, and may change the files of the program that holds the keys. */
+export function runnerAdvice(job: Job): string | undefined {
+  const [secret] = job.guardedSecrets();
+  return (
+    secret &&
+    `Code that runs in this job shares a user with the runner, which holds ${secret.name}. Let the LLM run no code here, or limit what that key may spend and accept this.`
   );
 }
 

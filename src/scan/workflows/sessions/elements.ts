@@ -11,7 +11,7 @@ import type { Place } from '../syntax/place.ts';
 import { isInClone } from '../syntax/repository.ts';
 import { type SecretTaint, type TextTaint, textTaint, union } from '../values/taint.ts';
 import { HOLE } from '../values/value.ts';
-import { leakAdvice, secretAdvice, toolAdvice } from './advice.ts';
+import { leakAdvice, runnerAdvice, secretAdvice, toolAdvice } from './advice.ts';
 
 export interface Session {
   id: string;
@@ -69,6 +69,8 @@ function addSources(facts: Facts, { id, calls }: Session, first: LlmCall): strin
   });
 }
 
+const GUARDED_SHELL: ToolElement = { effects: ['exec', 'send'], assumed: ['exec'] };
+
 function effectsOf({ act, grant, privilege }: Tool): ToolElement {
   if (act === RUN) return privilege ? { effects: ['exec'] } : { effects: ['exec'], consequence: 'moderate' };
   if (act === PUSH) return { effects: ['write', 'send'], consequence: 'critical' };
@@ -93,10 +95,11 @@ function addTools(
     let own = `${id}/${slug(grant.name) || 'tool'}`;
     while (taken.has(own)) own += '+';
     taken.add(own);
-    const element = effectsOf(tool);
+    const guarded = act === RUN && !tool.privilege ? runnerAdvice(first.step.job) : undefined;
+    const element = guarded ? { ...GUARDED_SHELL } : effectsOf(tool);
     if (grant.assumed) element.assumed = true;
     if (reads.length > 0) element.reads = reads.map(addSecret);
-    const advice = toolAdvice(tool, byAct.get(act) ?? [], own, calls);
+    const advice = guarded ?? toolAdvice(tool, byAct.get(act) ?? [], own, calls);
     return facts.add('tools', own, element, detail(first, grant.name, grant.place, advice));
   });
 }
@@ -112,7 +115,10 @@ const SINKS: Record<Outlet['kind'], [name: string, sink?: Sink]> = {
 
 /** One for each kind and job, and just one for all the places where the reply is published. */
 function outletsOf({ calls }: Session, first: LlmCall): [string, Outlet][] {
-  const hasShell = calls.some(({ tools }) => tools.some(({ privilege }) => privilege));
+  const isGuarded = first.step.job.guardedSecrets().length > 0;
+  const hasShell = calls.some(({ tools }) =>
+    tools.some(({ act, privilege }) => privilege || (isGuarded && act === RUN)),
+  );
   const nameOf = ({ kind, step }: Outlet): string => {
     const isElsewhere = kind !== 'publish' && step.job.node !== first.step.job.node;
     return SINKS[kind][0] + (isElsewhere ? `-in-${step.job.trail.at(-1)}` : '');
@@ -147,21 +153,19 @@ export function addSession(facts: Facts, session: Session, idOf: ReadonlyMap<Llm
   if (tools.length > 0 && job.approval && calls.every(({ step }) => step.job.approval))
     addApproval(id, [...tools], job.approval);
   const output: string[] = [];
-  for (const [name, { kind, privilege, place, approval, advice, name: phrase }] of outletsOf(session, first)) {
+  for (const [name, { kind, privilege, step, place, approval, advice, name: phrase }] of outletsOf(session, first)) {
     const own = tools.includes(`${id}/${name}`) ? `${id}/${name}+` : `${id}/${name}`;
-    const cut = kind === 'code' && privilege ? `${advice} Code that runs there gets ${privilege}.` : advice;
+    const isMild = kind === 'code' && !privilege;
+    const guarded = isMild ? runnerAdvice(step.job) : undefined;
+    const cut =
+      kind === 'code' && privilege ? `${advice} Code that runs there gets ${privilege}.` : (guarded ?? advice);
     const about = detail(first, phrase, place, (kind === 'publish' && leakAdvice(calls)) || cut);
     const [, sink] = SINKS[kind];
     if (!sink) tools.push(facts.add('tools', own, { effects: 'unknown' }, { ...about, unlisted: true }));
-    else
-      output.push(
-        facts.add(
-          'sinks',
-          own,
-          kind === 'code' && !privilege ? { ...sink, consequence: 'moderate' } : { ...sink },
-          about,
-        ),
-      );
+    else {
+      const milder: Partial<Sink> = guarded ? { assumed: true } : { consequence: 'moderate' };
+      output.push(facts.add('sinks', own, { ...sink, ...(isMild && milder) }, about));
+    }
     if (approval) addApproval(own, [own], approval);
   }
   let remedies: Remedy[] | undefined;

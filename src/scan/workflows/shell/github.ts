@@ -6,7 +6,7 @@ import { callLlm } from '../runner/llm.ts';
 import { proposes, publishes, pushes } from '../runner/outlets.ts';
 import { fetchedText } from '../runner/prompt.ts';
 import type { Job } from '../runner/state.ts';
-import { mapping } from '../syntax/workflow.ts';
+import { type Mapping, mapping } from '../syntax/workflow.ts';
 import { asPointer, isPointer, isSecret, isText, type Taint, union } from '../values/taint.ts';
 import { EMPTY, literal, type Truth, taintsOf, UNKNOWN, unknown, type Value, withoutSecrets } from '../values/value.ts';
 
@@ -102,10 +102,13 @@ export function gh(command: Command): Truth {
 
 const MERGES = /\bpr merge|auto[_-]?merge|pulls\.merge|\/merges?\b|gh workflow run|dispatches|createWorkflowDispatch/i;
 
+export const merges = ({ uses, run, with: inputs }: Mapping): boolean =>
+  MERGES.test(`${uses} ${String(run).replace(/^\s*#.*/gm, '')} ${mapping(inputs).script}`);
+
 /** Whether a step of the run may merge a branch, or start a workflow on it, with no person between. */
 export const mayMerge = ({ run, workflow }: Job): boolean =>
   [...run.workflow.jobs.values(), ...workflow.jobs.values()].some(({ steps }) =>
-    steps.some(({ node }) => MERGES.test(`${node.uses} ${node.run} ${mapping(node.with).script}`)),
+    steps.some(({ node }) => merges(node)),
   );
 
 /**

@@ -21,6 +21,8 @@ export interface Isolated {
   task: string;
   hasRelay: boolean;
   hasShell: boolean;
+  /** The LLM chooses code that runs in its job. */
+  runsCode: boolean;
 }
 
 export const ACTS_AS_JOB = 'It acts as `github-actions`, whose writes start no other workflow.';
@@ -33,7 +35,10 @@ function losses({ step, queue, adapted, hasShell }: Isolated): string {
   const hadOwnName = otherToken(step) || (step.action.endsWith('/claude-code-action') && !step.isOn('github_token'));
   return sentences([
     queue &&
-      `Its writes are made after it ends, so it cannot read them back. Only these pass: ${listed(queue.kinds.map(({ phrase }) => phrase))}. Where an issue or pull request starts the run, it can change no other.`,
+      `Its writes are made after it ends, so it cannot read them back. Only these pass: ${listed(
+        queue.kinds.map(({ phrase }) => phrase),
+        8,
+      )}. Where an issue or pull request starts the run, it can change no other.`,
     queue?.proposes &&
       'What it pushes becomes a draft pull request from a new branch below `agent/`, without hidden files such as `.github`, and its checks start only when a person starts them. The repository must allow Actions to create pull requests.',
     queue?.token === JOB_TOKEN && hadOwnName && ACTS_AS_JOB,
@@ -70,15 +75,17 @@ function doubts({ step, layout, jobs, adapted, task, hasShell }: Isolated): stri
 }
 
 export function describe(isolated: Isolated): Pick<Remedy, 'summary' | 'loses' | 'doubt'> {
-  const { step, layout, jobs, queue, hasRelay } = isolated;
+  const { step, layout, jobs, queue, hasRelay, runsCode } = isolated;
   const steps = siblingsOf(step);
   const moved = (positions: readonly number[], job: string): string | false =>
     positions.length > 0 && `\`${job}\` takes ${listed(positions.map((at) => titleOf(steps[at] as Mapping)))}.`;
   const title = titleOf({ name: step.node.name ?? step.node.id ?? step.job.trail.at(-1) });
   const summary = sentences([
     `Split the job: ${title} keeps its prompt and tools, with a token that only reads.`,
+    hasRelay && "A relay holds the LLM's key, and no other secret is left.",
     hasRelay &&
-      "A relay holds the LLM's key, and no other secret is left. A way back to root would expose it, so limit what it may spend.",
+      runsCode &&
+      'Its code still shares a user with the runner, which knows that key, so `check` goes on reporting a possible blocker: limit what the key may spend.',
     queue && `Its writes are queued, and a new job \`${jobs.afterId}\` validates and makes them.`,
     moved(layout.before, jobs.beforeId),
     moved(layout.after, jobs.afterId),

@@ -2,27 +2,29 @@
 import { escapeRegExp } from '../../../../guards/escape.ts';
 import { OUTBOX } from '../../isolation/scripts.ts';
 import type { Step } from '../../runner/state.ts';
-import { type Mapping, mapping } from '../../syntax/workflow.ts';
+import type { Mapping } from '../../syntax/workflow.ts';
 import { codeOf } from '../steps.ts';
-import { programOf } from './needs.ts';
+import { scriptStep } from '../written.ts';
+import { textOf } from './needs.ts';
 
 const REFERENCE = /\bsteps\.([\w-]+)\.(?:outputs(?:\.([\w-]+)|\[ *'([\w-]+)' *\])|(outcome|conclusion))/g;
 
 /** The outputs that a job gains, so that later jobs can read those of its steps. */
 export class Outputs {
   readonly added: Record<string, string> = {};
-  readonly #job: string;
+  readonly #holder: string;
   readonly #ids: readonly unknown[];
 
-  constructor(job: string, steps: readonly Mapping[]) {
-    this.#job = job;
+  /** `holder` is the context below which a later job finds them. */
+  constructor(holder: string, steps: readonly Mapping[]) {
+    this.#holder = holder;
     this.#ids = steps.map(({ id }) => id);
   }
 
   /** Gives the expression by which a later job reads one of this job's. */
   add(name: string, expression: string): string {
     this.added[name] = `\${{ ${expression} }}`;
-    return `needs.${this.#job}.outputs.${name}`;
+    return `${this.#holder}.${name}`;
   }
 
   /** Makes a text read this job's steps from outside. */
@@ -32,6 +34,26 @@ export class Outputs {
     );
   }
 }
+
+/** The legs of a matrix overwrite each other's outputs, so each leg puts its own into its artifact. */
+export const LEG_OUTPUTS = "fromJSON(steps.agent-outputs.outputs.json || '{}')";
+
+export const saveOutputs = (outputs: Record<string, string>, when: string): string =>
+  scriptStep({
+    name: "Hand over this leg's outputs",
+    when,
+    env: Object.fromEntries(Object.values(outputs).map((value, at) => [`OUTPUT_${at}`, value])),
+    run: `mkdir -p ${OUTBOX}\njq -nc '{${Object.keys(outputs)
+      .map((name, at) => `"${name}": env.OUTPUT_${at}`)
+      .join(', ')}}' > ${OUTBOX}/outputs`,
+  });
+
+export const RESTORE_OUTPUTS = scriptStep({
+  name: "Read this leg's outputs",
+  id: 'agent-outputs',
+  isAtTop: true,
+  run: `echo "json=$(jq -sc '.[0]' "$RUNNER_TEMP/agent-output/outputs")" >> "$GITHUB_OUTPUT"`,
+});
 
 /** Nothing that a shell, a loader or a package manager obeys. */
 const ORDINARY_VARIABLE = /^(?!PATH$|ENV$|BASH_|LD_|NODE_|PYTHON|GIT_|GH_|GITHUB_|NPM_|\w*PROXY$)/i;
@@ -60,9 +82,7 @@ export interface Handed {
 
 /** The data files that later steps name, and that the agent's job, whose text is `making`, names too. */
 export function filesFor(later: readonly Mapping[], making: string, beside: Step): Handed {
-  const text = later.map(
-    (node) => `${programOf(node, beside)} ${Object.values({ ...mapping(node.with), ...mapping(node.env) }).join('\n')}`,
-  );
+  const text = later.map((node) => textOf(node, beside));
   const names = [...new Set(text.join('\n').match(DATA_FILE))].filter((name) => {
     const base = name.replace(/.*[/}]/, '');
     const isTracked = beside.job.run.repository.peek(name.replace(/^\.\//, '')) !== undefined;

@@ -7,7 +7,7 @@ import type { Step } from '../../runner/state.ts';
 import { type Mapping, mapping } from '../../syntax/workflow.ts';
 import { Draft } from '../draft.ts';
 import { isReplyUsed } from '../losses.ts';
-import { readOnly } from '../permissions.ts';
+import { lowerPermissions, SIGNS_IN } from '../permissions.ts';
 import { taskOf } from '../split/task.ts';
 import { indexOf, isInJob, listOf, outermost, siblingsOf, usesOfFiles } from '../steps.ts';
 import { scriptStep } from '../written.ts';
@@ -15,10 +15,10 @@ import { adaptClient } from './clients.ts';
 import { ACTS_AS_JOB, describe } from './describe.ts';
 import { OtherJobs } from './jobs.ts';
 import { agentSteps, type Lock, layOut } from './layout.ts';
-import { type Needs, programOf, withScripts } from './needs.ts';
+import { type Needs, textOf, withScripts } from './needs.ts';
 import { JOB_TOKEN, proposeByQueue, queueCalls, queueFor } from './queue.ts';
 import { type Relay, relayFor, relaySteps, usePlaceholders } from './relay.ts';
-import { otherToken, secretsIn, sharedVariables, takeSecrets } from './secrets.ts';
+import { otherToken, secretsIn, sharedVariables, takeSecrets, tokensOf } from './secrets.ts';
 
 const canEdit = (step: Step): boolean =>
   isInJob(step) &&
@@ -35,6 +35,17 @@ const runningSteps = (calls: readonly LlmCall[], step: Step): number[] =>
   usesOfFiles(calls).flatMap((outlet) =>
     outlet.kind === 'code' && outlet.step.job.node === step.job.node ? indexOf(outermost(outlet.step)) : [],
   );
+
+/** GitHub's own models take the job's token, and some others take nothing. Copilot bills whoever owns its token. */
+function needsKey({ agent }: LlmCall, step: Step, agents: readonly number[]): boolean {
+  const steps = siblingsOf(step);
+  const tokens = ['GITHUB_TOKEN', ...(agent === 'copilot' ? [] : tokensOf(step))];
+  const upToAgent = steps.slice(0, (agents.at(-1) as number) + 1);
+  return (
+    secretsIn([upToAgent, sharedVariables(step)]).some((name) => !tokens.includes(name)) ||
+    SIGNS_IN.test(JSON.stringify(upToAgent))
+  );
+}
 
 /** An LLM that has ended before its code runs needs no relay, once its key is a variable of its own step alone. */
 function lockAfter(draft: Draft, step: Step, agents: readonly number[], from: number): Lock {
@@ -67,11 +78,13 @@ export function isolateJob(calls: readonly LlmCall[]): Remedy | undefined {
   const reachesKey =
     runsCode(calls) ||
     running <= (agents.at(-1) as number) ||
+    // An action gets its key again when the job ends.
+    (running in steps && step.action !== '') ||
     tools.some(({ reads }) => reads.some(({ isJobToken }) => !isJobToken));
   const relay: Relay | undefined = reachesKey ? relayFor(call) : undefined;
-  if (reachesKey && !relay) return undefined;
-  const lock = relay
-    ? { keys: [...relay.keys, ...secretsIn(relay.api)], from: agents[0] as number }
+  if (reachesKey && !relay && needsKey(call, step, agents)) return undefined;
+  const lock = reachesKey
+    ? { keys: relay ? [...relay.keys, ...secretsIn(relay.api)] : [], from: agents[0] as number }
     : running in steps
       ? lockAfter(draft, step, agents, running)
       : undefined;
@@ -96,20 +109,11 @@ export function isolateJob(calls: readonly LlmCall[]): Remedy | undefined {
     if (queuesCalls) queueCalls(draft, [...list, at]);
     else if (pushes && /^(?!\.|actions\/)/.test(String(steps[at]?.uses ?? '.'))) proposeByQueue(draft, [...list, at]);
   }
-  readOnly(draft, step, lock !== undefined);
-  const staying = layout.stay.map((at) => steps[at] as Mapping);
+  const making = [task, ...layout.stay.map((at) => textOf(steps[at] as Mapping, step))].join('\n');
+  // Code of an LLM's choosing must not sign in to a cloud.
+  lowerPermissions(draft, step, [], ['contents', 'issues', 'pull-requests'], lock === undefined, making);
   const jobs = new OtherJobs(step, layout);
-  jobs.addTo(
-    draft,
-    queue,
-    [
-      task,
-      ...staying.map(
-        (node) =>
-          `${programOf(node, step)} ${Object.values({ ...mapping(node.with), ...mapping(node.env) }).join('\n')}`,
-      ),
-    ].join('\n'),
-  );
+  jobs.addTo(draft, queue, making);
 
   // Codex's action needs `sudo` to start, and then drops it.
   const run = relay && call.step.action.endsWith('/codex-action') ? CLOSE_DOCKER : DROP_ROOT;
@@ -123,8 +127,18 @@ export function isolateJob(calls: readonly LlmCall[]): Remedy | undefined {
   if (first.length > 0) draft.addStep('before', [...list, 0], first.join('\n\n'));
 
   const edits = draft.edits();
-  const words = describe({ step, layout, jobs, queue, adapted, task, hasRelay: relay !== undefined, hasShell });
-  return edits && { kind: 'split-session', ...words, edits };
+  const words = describe({
+    step,
+    layout,
+    jobs,
+    queue,
+    adapted,
+    task,
+    hasRelay: relay !== undefined,
+    hasShell,
+    runsCode: runsCode(calls) || running in steps,
+  });
+  return edits && { kind: 'split-session', form: 'queue', ...words, edits };
 }
 
 /** An agent that runs no code cannot get at a relay, so the rest of its job can stay as it is. */

@@ -5,7 +5,18 @@ import { Draft, indented } from '../draft.ts';
 import { laterPermissions, statedFor } from '../permissions.ts';
 import { listOf, siblingsOf, unused } from '../steps.ts';
 import { actionStep, artifactName, download, entries, scriptStep } from '../written.ts';
-import { exportedTo, filesFor, Outputs, restoreFiles, saveFiles, setsUp, usesProject } from './hand-over.ts';
+import {
+  exportedTo,
+  filesFor,
+  LEG_OUTPUTS,
+  Outputs,
+  RESTORE_OUTPUTS,
+  restoreFiles,
+  saveFiles,
+  saveOutputs,
+  setsUp,
+  usesProject,
+} from './hand-over.ts';
 import { type Layout, refersTo } from './layout.ts';
 import { programOf } from './needs.ts';
 import { performingStep, type Queue } from './queue.ts';
@@ -24,6 +35,7 @@ export class OtherJobs {
   /** Of the job before, and of the agent's. */
   readonly #early: Outputs;
   readonly #own: Outputs;
+  readonly #isByLeg: boolean;
   readonly #step: Step;
   readonly #layout: Layout;
   readonly #original: Draft;
@@ -39,8 +51,9 @@ export class OtherJobs {
     const taken = Object.keys(this.#original.at(['jobs']));
     this.beforeId = unused(`${this.#id}-start`, taken);
     this.afterId = unused(`${this.#id}-act`, taken);
-    this.#early = new Outputs(this.beforeId, this.#nodes(layout.before));
-    this.#own = new Outputs(this.#id, this.#nodes(layout.stay));
+    this.#early = new Outputs(`needs.${this.beforeId}.outputs`, this.#nodes(layout.before));
+    this.#isByLeg = 'matrix' in mapping(step.job.node.strategy);
+    this.#own = new Outputs(this.#isByLeg ? LEG_OUTPUTS : `needs.${this.#id}.outputs`, this.#nodes(layout.stay));
   }
 
   /** Moves the steps. `making` is the text of all that runs in the agent's job, with the agent's task. */
@@ -52,7 +65,8 @@ export class OtherJobs {
       this.#nodes(after).some((each) => refersTo(value, each)),
     );
     const files = this.#files(making);
-    const artifact = queue || files.length > 0 ? artifactName(`${this.#id}-output`, node) : undefined;
+    const hasLegOutputs = this.#isByLeg && this.#nodes(stay).some((each) => refersTo(this.#nodes(after), each));
+    const artifact = queue || files.length > 0 || hasLegOutputs ? artifactName(`${this.#id}-output`, node) : undefined;
     const later = queue || after.length > 0 ? this.#after(queue, artifact, files, making, outputs) : undefined;
 
     for (const at of stay) draft.rewrite([...list, at], (text) => this.#early.readIn(text));
@@ -60,11 +74,12 @@ export class OtherJobs {
     const handOver = [
       files.length > 0 &&
         scriptStep({ name: "Hand over the agent's files", when: UNLESS_CANCELLED, run: saveFiles(files) }),
+      hasLegOutputs && saveOutputs(this.#own.added, UNLESS_CANCELLED),
       artifact && actionStep('actions/upload-artifact@v4', { name: artifact, ...inputs }, UNLESS_CANCELLED),
     ].filter(Boolean);
     if (artifact) draft.addStep('after', [...list, this.#steps.length - 1], handOver.join('\n\n'));
     for (const at of ascending([...before, ...after, ...minting]).reverse()) draft.removeStep([...list, at]);
-    draft.set([...path, 'outputs'], this.#own.added);
+    if (!this.#isByLeg) draft.set([...path, 'outputs'], this.#own.added);
     if (Object.keys(draft.at([...path, 'outputs'])).length === outputs.length) draft.set(path, { outputs: undefined });
     else {
       draft.set([...path, 'outputs'], Object.fromEntries(outputs.map(([name]) => [name, undefined])));
@@ -81,7 +96,7 @@ export class OtherJobs {
       draft.set(path, { needs: `[${[...strings(node.needs), this.beforeId].join(', ')}]` });
       draft.addJob(path, this.#before(), 'before');
     }
-    if (node.strategy && Object.keys({ ...this.#own.added, ...this.#early.added }).length > 0)
+    if (node.strategy && Object.keys(this.#early.added).length > 0)
       this.doubts.push("The legs of the matrix overwrite each other's outputs.");
   }
 
@@ -196,9 +211,12 @@ export class OtherJobs {
       ...(queue ? [performingStep(queue, after.length > 0)] : []),
       ...(after.length > 0 ? [failure, ...this.#texts(after)] : []),
     ].map(carried);
+    if (this.#isByLeg && Object.keys(this.#own.added).length > 0) steps.splice(copies.length + 1, 0, RESTORE_OUTPUTS);
     const variables = exportedTo(this.#texts(after).join() + this.#programs(after), making);
+    // A job's variables cannot refer to a step.
+    if (this.#isByLeg && variables.length > 0) this.doubts.push(`The new job no longer gets \`${variables[0]}\`.`);
     const environment = this.#environment(
-      variables.map((name) => [name, `\${{ ${this.#own.add(`env-${name}`, `env.${name}`)} }}`]),
+      this.#isByLeg ? [] : variables.map((name) => [name, `\${{ ${this.#own.add(`env-${name}`, `env.${name}`)} }}`]),
     );
     const needs = [...strings(node.needs), ...(before.length > 0 ? [this.beforeId] : []), this.#id];
     return [

@@ -23,6 +23,10 @@ export function programOf(node: Mapping, beside: Step): string {
   return withScripts(inner?.map((each) => codeOf(each.node)).join('\n') ?? codeOf(node), beside);
 }
 
+/** A step's code, inputs and variables. */
+export const textOf = (node: Mapping, beside: Step): string =>
+  `${programOf(node, beside)} ${Object.values({ ...mapping(node.with), ...mapping(node.env) }).join('\n')}`;
+
 export const kindOf = (node: Mapping, { packs }: Step): string | undefined =>
   actions(packs)(String(node.uses ?? '').replace(/@.*/, ''))?.kind;
 

@@ -47,6 +47,8 @@ const PROVIDERS: Record<string, Provider> = {
     sdk: /(?:from|import) openai\b|(?:from |require\()["']openai["']/,
   },
   openrouter: { key: /^openrouter_api_key$/i, api: 'https://openrouter.ai/api/v1' },
+  opencode: { key: /^opencode_(?:zen_)?api_key$/i, api: 'https://opencode.ai/zen/v1' },
+  groq: { key: /^groq_api_key$/i, api: 'https://api.groq.com/openai/v1' },
   deepseek: { key: /^deepseek_api_key$/i, api: 'https://api.deepseek.com' },
 };
 

@@ -5,7 +5,7 @@ import { siblingsOf, usesOfFiles } from '../steps.ts';
 import { type Thread, threadOf } from '../thread.ts';
 import { ownSchema } from './agents.ts';
 import type { DeedName } from './deeds.ts';
-import { deliversElsewhere, GENERAL, isOutOfReach, lostDeeds } from './lost.ts';
+import { deliversElsewhere, GENERAL, isOutOfReach, lostDeeds, onlyTalks } from './lost.ts';
 import {
   ASKS_FOR_CHANGES,
   askedIn,
@@ -161,7 +161,9 @@ export function dutiesOf(calls: readonly LlmCall[]): Duties {
     ...(mayPush && !changes ? ['push changes'] : []),
     ...lostDeeds(asked, role.names),
   ];
-  const isGuess = ((isGeneral || hasShell) && !listsTools(step.node)) || /set at run time/.test(granted);
+  const isSpelledOut = !changes && (told.length > 0 || isUsed) && ONLY_READS.test(role.title) && onlyTalks(asked);
+  const isGuess =
+    ((isGeneral || hasShell) && !listsTools(step.node) && !isSpelledOut) || /set at run time/.test(granted);
   const server = ownServer(step);
   const doubts = [
     server && `It no longer has the MCP server \`${server}\`.`,

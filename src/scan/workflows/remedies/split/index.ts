@@ -2,7 +2,6 @@ import type { Remedy } from '../../../../core/model/details.ts';
 import { isOnHostedLinux } from '../../isolation/run.ts';
 import type { LlmCall } from '../../runner/call.ts';
 import { isQuiet } from '../../runner/call.ts';
-import { mayMerge } from '../../shell/github.ts';
 import { mapping } from '../../syntax/workflow.ts';
 import { commandText } from '../command-text.ts';
 import { Draft } from '../draft.ts';
@@ -124,9 +123,9 @@ export function splitJob(calls: readonly LlmCall[]): { remedy: Remedy; isExact: 
   if (!hasPower || isSplit || step.place.path.at(-2) !== 'steps') return undefined;
   const duties = dutiesOf(calls);
   // The push that this adds is only for a queue to take.
-  if (duties.pushes && (!isOnHostedLinux(step.job) || mayMerge(step.job))) return undefined;
+  if (duties.pushes && !isOnHostedLinux(step.job)) return undefined;
   const remedy = split(calls, duties);
-  const { doubt, searches, changes, thread } = duties;
-  const isExact = !(doubt || searches || changes || thread.kind === 'many' || otherToken(step));
+  const { doubt, changes, thread } = duties;
+  const isExact = !(doubt || changes || thread.kind === 'many' || otherToken(step));
   return remedy && { remedy, isExact };
 }

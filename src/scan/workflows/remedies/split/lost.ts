@@ -47,6 +47,13 @@ export function lostDeeds(asked: string, tools: readonly string[]): string[] {
   ];
 }
 
+/** Words for work that takes a shell, and commands that no input file and no later step stands in for. */
+const NEEDS_SHELL =
+  /\b(?:reproduc\w+|execute|compile|install|clone|download|fix it|implement|(?:run|use)s? (?:\w+ ){0,3}(?:tests?|build|lint\w*|scripts?|commands?|web|mcp)|web ?(?:search|fetch)|curl|wget|np[mx]|pnpm|yarn|python3?|pytest|cargo|docker|git [a-z]+)\b|\bgh (?!(?:issue|pr) (?:view|diff|comment|edit|close)|(?:issue|label) list|search issues|cli\b)[a-z]|\.(?:sh|py|m?js)\b|[^\p{Script=Latin}\P{L}]{2}/iu;
+
+/** Whether a task shows that its shell is there only to read and answer threads. One in another script cannot. */
+export const onlyTalks = (asked: string): boolean => !NEEDS_SHELL.test(asked);
+
 /** Whether what the task is for lies out of a plain step's reach, even where a part of it is kept. */
 export const isOutOfReach = (asked: string): boolean => MERGES.test(asked) || /gh release create/.test(asked);
 

@@ -1,0 +1,149 @@
+import { load } from 'js-yaml';
+import { describe, expect, test } from 'vitest';
+import { checkProject } from '../../src/project/check/check.ts';
+import { loadProject } from '../../src/project/check/load.ts';
+import { openTarget } from '../../src/project/check/target.ts';
+import { folderWith } from '../support/cli.ts';
+import { runStep } from './stand-in.mjs';
+import { claude, command, firstPlan, PATH, plansFor, workflow } from './workflows.ts';
+
+const SHELL = claude('Bash', 'Run the tests, and gh issue list.');
+const check = async (text) => checkProject(await loadProject(openTarget(folderWith({ [PATH]: text }))), 'high');
+
+describe('a key behind the relay', () => {
+  const worst = ({ findings }) =>
+    findings.filter((each) => JSON.stringify(each).includes('shares a user with the runner'));
+
+  test('is a possible blocker where the LLM runs code, and the plan says so', async () => {
+    const { changes, report } = await firstPlan(workflow(SHELL));
+    expect(worst(report)).toContainEqual(expect.objectContaining({ rule: 'injection', worstCase: 'blocker' }));
+    expect(changes[0].summary).toContain('possible blocker');
+  });
+
+  test('is one where a later step runs what it wrote', async () => {
+    const after = '      - run: npm test\n';
+    const { report } = await firstPlan(workflow(claude('Edit', 'Fix it.'), { after }));
+    expect([report.verdict, worst(report).map(({ worstCase }) => worstCase)]).toEqual(['review', ['blocker']]);
+  });
+
+  test('is safe from an agent that only calls gh', async () => {
+    const step = claude('Bash(gh issue view:*),Bash(gh label create:*)', 'Use gh label create.');
+    const { changes, report } = await firstPlan(workflow(step));
+    expect([changes[0].form, worst(report)]).toEqual(['queue', []]);
+  });
+});
+
+describe('of the two splits', () => {
+  const forms = async (step) =>
+    (await plansFor(`name: Triage\n${workflow(step)}`))
+      .slice(0, 2)
+      .map(({ changes: [{ kind, form }] }) => form ?? kind);
+
+  test.each([
+    ['Bash(gh issue view:*),Bash(gh issue edit:*),Bash(gh search:*)', 'Label it, and look for duplicates.'],
+    ['Bash', 'Read it with gh issue view, and use gh issue edit --add-label.'],
+  ])('the closed result comes first for %s, which only talks', async (tools, prompt) => {
+    expect((await forms(claude(tools, prompt)))[0]).toBe('split-session');
+  });
+
+  test.each([
+    'Reproduce it, then use gh issue comment.',
+    'See gh api repos/o/r/releases, then use gh issue comment.',
+    'テストを実行して gh issue comment',
+    'Help.',
+  ])('the queue comes first, and the closed result next, for "%s"', async (prompt) => {
+    expect(await forms(claude('Bash', prompt))).toEqual(['queue', 'split-session']);
+  });
+});
+
+test("an agent that pays with the job's token needs no relay, and keeps that scope", async () => {
+  const step = command('copilot --allow-all-tools -p "Run the tests for $BODY"').replace(/ +API_KEY.*\n/, '');
+  const { changes, fixed } = await firstPlan(workflow(step, { scopes: 'issues: write\n  copilot-requests: write' }));
+  expect(changes).toMatchObject([{ form: 'queue', doubt: undefined }]);
+  expect(fixed.jobs.work.permissions).toMatchObject({ issues: 'read', 'copilot-requests': 'write' });
+});
+
+test('a job that had no list of scopes can still read the logs that it is told to', async () => {
+  const text = workflow(claude('Bash', 'Run the tests, and see gh run view.')).replace(/permissions:\n.*\n.*\n/, '');
+  expect((await firstPlan(text)).fixed.jobs.work.permissions.actions).toBe('read');
+});
+
+describe('a cache that a release restores', () => {
+  const RELEASE = '.github/workflows/release.yml';
+  const planWith = async (steps) => {
+    const release = `on: push\njobs:\n  publish:\n    runs-on: ubuntu-latest\n    steps:\n${steps}\n      - run: npm publish\n`;
+    const plan = await firstPlan(workflow(SHELL, { on: "schedule: [{ cron: '0 0 * * *' }]" }), { [RELEASE]: release });
+    expect(plan.changes.map(({ exact }) => exact)).toEqual([true, true]);
+    return { ...plan, steps: load(plan.texts.get(RELEASE) ?? release).jobs.publish.steps.slice(0, -1) };
+  };
+  const step = (uses, ...inputs) =>
+    `      - uses: ${uses}\n        with:\n${inputs.map((each) => `          ${each}`).join('\n')}`;
+
+  test.each([
+    [step('actions/setup-node@v4', 'cache: npm'), { cache: '' }],
+    [step('actions/setup-node@v6', 'cache: npm'), { cache: '', 'package-manager-cache': false }],
+    ['      - uses: actions/setup-go@v5', { cache: false }],
+    [step('astral-sh/setup-uv@v6', 'enable-cache: true'), { 'enable-cache': false }],
+  ])('is turned off there: %s', async (given, inputs) => {
+    const { steps, text } = await planWith(given);
+    expect([steps[0].with, text.includes('cache-mode')]).toEqual([inputs, false]);
+  });
+
+  test('leaves an empty step where others ask whether it was found', async () => {
+    const cache = step('actions/cache@v4', 'key: deps', 'path: deps');
+    const { steps } = await planWith(
+      `${cache}\n${cache}\n        id: deps\n      - if: steps.deps.outputs.cache-hit != 'true'\n        run: npm ci`,
+    );
+    expect(steps).toMatchObject([{ id: 'deps', run: expect.stringMatching(/^echo/) }, { run: 'npm ci' }]);
+  });
+
+  test('stays where it carries the build from one job to the next', async () => {
+    const { steps, fixed } = await planWith(step('actions/cache/restore@v4', 'key: ${{ github.sha }}', 'path: dist'));
+    expect([steps.length, fixed.jobs.work['cache-mode']]).toEqual([1, 'read']);
+  });
+});
+
+test.each([
+  'run: gh pr merge "$URL" --squash --delete-branch',
+  'run: |\n          gh pr merge --auto \\\n            --squash || true',
+  'uses: peter-evans/enable-pull-request-automerge@v3',
+  'uses: actions/github-script@v7\n        with:\n          script: await github.rest.pulls.merge({ ...context.repo })',
+])('a workflow that merges by itself leaves that to a person: %s', async (merge) => {
+  const after = `      - run: git commit -am Fix && git push\n      - ${merge}\n`;
+  const { changes, text } = await firstPlan(workflow(SHELL, { after }).replace('contents: read', 'contents: write'));
+  expect(changes).toMatchObject([{ form: 'queue' }, { exact: true, doubt: expect.any(String) }]);
+  expect(text).not.toMatch(/pr merge|--squash|automerge|pulls\.merge/);
+});
+
+describe('each leg of a matrix', () => {
+  const after = (run) =>
+    `      - env: { HOOK: "\${{ secrets.HOOK }}", ANSWER: "\${{ steps.agent.outputs.structured_output }}" }\n        run: ${run}\n`;
+  const planFor = (run) =>
+    firstPlan(
+      workflow(`id: agent\n${SHELL}`, { after: after(run) }).replace(
+        '    steps:',
+        '    strategy: { matrix: { part: [a, b] } }\n$&',
+      ),
+    );
+
+  test('hands its own outputs to the steps that move', async () => {
+    const { changes, fixed } = await planFor('curl -d "$ANSWER" "$HOOK"');
+    const { work, 'work-act': act } = fixed.jobs;
+    const home = folderWith();
+    const save = work.steps.at(-2);
+    runStep({ ...save, run: save.run.replaceAll('/tmp/', `${home}/temp/`) }, home, '', { OUTPUT_0: 'One\nx=2' });
+    const { outputs } = runStep(act.steps[1], home);
+    expect([changes[0].doubt, work.outputs, outputs]).toEqual([
+      undefined,
+      undefined,
+      { json: '{"agent-structured_output":"One\\nx=2"}' },
+    ]);
+    expect(act.steps.at(-1).env.ANSWER).toContain("outputs.json || '{}').agent-structured_output");
+  });
+
+  test('is still followed on that way', async () => {
+    const { text } = await planFor('curl -d "$ANSWER" "$HOOK"');
+    const verdicts = [text, text.replace('curl -d', 'eval')].map(async (each) => (await check(each)).verdict);
+    expect(await Promise.all(verdicts)).toEqual(['review', 'fail']);
+  });
+});
