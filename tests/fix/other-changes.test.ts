@@ -147,3 +147,14 @@ describe('each leg of a matrix', () => {
     expect(await Promise.all(verdicts)).toEqual(['review', 'fail']);
   });
 });
+
+test.each([
+  ['git push', '1'],
+  ['git commit -am Fix && git push', '0'],
+])('an agent that loses its shell leaves its changes ready for `%s`', async (push, commits) => {
+  const step = `${claude('Bash,Edit', 'Fix it.').replace(/anthropic_api_key.*/, 'use_bedrock: true')}\nenv:\n  AWS_KEY: \${{ secrets.AWS_KEY }}`;
+  const text = workflow(step, { after: `      - run: ${push}\n` }).replace('contents: read', 'contents: write');
+  const ready = (await firstPlan(text)).fixed.jobs.work.steps.find(({ name }) => name?.startsWith('Ready'));
+  const run = `mkdir agent-input && touch agent-input/a && echo 2 > app.py\n${ready.run}\nls; git rev-list --count origin/main..`;
+  expect(runStep({ ...ready, run }, folderWith()).stdout).toBe(`app.py\n${commits}\n`);
+});

@@ -86,3 +86,18 @@ test('Graphviz reads the DOT, and shows names as they are', async () => {
 test('accepting a finding leaves the diagram unchanged', () => {
   expect(run('graph', hostileModel, 'svg').stdout).toBe(run('graph', { ...hostileModel, accept: [] }, 'svg').stdout);
 });
+
+test('a long path is given in full once in the terminal, and breaks after its slashes in HTML', () => {
+  const path = 'backend/packages/harness/assistant/sandbox/local/runner.py';
+  const folder = folderWith({
+    [path]: `import os
+from openai import OpenAI
+def ask(text):
+    os.system(OpenAI().responses.create(model="m", input=text).output_text)
+`,
+  });
+  const { stdout } = edgecut(['check', folder]);
+  expect([stdout.split(path).length - 1, stdout]).toEqual([1, expect.stringContaining(' runner.py:4')]);
+  expect(stdout.replace(/\s+/g, ' ')).toContain('Anyone may be able to send instructions');
+  expect(edgecut(['check', folder, '--format', 'html']).stdout).toContain('local/<wbr>runner.py:4');
+});

@@ -27,12 +27,14 @@ export function splitOf(survey: Survey, { id, session }: SessionNode): Proposal[
   if (moved.size === 0 || uses.some((supply) => survey.flow.isTainted(supply))) return [];
   const [reader, handoff] = [survey.newId(`${id}_reader`), survey.newId(`${id}_handoff`)];
   const { name } = survey;
+  // The id of a session in code starts with its file.
+  const short = (made: string): string => made.replace(/.*#/, '');
   const split: Proposal = {
     kind: 'split-session',
     target: id,
     reader,
     summary: () =>
-      `Split ${name(id)}: a new session \`${reader}\` takes ${listed([...new Set([...moved].map(name))])}, and passes on only fixed choices, through the closed handoff \`${handoff}\`.`,
+      `Split ${name(id)}: a new session \`${short(reader)}\` takes ${listed([...new Set([...moved].map(name))])}, and passes on only fixed choices, through the closed handoff \`${short(handoff)}\`.`,
     loses: () => `${name(id)} no longer sees that text, just the choices made from it.`,
     apply(draft) {
       const now = draft.model.sessions[id] as Session;

@@ -58,7 +58,9 @@ export class Wording {
 
   /** "Anyone can send instructions to the LLM in `reviewer` through `pr_diff`". */
   steering(reach: Who, session: string, [origin = session]: readonly string[]): string {
-    return `${PEOPLE[reach]} can send instructions to the LLM in ${this.name(session)} through ${this.origin(origin)}`;
+    const can = this.#model.sources[origin]?.assumed ? 'may be able to' : 'can';
+    const llm = `${this.details.get(session)?.isUnseen ? '' : 'the LLM in '}${this.name(session)}`;
+    return `${PEOPLE[reach]} ${can} send instructions to ${llm} through ${this.origin(origin)}`;
   }
 
   /** "Anyone can make `reviewer` run code". */

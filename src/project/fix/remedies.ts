@@ -46,11 +46,11 @@ interface Attempt {
 /** Each is more than any plan costs, and than several of the one before. */
 const BURDENS = { loss: 1e6, doubt: 1e7, wait: 1e8, end: 1e9 };
 
-function burdenOfOne({ kind, loses, endsJob, doubt }: Change): number {
+function burdenOfOne({ kind, form, loses, endsJob, doubt }: Change): number {
   if (endsJob) return BURDENS.end;
   if (loses && (kind === 'approval' || kind === 'narrow-writers')) return BURDENS.wait;
-  // A split loses no more than it must.
-  return (doubt ? BURDENS.doubt : 0) + (loses && kind !== 'split-session' ? BURDENS.loss : 0);
+  // A split loses no more than it must. In doubt, the form in which the agent keeps its tools more often works.
+  return (doubt ? BURDENS.doubt * (form ? 1 : 1.5) : 0) + (loses && kind !== 'split-session' ? BURDENS.loss : 0);
 }
 
 export const burdenOf = (changes: readonly Change[]): number =>

@@ -25,10 +25,10 @@ function linesOf(text: string, columns: number): string[] {
   let rest = escapeTerminal(text.slice(0, 2 * MAX_LINES * columns)).trim();
   while (rest !== '' && lines.length < MAX_LINES) {
     const fitting = rest.slice(0, fitEnd(rest, 0, columns));
-    const line =
-      fitting === rest
-        ? rest
-        : (/^.{6,}[ _/.#(,-]/su.exec(rest.charAt(fitting.length) === ' ' ? `${fitting} ` : fitting)?.[0] ?? fitting);
+    const room = rest.charAt(fitting.length) === ' ' ? `${fitting} ` : fitting;
+    // After a separator, or else between the words of a name in camel case.
+    const [whole = fitting] = /^.{6,}[ _/.#(,-]/su.exec(room) ?? /^.{5,}[a-z](?=[A-Z])/su.exec(room) ?? [];
+    const line = fitting === rest ? rest : whole;
     lines.push(line.replace(/(?: ·)? *$/, ''));
     rest = rest.slice(line.length).replace(/^(?:· | )+/, '');
   }

@@ -4,7 +4,7 @@ import { extentOf, findingsOf, leadOf, otherCuts, rankWords, sortedCauses, stand
 import type { DiagramNode } from '../diagram/diagram.ts';
 import { otherEffects, type Step, stepsOf } from '../steps.ts';
 import { nameOf, place, plural, qualifiers, type View } from '../view.ts';
-import { code, type Markup, sentence } from './markup.ts';
+import { breakable, code, type Markup, sentence } from './markup.ts';
 import { owaspIdsOf } from './owasp.ts';
 
 const MAX_FIRST = 10;
@@ -20,11 +20,7 @@ const toneOf = ({ status, setApart, certainty, severity }: Cause): string =>
 const headline = (cause: Cause): Markup =>
   html`<span class="badge ${toneOf(cause)}">${rankWords(cause)}</span> ${sentence(cause.title)}${standing(cause) && html` <em>(${standing(cause)})</em>`}`;
 
-/** A path breaks after a slash, so that its line number stays whole. */
-const placeOf = (at: Cause | Step): Markup =>
-  html`<span class="place">${place(at)
-    .split(/(?<=\/)/)
-    .map((part, index) => html`${index > 0 ? html`<wbr>` : ''}${part}`)}</span>`;
+const placeOf = (at: Cause | Step): Markup => html`<span class="place">${breakable(place(at))}</span>`;
 
 /** The keys of the boxes on a path, and of the edges between them in either direction. */
 function keysOn(path: readonly string[], nodes: Nodes): string[] {

@@ -2,7 +2,7 @@ import { html } from 'hono/html';
 import { type Exit, listExits } from '../../core/analysis/exits.ts';
 import { entryTarget } from '../../core/model/destinations.ts';
 import { nameOf, ownership, PROPERTIES, place, propertiesOf, qualifiers, type View } from '../view.ts';
-import { code, type Markup, table } from './markup.ts';
+import { breakable, code, type Markup, table } from './markup.ts';
 
 export function sessionTable({ report }: View): Markup {
   const owners = ownership(report);
@@ -11,7 +11,7 @@ export function sessionTable({ report }: View): Markup {
     ...propertiesOf(session).map((has) => html`<span class="${session.letters === 'ABC' ? 'all' : ''}">${has}</span>`),
     session.tools.join(', '),
     owners.get(session.id) ?? '',
-    place(session),
+    breakable(place(session)),
   ]);
   return html`<p class="note">A session is one LLM context. One with all three properties needs an owner. "Maybe" rests on something unknown or assumed.</p>
 ${table(['Session', ...PROPERTIES, 'Tools', 'Owner', 'Where'], rows, 'No LLM or agent was found.')}`;
@@ -45,7 +45,7 @@ export function supplyTable(view: View): Markup {
     kind,
     pinned ? 'yes' : 'no',
     writers,
-    place(view.details.get(id)?.span),
+    breakable(place(view.details.get(id)?.span)),
   ]);
   return table(['Supply', 'Kind', 'Pinned', 'Who can change it', 'Where'], rows, 'The threat model names no supply.');
 }

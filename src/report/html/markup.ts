@@ -8,8 +8,13 @@ type Content = Markup | string | readonly (Markup | string)[];
 
 export const code = (text: string): Markup => html`<code>${escapeTerminal(text)}</code>`;
 
-export const sentence = (text: string): Markup =>
-  html`${sentenceParts<Markup | string>(escapeTerminal(text), String, code)}`;
+/** A long path breaks after a slash, so that its names and its line number stay whole. */
+export const breakable = (text: string): Markup =>
+  html`${escapeTerminal(text)
+    .split(/(?<=\/)(?=\S)(?<=\S{12})/)
+    .map((part, index) => html`${index > 0 ? html`<wbr>` : ''}${part}`)}`;
+
+export const sentence = (text: string): Markup => html`${sentenceParts(text, breakable, code)}`;
 
 const MAX_UNFOLDED = 25;
 

@@ -9,7 +9,7 @@ import type { Marks } from '../diagram/svg.ts';
 import { lossOf } from '../terminal/plans.ts';
 import { place, plural, tally, type View } from '../view.ts';
 import { figures } from './figures.ts';
-import { code, folded, type Markup, sentence } from './markup.ts';
+import { breakable, code, folded, type Markup, sentence } from './markup.ts';
 
 const MAX_BOXES = 40;
 const MAX_CHANGES = 40;
@@ -65,7 +65,7 @@ const diffLines = (diff: string): Markup[] =>
 function changeItem(change: Change): Markup {
   const { summary, advice = '', cost, closes, file } = change;
   return html`<li><p>${sentence(`${summary} ${advice}`)}</p><dl><dt>Loses</dt><dd>${sentence(lossOf(change))}</dd>
-<dt>Closes</dt><dd>${plural(closes.length, 'finding')}</dd><dt>Cost</dt><dd>${cost}</dd>${file && html`<dt>Where</dt><dd>${place(change)}</dd>`}</dl></li>`;
+<dt>Closes</dt><dd>${plural(closes.length, 'finding')}</dd><dt>Cost</dt><dd>${cost}</dd>${file && html`<dt>Where</dt><dd>${breakable(place(change))}</dd>`}</dl></li>`;
 }
 
 function planSection({ report }: View, before: Diagram, plan: DrawnPlan, number: number): Markup {

@@ -59,7 +59,9 @@ function printBrief(page: Page, view: View, { live, setApart, accepted }: Sorted
     .flatMap((cause) => leadOf(view, cause).acceptance ?? [])
     .map(({ owner, until }) => `${owner} until ${until}`);
   if (accepted.length > 0) note('Accepted', `${causeTally(accepted)}, by ${listed([...new Set(owners)], 3)}`);
-  const names = listed([...new Set(report.sessions.map(({ name }) => name))], 4);
+  const all = report.sessions.map(({ name }) => name);
+  const distinct = [...new Set(all)];
+  const names = listed(distinct.length > 4 ? [...distinct.slice(0, 3), ...all.slice(3)] : distinct, 4);
   if (names)
     note(
       'Checked',

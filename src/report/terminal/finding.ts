@@ -40,6 +40,19 @@ function printSteps(page: Page, view: View, all: readonly Step[], most: number):
     page.paragraph(`${plural(all.length - steps.length, 'more step')} not shown`, { indent: INDENT + 2, style: 'dim' });
 }
 
+const MAX_PATH = 44;
+
+/** A long path that stands above in full is known by its file's name. */
+function withShortPaths(text: string, shown: readonly Step[]): string {
+  const files = [...new Set(shown.map(({ file }) => file))];
+  const nameOf = (file: string): string => file.slice(file.lastIndexOf('/') + 1);
+  return files
+    .filter(
+      (file) => file.length > MAX_PATH && !files.some((other) => other !== file && nameOf(other) === nameOf(file)),
+    )
+    .reduce((short, file) => short.split(` ${file}:`).join(` ${nameOf(file)}:`), text);
+}
+
 /** The sentence, the lines to read and the change to make. */
 function printStory(
   page: Page,
@@ -55,15 +68,17 @@ function printStory(
   // The lines show both ends of a path, so it is spelt out where there is more between.
   if (!finding.trace && (finding.path.length > 3 || limits === WHOLE))
     field('Path', pathSteps(view, finding).join(' → '));
-  printSteps(page, view, stepsOf(view, finding), limits.steps);
+  const steps = stepsOf(view, finding);
+  printSteps(page, view, steps, limits.steps);
+  const brief = (text: string): string => withShortPaths(text, shortened(steps, limits.steps));
   const others = otherEffects(findings);
   if (limits === WHOLE) printSteps(page, view, others, limits.steps);
-  else if (others.length > 0) field('More', `It also reaches ${listed(others.map(place), 3)}.`);
+  else if (others.length > 0) field('More', brief(`It also reaches ${listed(others.map(place), 3)}.`));
   if (finding.filters.length > 0)
     field('Past', `${finding.filters.join(', ')} (a filter lowers the odds and closes nothing)`);
   const { acceptance } = finding;
   if (acceptance) field('Owner', `${acceptance.owner}, until ${acceptance.until}: ${acceptance.reason}`);
-  field('Fix', finding.fix, 'bold');
+  field('Fix', brief(finding.fix), 'bold');
   for (const cut of cuts.slice(0, limits.cuts)) field('Also', cut);
 }
 

@@ -29,7 +29,7 @@ const SOURCES: Record<string, [Source, string]> = {
   // The code does not say how secret a search index is.
   documents: [{ trust: 'internal', private: true, consequence: 'moderate' }, 'the documents that it retrieves'],
   client: [OPEN, 'any text that it has read'],
-  caller: [{ trust: 'untrusted', assumed: true }, 'its caller, which is not in sight'],
+  caller: [{ trust: 'untrusted', assumed: true }, 'a caller outside these files'],
 };
 
 export const fromData = ({ of, at, signedIn }: Data): Inflow => ({ kind: of, span: spanOf(at), isSignedIn: signedIn });

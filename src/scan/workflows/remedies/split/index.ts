@@ -2,14 +2,15 @@ import type { Remedy } from '../../../../core/model/details.ts';
 import { isOnHostedLinux } from '../../isolation/run.ts';
 import type { LlmCall } from '../../runner/call.ts';
 import { isQuiet } from '../../runner/call.ts';
+import type { Step } from '../../runner/state.ts';
 import { mapping } from '../../syntax/workflow.ts';
 import { commandText } from '../command-text.ts';
-import { Draft } from '../draft.ts';
+import { Draft, indented } from '../draft.ts';
 import { ACTS_AS_JOB } from '../isolate/describe.ts';
 import { COMMIT } from '../isolate/queue.ts';
 import { otherToken } from '../isolate/secrets.ts';
 import { lowerPermissions } from '../permissions.ts';
-import { isInJob, listOf, siblingsOf, titleOf } from '../steps.ts';
+import { indexOf, isInJob, listOf, siblingsOf, titleOf } from '../steps.ts';
 import { threadScopes } from '../thread.ts';
 import { scriptStep } from '../written.ts';
 import { ACTING_STEP, addActing } from './acting-job.ts';
@@ -27,6 +28,20 @@ const scopesToRead = ({ thread, searches, needsLabels, readsFailedRun, listsPull
   ...(listsPulls ? ['pull-requests'] : []),
   ...(readsFailedRun ? ['actions'] : []),
 ];
+
+/** Before the workflow's own push: the input is no change, and an agent with no shell has committed nothing. */
+function tidying(step: Step): string {
+  const later = JSON.stringify(siblingsOf(step).slice(indexOf(step) + 1));
+  const commit = /git commit|commit(?:-action)?@|create-pull-request/.test(later)
+    ? ''
+    : `\nif [ -n "$(git status --porcelain)" ]; then\n${indented(COMMIT, 2)}\nfi`;
+  return scriptStep({
+    name: "Ready the agent's changes",
+    when: step.node,
+    env: commit ? { TITLE: 'Changes by an LLM' } : {},
+    run: `rm -rf "$GITHUB_WORKSPACE/${INPUT_FOLDER}"${commit}`,
+  });
+}
 
 function split(calls: readonly LlmCall[], duties: Duties): Remedy | undefined {
   const call = calls[0] as LlmCall;
@@ -66,7 +81,7 @@ function split(calls: readonly LlmCall[], duties: Duties): Remedy | undefined {
         }),
       ]
     : [];
-  const after = [...(acting?.after ?? []), ...pushing];
+  const after = [...(acting?.after ?? []), ...pushing, ...(duties.changes && !duties.pushes ? [tidying(step)] : [])];
   if (after.length > 0) draft.addStep('after', place.path, after.join('\n\n'));
   if (!isSecond)
     draft.addStep('before', place.path, [inputStep(duties, node), ...(confined.before ?? [])].join('\n\n'));
