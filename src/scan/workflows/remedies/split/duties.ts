@@ -161,7 +161,8 @@ export function dutiesOf(calls: readonly LlmCall[]): Duties {
     ...(mayPush && !changes ? ['push changes'] : []),
     ...lostDeeds(asked, role.names),
   ];
-  const isSpelledOut = !changes && (told.length > 0 || isUsed) && ONLY_READS.test(role.title) && onlyTalks(asked);
+  const saysHow = told.length > 0 || isUsed || (/\blabel/i.test(asked) && !task.startsWith('/'));
+  const isSpelledOut = !changes && saysHow && ONLY_READS.test(role.title) && onlyTalks(asked);
   const isGuess =
     ((isGeneral || hasShell) && !listsTools(step.node) && !isSpelledOut) || /set at run time/.test(granted);
   const server = ownServer(step);
