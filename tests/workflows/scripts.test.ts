@@ -80,13 +80,22 @@ const reply = (await response.json()).output_text;\n${use};`,
 });
 
 test('a build script that seems to start itself is followed once', async () => {
-  const again = Array.from({ length: 40 }, () => "execSync('npm run build --workspaces');").join('\n');
+  const again = Array.from({ length: 40 }, () => "execSync('pnpm run build --recursive');").join('\n');
   const files = {
     'package.json': { scripts: { build: 'node build.js' } },
     'build.js': `import { execSync } from 'node:child_process';\n${again}\n`,
   };
   const steps = [CHECKOUT, { run: 'npm run build', env: ENV }, SHELL_AGENT];
   expect(await label(workflow('issues', steps, WRITES), files)).toBe('blocker');
+});
+
+test.each([
+  ['npm run triage', 'blocker'],
+  ['npm run triage --workspaces --include-workspace-root', 'blocker'],
+  ['npm run triage --workspace=bot', 'bounded'],
+])("`%s` runs the top package's script only where npm does", async (command, expected) => {
+  const files = { 'package.json': { scripts: { triage: SHELL_AGENT.run } } };
+  expect(await label(workflow('issues', [CHECKOUT, run(command, { env: ENV })], WRITES), files)).toBe(expected);
 });
 
 const URLLIB = `import json, os, urllib.request

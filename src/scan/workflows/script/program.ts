@@ -109,7 +109,7 @@ export function runProgramText(command: Command, started: Started): Truth {
   const given = givenTo(command, started);
   const open = running.get(command.run) ?? new Set();
   running.set(command.run, open);
-  // A build script seems to start itself through `npm run --workspaces`. Given the same again, it does nothing new.
+  // A build script seems to start itself through `pnpm run --recursive`. Given the same again, it does nothing new.
   const key = JSON.stringify([started.path ?? started.text, command.args.text, given.map((taint) => taint.key)]);
   if (open.has(key)) {
     runUnread(command, started, given, false);

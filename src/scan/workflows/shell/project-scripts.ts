@@ -9,6 +9,13 @@ const scriptsIn = memoised((text) => mapping(mapping(parseData(text.replace(/\uE
 export function packageScript({ program, args, read }: Command): string | undefined {
   const [verb, name] = /^(?:npm|pnpm|yarn|bun)$/.test(program) ? args.operands() : [];
   if (!verb || /^(?:install|ci|add|i)$/.test(verb.text)) return undefined;
+  // These run the scripts of other packages, and not this one's of the same name.
+  if (
+    program === 'npm' &&
+    args.flag('--workspaces', '--workspace', '-ws', '-w') &&
+    !args.flag('--include-workspace-root')
+  )
+    return undefined;
   const script = scriptsIn(read('package.json').text)[/^run/.test(verb.text) ? `${name?.text}` : verb.text];
   return typeof script === 'string' ? script : undefined;
 }
