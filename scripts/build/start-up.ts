@@ -35,7 +35,7 @@ const FILES: [name: string, paths: RegExp][] = [
   ['workflow-scripts', /^scan\/workflows\/script\/(?!engine).*/],
   ['workflow-expressions', /^scan\/workflows\/values\/(?:expression|compare)\.ts/],
   [
-    'workflow-signs',
+    'llm-signs',
     /^(?:scan\/workflows\/(?:reader|syntax\/|run\/slice|agents\/(?:signs|programs)|script\/engine)|knowledge\/workflows\/).*/,
   ],
   ['workflows', /^scan\/workflows\/(?!scanner|scan\.|links).*/],
