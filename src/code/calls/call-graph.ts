@@ -13,6 +13,7 @@ import { isSelf, Members } from './members.ts';
 import { chain, query, share, wire } from './pipelines.ts';
 import { FOREIGN, Instance, Library, type Pointee } from './pointees.ts';
 import { PointsTo } from './points-to.ts';
+import { isGiven } from './selectors.ts';
 import { applySummary } from './summaries.ts';
 import { UseRules } from './use-rules.ts';
 import { wrappedBy } from './wrapping.ts';
@@ -168,7 +169,7 @@ export class CallGraph {
   summarise(call: Value, known: Library[]): void {
     const applied = this.#summaries.get(call) ?? [];
     for (const row of this.knowledge.summaries.match(this.asWritten(call, known))) {
-      if (applied.includes(row)) continue;
+      if (applied.includes(row) || !isGiven(call, row)) continue;
       applied.push(row);
       this.#summaries.set(call, applied);
       if (row.does === 'emits' || row.does === 'listens') this.#channels.join(call, row);

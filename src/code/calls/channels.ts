@@ -1,18 +1,22 @@
 import { remembered } from '../../core/collections.ts';
 import type { SummaryRow } from '../../knowledge/libraries/rows.ts';
-import { argumentOf, compose, NO_VALUES, nameOf, receiverOf, Value } from '../flow/graph.ts';
+import { compose, NO_VALUES, receiverOf, Value } from '../flow/graph.ts';
 import type { CallGraph } from './call-graph.ts';
 import { Setter } from './pointees.ts';
+import { select } from './selectors.ts';
 import { callFor } from './summaries.ts';
 
 // Every stream has these, so the name does not say which one is meant.
 const COMMON = /^(?:data|end|error|close|exit|finish|open|message|connect\w*|disconnect|change|click)$/;
 
-/** A signal is known by its variable, an event by its first argument. The two ends of a pipe have no name. */
-function nameIn(call: Value, { on }: SummaryRow): string | undefined {
-  if (on) return on[0] === 'receiver' ? receiverOf(call)?.text : 'pipe';
-  const first = argumentOf(call, 0);
-  return first?.op === 'constant' || first?.op === 'load' ? first.text : undefined;
+const MAX_PARAMETERS = 4;
+
+/** A signal is known by its variable, and an event by a constant. */
+function nameIn(call: Value, { channel, by = [0] }: SummaryRow): string | undefined {
+  const [named] = select(call, by);
+  return (
+    channel ?? (by[0] === 'receiver' || named?.op === 'constant' || named?.op === 'load' ? named?.text : undefined)
+  );
 }
 
 /** Text that goes from `emit('name', …)` to `on('name', …)`, or from a queue's one end to the other. */
@@ -33,34 +37,40 @@ export class Channels {
   }
 
   join(call: Value, row: SummaryRow): void {
-    const graph = this.#graph;
-    const [name, verb] = [nameIn(call, row), nameOf(call.first)];
+    const name = nameIn(call, row);
     if (!name || COMMON.test(name)) return;
-    const channel = this.#cell(name, call);
-    const rest = call.inputs.slice(row.on ? 1 : 2);
+    const [channel, reply] = [this.#cell(name, call), row.answers ? this.#cell(`${name} reply`, call) : undefined];
+    const afterName = call.inputs.slice(2);
     if (row.does === 'emits') {
-      for (const sent of rest) graph.pointsTo.link(sent, channel);
-      if (verb !== 'invoke' && verb !== 'sendMessage') return;
-      const [reply, callback] = [this.#cell(`${name} reply`, call), rest.at(-1)];
-      graph.pointsTo.link(reply, call);
-      if (callback?.op === 'function') callFor(graph, call, [callback, reply]);
-    } else if (
-      rest.length === 0 ||
-      (verb === 'get' && rest.length === 1 && rest[0]?.op !== 'function') ||
-      /pop|read|recv/.test(verb)
-    )
-      graph.pointsTo.link(channel, call);
-    else {
-      // What `asObservable()` gave holds the subject's messages under another name.
-      if (row.on && verb === 'subscribe') graph.pointsTo.link(receiverOf(call) as Value, channel);
-      const given = verb === 'Worker' ? rest[1] : rest.at(-1);
-      const listener = given?.op === 'record' ? argumentOf(given, 'next') : given;
-      const message = verb === 'Worker' ? compose(channel, [['data', channel]]) : channel;
-      // A browser extension's listener answers through its third parameter.
-      const responder = verb === 'addListener' && row.on ? [new Value('merge', call.at, call.fn, NO_VALUES)] : [];
-      for (const each of responder) graph.pointsTo.add(each, new Setter(this.#cell(`${name} reply`, call)));
-      const result = listener && callFor(graph, call, [listener, message, message, ...responder]);
-      if (result && verb === 'handle') graph.pointsTo.link(result, this.#cell(`${name} reply`, call));
+      this.#send(call, row.on ? select(call, row.on) : afterName, channel, reply);
+      return;
     }
+    // An object that stands for a channel holds its messages, under whatever name it was handed on.
+    if (row.by?.[0] === 'receiver') this.#graph.pointsTo.link(receiverOf(call) as Value, channel);
+    const message = row.under ? compose(channel, [[row.under, channel]]) : channel;
+    for (const listener of row.on ? select(call, row.on) : [afterName.at(-1) ?? call])
+      if (listener === call) this.#graph.pointsTo.link(message, call);
+      else this.#deliver(call, listener, message, reply);
+  }
+
+  #send(call: Value, messages: Value[], channel: Value, reply: Value | undefined): void {
+    const { pointsTo } = this.#graph;
+    for (const message of messages) pointsTo.link(message, channel);
+    if (!reply) return;
+    pointsTo.link(reply, call);
+    const last = messages.at(-1);
+    if (last?.op === 'function') callFor(this.#graph, call, [last, reply]);
+  }
+
+  /** Libraries differ in which parameter gets the message. A listener answers by returning, or through its third. */
+  #deliver(call: Value, listener: Value, message: Value, reply: Value | undefined): void {
+    const { pointsTo } = this.#graph;
+    const given = new Array<Value>(MAX_PARAMETERS).fill(message);
+    if (reply) {
+      given[2] = new Value('merge', call.at, call.fn, [message]);
+      pointsTo.add(given[2], new Setter(reply));
+    }
+    const result = callFor(this.#graph, call, [listener, ...given]);
+    if (reply) pointsTo.link(result, reply);
   }
 }

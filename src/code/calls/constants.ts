@@ -11,6 +11,8 @@ const MAX_LENGTH = 600;
 const KEEPS_RECEIVER = /^(?:[lr]?strip|trim|toString|resolve|absolute|expanduser|encode|format|replace|as_posix)$/;
 const KEEPS_ARGUMENT = /^(?:str|String|dedent|text|compile|RegExp|Path|URL|abspath|normalize|Request|SQL)$/;
 
+const KEEPS_LITERAL = /^(?:stringify|dumps|freeze|Set|set|frozenset)$/;
+
 /** What is known of the text of values. */
 export class Constants {
   readonly #graph: CallGraph;
@@ -105,10 +107,16 @@ export class Constants {
         ? [...value.inputs, ...sources, ...this.#graph.members.storedIn(value)]
         : value.op === 'load' && sources.length === 0
           ? this.fieldsOf(value.first, value.text, depth - 1)
-          : value.op === 'call' && /^(?:stringify|dumps|freeze|Set|set|frozenset)$/.test(nameOf(value.first))
-            ? value.inputs.slice(1, 2)
+          : value.op === 'call'
+            ? this.#givenBy(value)
             : sources;
     return [...new Set(inner.slice(0, MAX_READINGS).flatMap((each) => this.literals(each, depth - 1)))];
+  }
+
+  #givenBy(call: Value): readonly Value[] {
+    if (KEEPS_LITERAL.test(nameOf(call.first))) return call.inputs.slice(1, 2);
+    const [edge, ...others] = this.#graph.callees(call);
+    return edge && others.length === 0 && !edge.constructs ? [edge.fn.returned] : this.#graph.pointsTo.sourcesOf(call);
   }
 
   fieldsOf(record: Value | undefined, name: string | undefined, depth = 5): Value[] {

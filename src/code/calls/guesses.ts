@@ -4,7 +4,7 @@ import type { Sources } from '../modules/sources.ts';
 import { accepts } from './bindings.ts';
 import type { CallGraph, Edge } from './call-graph.ts';
 import { isSelf } from './members.ts';
-import { FOREIGN, Library } from './pointees.ts';
+import { FOREIGN, Instance, Library } from './pointees.ts';
 
 const MAX_CANDIDATES = 60;
 /** With no more candidates than this, a guess is good enough to build further guesses on. */
@@ -17,6 +17,8 @@ const BUILT_IN = new Set(
   has delete includes then catch trim match test toString log info debug warn warning error exception put json dict text
   on emit end next send start stop wait group search sub load loads dump dumps parse create list save`.split(/\s+/),
 );
+
+const GETS_SERVICE = /(?:container|injector|moduleRef)\.(?:get|resolve)\(\)$/i;
 
 function methodsByName({ modules }: CallGraph): Map<string, Fn[]> {
   const byName = new Map<string, Fn[]>();
@@ -42,7 +44,11 @@ function isUntold(graph: CallGraph, call: Value, name: string): boolean {
   if (libraries.length > 0) return isField && pointees.includes(FOREIGN);
   // A name of several words is unlikely to be a library's as well.
   const isDistinctive = /[a-z][_A-Z]/.test(name);
-  return pointees.length === 0 || isSelf(object) || isDistinctive;
+  // A proxy and a container of services may stand for any object.
+  const isStandIn =
+    pointees.some((each) => each instanceof Instance && graph.defines(each, '__getattr__')) ||
+    (object.op === 'call' && GETS_SERVICE.test(dottedName(object)));
+  return pointees.length === 0 || isSelf(object) || isDistinctive || isStandIn;
 }
 
 /** An object named `sandbox` is likelier to be a `LocalSandbox` than anything else that has the method. */

@@ -25,7 +25,8 @@ export class Holders {
   /** Joins a load, a store or a method's call on such an object to what is kept under that name. */
   access(use: Value, object: Library): void {
     if (!this.#isHolder(object, use)) return;
-    const call = use.op === 'method' && /^(?:get|set|setdefault)$/.test(use.text ?? '') ? use.uses[0] : undefined;
+    const call =
+      use.op === 'method' && /^(?:get|set|setdefault|decorate)$/.test(use.text ?? '') ? use.uses[0] : undefined;
     const key = call ? argumentOf(call, 0) : use;
     if (key?.text === undefined || (call && key.op !== 'constant')) return;
     const cell = remembered(

@@ -100,6 +100,9 @@ export class Imports {
   import(into: Value, from: string, name: string | undefined): void {
     const importer = into.module;
     const isPython = importer.language === 'python';
+    const choices = from.endsWith('/*') ? this.#sources.modulesUnder(importer, from) : [];
+    for (const choice of choices) this.#whole(choice, into);
+    if (choices.length > 0) return;
     const module = this.#sources.imported(importer, from, name);
     if (module && name === undefined) this.#whole(module, into);
     else if (module && this.export(module, name as string, into)) return;

@@ -2,6 +2,7 @@ import { remembered } from '../../core/collections.ts';
 import type { SummaryRow } from '../../knowledge/libraries/rows.ts';
 import { argumentOf, Fn, NO_VALUES, Value } from '../flow/graph.ts';
 import type { CallGraph } from './call-graph.ts';
+import { partsOf } from './selectors.ts';
 
 /** `deps_type=` says what `deps` is, and `lifespan=` makes `lifespan_context`. */
 const stemOf = (name: string): string => name.replace(/^.*\.|_(?:context|type|schema)$/g, '');
@@ -23,11 +24,11 @@ export class Injections {
   give(call: Value, { on = [] }: SummaryRow): void {
     const { pointsTo } = this.#graph;
     for (const selector of on.map(String)) {
-      const [key = '', field] = selector.split('.');
-      const given = argumentOf(call, /^\d$/.test(key) ? Number(key) : key);
+      const [key, [field]] = partsOf(selector);
+      const given = argumentOf(call, key);
       if (!given) continue;
       const cell = this.#cell(selector, call);
-      if (/_(?:type|schema)$/.test(key)) {
+      if (/_(?:type|schema)$/.test(selector)) {
         const typed = new Value('typed', call.at, call.fn, [given]);
         pointsTo.visit(typed);
         pointsTo.include(typed, cell);

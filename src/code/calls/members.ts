@@ -14,6 +14,9 @@ export interface StoreTarget {
 /** Code that gathers an object's methods, to call them later. Other code that reads any field means data. */
 const OFFERS = /tool|action|command|function|handler|method|skill|plugin|dispatch|regist/i;
 
+/** The fields of a reply on the way to the object that it was parsed into. */
+const HOLDS_PARSED = /^(?:choices|message|parsed|output_parsed|output|final_output)$/;
+
 const isCalled = (value: Value, depth: number): boolean =>
   value.uses.some((use) =>
     use.op === 'call'
@@ -75,7 +78,10 @@ export class Members {
     if (into.op === 'method' && bases.length > 0 && /^a?(?:invoke|run|call)$/.test(name))
       for (const method of ['_call', '_acall'].flatMap((inner) => classes.methods(instance, inner)))
         pointsTo.add(into, method);
-    const isQuery = instance.reach === 'rows' ? into.op === 'method' : instance.isClass && bases.length > 0;
+    const isQuery =
+      instance.reach === 'rows'
+        ? into.op === 'method' || HOLDS_PARSED.test(name)
+        : instance.isClass && bases.length > 0;
     if (isQuery) pointsTo.add(into, classes.instance(instance.of, 'rows'));
     return false;
   }

@@ -3,7 +3,8 @@ import type { SummaryRow } from '../../knowledge/libraries/rows.ts';
 import { argumentOf, compose, Fn, NO_VALUES, nameOf, receiverOf, Value } from '../flow/graph.ts';
 import type { CallGraph } from './call-graph.ts';
 import { Instance, Library, Pipeline, type Pointee } from './pointees.ts';
-import { callFor, select } from './summaries.ts';
+import { select } from './selectors.ts';
+import { callFor } from './summaries.ts';
 
 const STARTS = /^a?(?:invoke|stream|batch)(?:_?[eE]vents)?$/;
 const ADDS_NODE = /^add_?(?:[nN]ode|[sS]equence)$/;

@@ -1,16 +1,8 @@
 import type { SummaryRow } from '../../knowledge/libraries/rows.ts';
-import { argumentOf, FIELDS, Fn, ITEMS, nameOf, receiverOf, Value } from '../flow/graph.ts';
+import { argumentOf, FIELDS, Fn, ITEMS, nameOf, Value } from '../flow/graph.ts';
 import type { CallGraph } from './call-graph.ts';
 import { FOREIGN, Instance, Library, type Pointee, Setter } from './pointees.ts';
-
-/** The values that a row's selectors pick. A selector's fields are left to the caller. */
-export function select(call: Value, selectors: readonly (string | number)[] = ['receiver']): Value[] {
-  return selectors.flatMap((selector) => {
-    if (selector === '*') return call.inputs.slice(1);
-    if (selector === 'result') return call;
-    return (selector === 'receiver' ? receiverOf(call) : argumentOf(call, selector)) ?? [];
-  });
-}
+import { select } from './selectors.ts';
 
 /** The argument that names the item which `gets` takes or `stores` sets. */
 export const keyOf = (call: Value, { on }: SummaryRow): Value | undefined => argumentOf(call, on ? 1 : 0);
@@ -30,8 +22,10 @@ function invoke(graph: CallGraph, call: Value, row: SummaryRow, callee: Value): 
   const skipsThis = isScript && !row.on && /^(?:call|apply)$/.test(call.first.text ?? '');
   const from = Math.max(call.inputs.indexOf(callee), 0) + (skipsThis ? 2 : 1);
   const [inputs, keys] = [[callee], [undefined] as (string | undefined)[]];
-  for (const [index, input] of call.inputs.entries()) {
-    const key = call.keys?.[index];
+  // The function and its arguments may be fields of one record.
+  const holder = call.inputs.find((input) => input.op === 'record' && input.inputs.includes(callee)) ?? call;
+  for (const [index, input] of holder.inputs.entries()) {
+    const key = holder.keys?.[index];
     if (key === 'args' || key === 'kwargs') {
       const spread = key === 'args' && input.op === 'list' ? input.inputs : [input];
       inputs.push(...spread);

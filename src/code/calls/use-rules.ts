@@ -15,6 +15,8 @@ const MAKES_OBJECT = /^(?:[A-Z]|(?:create(?:_\w+)?|connect|open(?:_\w+)?|spawn|f
 // Given a class, these give its instances: an ORM's query, or a container of services.
 const GIVES_INSTANCES = /^(?:query|select|get|resolve|inject|getRepository|get_object_or_404|execute|exec|scalars?)$/;
 
+const REPLY_SCHEMA = /^(?:response_(?:model|format)|text_format|(?:output|result)_type|with_structured_output)$/;
+
 /** What it means for each use of a value that the value may be a certain thing. */
 export class UseRules {
   /** The class hierarchy is known. Until then no field of an instance can be read. */
@@ -55,7 +57,8 @@ export class UseRules {
       else if (
         pointee instanceof Instance &&
         (pointee.isClass || pointee.reach === 'rows') &&
-        (GIVES_INSTANCES.test(nameOf(use.first)) || argumentOf(use, 'response_model') === used)
+        (GIVES_INSTANCES.test(nameOf(use.first)) ||
+          REPLY_SCHEMA.test(use.keys?.[use.inputs.indexOf(used)] ?? nameOf(use.first)))
       )
         pointsTo.add(use, this.#graph.classes.instance(pointee.of, 'rows'));
     } else if (op === 'store') {

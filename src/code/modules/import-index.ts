@@ -4,7 +4,7 @@ import { type LanguageName, languageOf } from '../languages.ts';
 import { parentOf, type Repository } from './repository.ts';
 import { resolveImport } from './resolve.ts';
 
-const SCRIPT_IMPORT = /(?:from|import\(?|require\()\s{0,40}['"]([^'"\n]{1,200})['"]/g;
+const SCRIPT_IMPORT = /(?:from|import\(?|[rR]equire\()\s{0,40}['"]([^'"\n]{1,200})['"]/g;
 const PYTHON_IMPORT =
   /[ \t]*(?:(?:try|else|if [^:\n]{1,80}): *)?(?:from ([\w.]+) import (\([^()]{0,4000}\)|[^;\r\n]*)|import ([\w., ]+))/y;
 const MAX_LEAD = 200;

@@ -19,7 +19,11 @@ const DEFINES_TOOL =
   /@[\w.]*(?:tool|_function|\.action)\b|[\w(]Tool(?:\d|Base|Message|Handler|kit|Spec)?\b *[{<)[,]|\binput_?[sS]chema\b|\btool_?(?:[iI]nput|[aA]rgs|[cC]all\.(?:args|input))\b|\bparameters["']? *[:=] *\{|\bargs_schema\b/;
 const RUNS_CODE = /(?:run_?[cC]ode|exec_?[cC]ell|execute_?[cC]ode)\(|\b(?:exec|eval)\(\s*[\w.(["']*[cC]ode\b/;
 // An MCP server often hands its calls to an add-on inside another program, and a page to Electron's main process.
-const SERVES_SOCKET = /\bipcMain\.(?:handle|on)\(|exposeInMainWorld|\.accept\(\)[\s\S]{0,4000}\.recv\(/;
+const SERVES_SOCKET =
+  /\bipcMain\.(?:handle|on)\(|\b(?:process|parentPort\W?)\.on\(.message|exposeInMainWorld|\.accept\(\)[\s\S]{0,4000}\.recv\(/;
+// What such a file loads is not among its imports.
+const LOADS_PLUG_INS =
+  /\bimport_module\(\s*f?["'][\w.]*\w\.(?:\{|["']\s*\+)|\b(?:import|require)\(`\.\.?\/[\w./-]*\$\{/;
 const CHAT_REQUEST = /\bmodel["']?[:,][^{}]{0,200}\b(?:messages|prompt)["']?[:,]|\/\/api\.anthropic\.com/;
 const READS_REPLY =
   /\bchoices\W{0,6}\[0\]\W{0,6}(?:get\(.)?(?:message|delta|text)\b|\bcandidates\W{0,6}\[0\]\W{0,6}content\b|\[0\]\W{1,3}generated_text\b/;
@@ -113,7 +117,10 @@ export class Slice {
   }
 
   #sort({ path, text }: SourceFile, language: LanguageName): void {
-    if (DEFINES_TOOL.test(text) || RUNS_CODE.test(text) || SERVES_SOCKET.test(text) || IN_TOOLS_FOLDER.test(path))
+    if (
+      [DEFINES_TOOL, RUNS_CODE, SERVES_SOCKET, LOADS_PLUG_INS].some((sign) => sign.test(text)) ||
+      IN_TOOLS_FOLDER.test(path)
+    )
       this.#tools.push(path);
     if (language === 'python') {
       if (text.includes('markdown') && TEMPLATE_FILTER.test(text)) this.#pages.push(path);

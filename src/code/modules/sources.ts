@@ -72,12 +72,22 @@ export class Sources {
     return resolveImport(this.repository, file.path, language, from, name);
   }
 
-  /** The files that `import_module(f"plugins.{name}")` may load. */
-  #pathsUnder({ file }: Module, prefix: string): string[] {
-    const folders = ancestorsOf(file.path).map((above) => joinPath(above, ...prefix.split('.').filter(Boolean)));
-    const folder = folders.find((each) => this.repository.list(each).size > 0);
-    const names = folder === undefined ? [] : [...this.repository.list(folder).keys()];
-    return names.filter((name) => /^(?!_|test_).*\.py$/.test(name)).map((name) => joinPath(folder as string, name));
+  /** The files that `import_module(f"plugins.{name}")` may load, or a script's import of `./plugins/*`. */
+  #pathsUnder({ file, language }: Module, prefix: string): string[] {
+    const { repository } = this;
+    const folders =
+      language === 'python'
+        ? ancestorsOf(file.path).map((above) => joinPath(above, ...prefix.split('.').filter(Boolean)))
+        : [joinPath(parentOf(file.path), prefix.slice(0, -1))];
+    const folder = folders.find((each) => !each.startsWith('..') && repository.list(each).size > 0);
+    if (folder === undefined) return [];
+    return [...repository.list(folder).keys()].flatMap((name) => {
+      if (language === 'python') return /^(?!_|test_).*\.py$/.test(name) ? joinPath(folder, name) : [];
+      const path = /\.(?:test|spec)\./.test(name)
+        ? undefined
+        : resolveImport(repository, file.path, language, prefix.slice(0, -1) + name);
+      return path && path !== file.path ? path : [];
+    });
   }
 
   modulesUnder(importer: Module, prefix: string): Module[] {
@@ -89,7 +99,7 @@ export class Sources {
     const paths = module.wildcards.map((from) => this.#resolve(module, from, '*'));
     for (const { payload, text } of imports) {
       const from = payload as string;
-      paths.push(this.#resolve(module, from, text));
+      paths.push(...(from.endsWith('/*') ? this.#pathsUnder(module, from) : [this.#resolve(module, from, text)]));
       if (module.language === 'python' && text && /^[a-z_]/.test(text))
         paths.push(this.#resolve(module, from.endsWith('.') ? from + text : `${from}.${text}`));
     }

@@ -37,3 +37,16 @@ export function lowerExportList(node: Syntax): Node {
   });
   return block(node.at, bindings);
 }
+
+const IN_FOLDER = /^(?:`(\.\.?\/(?:[\w.-]+\/)*)\$\{|['"](\.\.?\/(?:[\w.-]+\/)*)['"]\s*\+)/;
+const BESIDE_FILE = /^(?:path\.)?(?:join|resolve)\(\s*__dirname\s*,([^()]{1,200})\)$/;
+
+/** What is known of a specifier that is worked out at run time. `*` is any module of a folder, and `#` leads nowhere. */
+export function computedSpecifier(code: string): string {
+  const [, inTemplate, inString] = IN_FOLDER.exec(code) ?? [];
+  if (inTemplate ?? inString) return `${inTemplate ?? inString}*`;
+  const parts = BESIDE_FILE.exec(code)?.[1]?.split(',') ?? [];
+  const names = parts.map((part) => /^\s*['"]([\w./-]+)['"]\s*$/.exec(part)?.[1] ?? '*');
+  if (names.length === 0) return '#';
+  return ['.', ...names.slice(0, names.indexOf('*') + 1 || undefined)].join('/');
+}

@@ -15,7 +15,7 @@ import {
   type Parameter,
 } from './ir.ts';
 import { loweringWith } from './lowering.ts';
-import { lowerExportList, lowerImport, unquoted } from './script-modules.ts';
+import { computedSpecifier, lowerExportList, lowerImport, unquoted } from './script-modules.ts';
 import type { Syntax } from './tree.ts';
 
 const { all, field, lowerOr, optional } = loweringWith(lower);
@@ -125,16 +125,19 @@ function lowerExport(node: Syntax): Node {
   return isDefault ? assign(name(node.at, exported('default')), lower(declared), 'declare') : lower(declared);
 }
 
+/** What `createRequire` gives is named like the real one. */
+const REQUIRE = /^(?:_*require|(?:node|cjs|local)Require)$/;
+
 function lowerCall(node: Syntax): Node {
   const callee = node.field('function') ?? node.field('constructor');
   const list = node.field('arguments');
   const [first] = list?.children ?? [];
-  const isImport = callee?.type === 'import' || (callee?.type === 'identifier' && callee.text === 'require');
+  const isImport = callee?.type === 'import' || (callee?.type === 'identifier' && REQUIRE.test(callee.text));
   if (isImport && (!first || first.type === 'string')) return { op: 'import', at: node.at, from: unquoted(first) };
   if (isImport && first) {
-    // A path that is worked out at run time is given to a call, and the module is one that leads nowhere.
+    // A path that is worked out at run time is given to a call, and is an import too.
     const loading: Node = { op: 'call', at: node.at, callee: name(node.at, 'import'), items: [item(first)] };
-    return block(node.at, [loading, { op: 'import', at: node.at, from: '#' }]);
+    return block(node.at, [loading, { op: 'import', at: node.at, from: computedSpecifier(first.text) }]);
   }
   const isTagged = list?.type === 'template_string';
   const items = isTagged ? [{ value: lower(list) }] : (list?.children.map(item) ?? []);
@@ -218,6 +221,10 @@ function lowerNamespace(node: Syntax): Node {
     assign(field(node, 'name'), { op: 'record', at, items }, 'declare'),
   ]);
 }
+
+/** A short list that a function returns is most often a pair, such as a query and its values. */
+const returned = (node: Node): Node =>
+  node.op === 'list' && node.items.length === 2 ? { ...node, isTuple: true } : node;
 
 function lower(node: Syntax): Node {
   const { at, children } = node;
@@ -319,7 +326,11 @@ function lower(node: Syntax): Node {
       return assign(field(node, 'left'), lowerBinary(node), 'update');
     case 'return_statement':
     case 'yield_expression':
-      return { op: node.type === 'yield_expression' ? 'yield' : 'return', at, value: lowerOr(children[0], node) };
+      return {
+        op: node.type === 'yield_expression' ? 'yield' : 'return',
+        at,
+        value: returned(lowerOr(children[0], node)),
+      };
     case 'if_statement':
       return lowerIf(node);
     case 'switch_statement':

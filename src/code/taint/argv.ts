@@ -107,9 +107,7 @@ export class ArgumentLists {
   #listsIn(value: Value): Value[] {
     const isAnyEntry = value.op === 'load' && value.text === undefined;
     const entries = isAnyEntry ? this.#constants.literals(value.first).flatMap(({ inputs }) => inputs) : [];
-    const made = value.op === 'load' && value.first.op === 'call' ? this.#graph.callees(value.first) : [];
-    const fields = made.flatMap(({ fn }) => this.#constants.fieldsOf(fn.returned, value.text));
-    return [...this.#constants.literals(value), ...entries, ...fields].filter(({ op }) => op === 'list');
+    return [...this.#constants.literals(value), ...entries].filter(({ op }) => op === 'list');
   }
 
   #wordsOf(value: Value): string[][] {

@@ -1,15 +1,16 @@
-import type { SummaryRow } from '../../knowledge/libraries/rows.ts';
+import type { SanitiserRow, SummaryRow } from '../../knowledge/libraries/rows.ts';
 import type { Binding } from '../calls/bindings.ts';
 import { MAX_PLAIN_CALLEES } from '../calls/call-graph.ts';
 import { HOLE } from '../calls/constants.ts';
 import { Library } from '../calls/pointees.ts';
-import { keyOf, select } from '../calls/summaries.ts';
+import { select } from '../calls/selectors.ts';
+import { keyOf } from '../calls/summaries.ts';
 import { argumentOf, FIELDS, Fn, ITEMS, KEY, nameOf, receiverOf, type Value } from '../flow/graph.ts';
 import type { Program } from '../program.ts';
 import { GUESSED, PASTED, SAFE, UNSURE } from './marks.ts';
 import { marksAfter, textsBefore, wordsJoinedBy } from './pasting.ts';
-import { ANY, CONTENT, type Path, PLACE, SERIALISED } from './paths.ts';
-import { marksOfCall, marksOfLastPart } from './sanitisers.ts';
+import { ANY, CONTENT, ENCODED, type Path, PLACE, SERIALISED } from './paths.ts';
+import { marksOfCall, marksOfLastPart, sanitisersOf } from './sanitisers.ts';
 import type { Fact, Solver } from './solver.ts';
 import type { Policy } from './transfer.ts';
 
@@ -21,6 +22,8 @@ interface Behaviour {
   marks: number;
   /** Its result is what a file, a database or a server had, and not what it was given. */
   isOpaque: boolean;
+  /** The rows that say more than what its result is safe for. */
+  rows: SanitiserRow[];
 }
 
 function copied(name: string, path: Path): Path {
@@ -71,7 +74,8 @@ export class CallTransfer {
     let behaviour = this.#behaviours.get(call);
     if (!behaviour) {
       const { graph, sinks } = this.#program;
-      const marks = marksOfCall(this.#program, call);
+      const rows = sanitisersOf(this.#program, call);
+      const marks = marksOfCall(this.#program, call, rows);
       const reads = graph
         .rows(graph.knowledge.sources, call)
         .some(({ kind, gives }) => kind !== 'llm' && kind !== 'agent' && !gives);
@@ -88,7 +92,11 @@ export class CallTransfer {
         isSink ||
         (this.#policy.judges && !passesOn && summaries.some(({ does }) => does === 'looks-up')) ||
         this.#program.stores.isQuery(call);
-      behaviour = { marks: this.#policy.judges || marks === SAFE ? marks : 0, isOpaque };
+      behaviour = {
+        marks: this.#policy.judges || marks === SAFE ? marks : 0,
+        isOpaque,
+        rows: rows.filter(({ does }) => does),
+      };
       this.#behaviours.set(call, behaviour);
     }
     return behaviour;
@@ -128,7 +136,12 @@ export class CallTransfer {
     const behaviour = this.#behaviour(call);
     if (path.key === CONTENT && /^(?:read_?\w*|open)$/.test(nameOf(call.first)))
       solver.flow(fact, call, whole, marks, call);
-    else if (behaviour.isOpaque || this.#summarised(fact, call, marks, solver)) return;
+    else if (
+      behaviour.isOpaque ||
+      this.#recoded(fact, call, marks, solver) ||
+      this.#summarised(fact, call, marks, solver)
+    )
+      return;
     else if (path.isDirect && wordsJoinedBy(this.#program.constants, call).length > 0)
       solver.flow(fact, call, whole, marks | PASTED, call);
     else if (path.isDirect || path.key === CONTENT || graph.callees(call).length === 0)
@@ -201,7 +214,12 @@ export class CallTransfer {
       else if (operand === value && path.key === CONTENT && !row.content) solver.flow(fact, call, whole, marks, call);
     }
     if (path.isDirect && /^(?:feed|write)$/.test(nameOf(call.first))) this.#feed(fact, call, marks, solver);
-    if (behaviour.isOpaque || this.#summarised(fact, call, marks | behaviour.marks, solver)) return;
+    if (
+      behaviour.isOpaque ||
+      this.#recoded(fact, call, marks, solver) ||
+      this.#summarised(fact, call, marks | behaviour.marks, solver)
+    )
+      return;
     if (path.isDirect && !call.form) this.#callBack(fact, call, marks | behaviour.marks | GUESSED, solver);
     const name = nameOf(call.first);
     const isNamed = key !== undefined && key !== ITEMS && key !== FIELDS;
@@ -210,7 +228,7 @@ export class CallTransfer {
     const inner =
       isConstructor && isNamed
         ? path.under(key)
-        : path.key === CONTENT || (isConstructor && !path.isDirect)
+        : path.key === CONTENT || path.key === ENCODED || (isConstructor && !path.isDirect)
           ? path
           : this.#parsed(call, path);
     const pasted = this.#policy.judges ? this.#pasted(call, name, index) : undefined;
@@ -218,19 +236,25 @@ export class CallTransfer {
       solver.flow(fact, call, inner, marks | behaviour.marks | (pasted ?? 0), pasted === undefined ? undefined : call);
   }
 
+  /** True when the call encodes the text, or decodes it again. */
+  #recoded(fact: Fact, call: Value, marks: number, solver: Solver): boolean {
+    const { whole } = this.#program;
+    const isEncoded = fact.path.key === ENCODED;
+    const isDone = this.#behaviour(call).rows.some(({ does }) => does === (isEncoded ? 'decodes' : 'encodes'));
+    // An LLM reads encoded text as well as any other.
+    if (isDone) solver.flow(fact, call, isEncoded || !this.#policy.judges ? whole : whole.under(ENCODED), marks, call);
+    return isDone;
+  }
+
   /** A schema's `parse` gives back what it was given, less the fields that admit no text. */
   #parsed(call: Value, path: Path): Path | undefined {
     const { whole, schemas } = this.#program;
-    // Valibot takes the schema as an argument.
-    const object =
-      call.inputs.length > 2 && this.#program.graph.isBeside('\\bvalibot\\b', call)
-        ? argumentOf(call, 0)
-        : receiverOf(call);
-    if (!object || !/^(?:(?:safeP|p)arse(?:Async|_obj|_raw)?|model_validate\w*|validate)$/.test(nameOf(call.first)))
-      return whole;
-    if (path.isWhole || (path.key === ANY && path.isDirect)) return schemas.pathOf(object);
-    if (schemas.pathOf(object)?.marksOf(path.key) === SAFE) return undefined;
-    return nameOf(call.first).startsWith('safe') ? path.under(object === receiverOf(call) ? 'data' : 'output') : path;
+    const row = this.#behaviour(call).rows.find(({ does }) => does === 'validates');
+    const [schema] = row ? select(call, row.schema) : [];
+    if (!schema) return whole;
+    if (path.isWhole || (path.key === ANY && path.isDirect)) return schemas.pathOf(schema);
+    if (schemas.pathOf(schema)?.marksOf(path.key) === SAFE) return undefined;
+    return row?.under ? path.under(row.under) : path;
   }
 
   #pasted(call: Value, name: string, index: number): number | undefined {

@@ -23,6 +23,7 @@ export class Guards {
   /** The tests that may still be read for one condition. Helpers and flags can multiply them without end. */
   #allowance = 0;
   readonly #confirmations: Confirmations;
+  readonly #fields = new Map<Value, number>();
   readonly #callbacks = new Set<Fn>();
 
   readonly #admitsText: (schema: Value) => boolean;
@@ -48,6 +49,16 @@ export class Guards {
           nameOf(use.first) === 'join' &&
           use.inputs.indexOf(value) > 1;
     return marks & NO_PARENT && (marks & RELATIVE || follows) ? marks | SAFE_FOR.file : marks;
+  }
+
+  /** What a test of a whole object, such as a type guard, has shown of a field that is read later. */
+  ofField(load: Value): number {
+    const { first: object, conditions, text } = load;
+    if (text === undefined || !object.isTested || conditions === object.conditions) return 0;
+    return remembered(this.#fields, load, () => {
+      this.#allowance = MAX_TESTS;
+      return this.#between(conditions, object.conditions, { value: load, isResolved: false, depth: 0 });
+    });
   }
 
   /** What is known of the items for which a callback gives this outcome. */
@@ -194,6 +205,11 @@ export class Guards {
     const edges = this.#graph.callees(call);
     const marksOf = ({ fn, bindings }: (typeof edges)[number]): number =>
       bindings.reduce((marks, { argument, parameter }) => {
+        const tested = fieldLike(subject.value, argument, parameter);
+        if (tested)
+          return (
+            marks | this.#whenGiving(fn, outcome, { value: tested, isResolved: false, depth: subject.depth + 1 }, field)
+          );
         if (!holdsSubject(argument, subject)) return marks;
         const inner = {
           value: parameter,
@@ -234,6 +250,12 @@ function emptyAfter(test: Value, outcome: boolean): Value | undefined {
   if (test.op === 'call' && nameOf(test.first) === 'len') return argumentOf(test, 0);
   return test.module.language === 'python' && test.op === 'list' ? test : undefined;
 }
+
+/** Where a function is given the object that a field was read from: its own read of that field. */
+const fieldLike = (load: Value, argument: Value, parameter: Value): Value | undefined =>
+  load.op === 'load' && load.text !== undefined && isSame(argument, load.first)
+    ? parameter.uses.find(({ op, text }) => op === 'load' && text === load.text)
+    : undefined;
 
 /** A field of a literal record or tuple. Of anything else, the field is as unknown as the value. */
 function fieldOf(value: Value | undefined, field: string): Value | undefined {

@@ -36,6 +36,9 @@ export const NO_PARENT = 524_288;
 export const RELATIVE = 1_048_576;
 /** The text is put into a table or a cache. */
 export const STORED = 2_097_152;
+/** The code's own escaping has replaced each `<`, and each `"`. */
+export const NO_TAG = 4_194_304;
+export const NO_QUOTE = 8_388_608;
 /** The call picks among several functions. */
 export const DISPATCHED = 65_536;
 /** The way is too long, or has too many turns that the program may never take, for it to be certain. */

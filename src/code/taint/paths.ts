@@ -9,6 +9,8 @@ export const ANY = '\0any';
 /** The value is JSON, and the text is somewhere in what it spells. */
 export const SERIALISED = '\0json';
 
+/** The value is base64 or the like, and the text is what it decodes to. */
+export const ENCODED = '\0encoded';
 /** With a number: the value is rest arguments, and the text is in that one. */
 export const PLACE = '\0place ';
 
@@ -60,7 +62,7 @@ export class Path {
   /** The text is in a field, which a plain string cannot have. */
   get isInField(): boolean {
     const { key, isDirect } = this.unplaced;
-    return key !== undefined && key !== CONTENT && !isDirect;
+    return key !== undefined && key !== CONTENT && key !== ENCODED && !isDirect;
   }
 
   /** The same text once it has been parsed, when every field is the LLM's. */
@@ -105,7 +107,7 @@ export class Path {
       if (!this.#inside || name === undefined || HOLDS_FIELDS.test(name)) return [this];
       return PROVIDERS_OWN.test(name) ? [] : [this.#inside];
     }
-    if (key === KEY) return [];
+    if (key === KEY || key === ENCODED) return [];
     if (key === CONTENT) return [this];
     if (key === SERIALISED) return (rest as Path).read(name);
     if (key === name || key === ANY) return [rest as Path];

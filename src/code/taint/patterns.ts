@@ -1,4 +1,4 @@
-import { SAFE, SAFE_FOR, safeFor } from './marks.ts';
+import { NO_QUOTE, NO_TAG, SAFE, SAFE_FOR, safeFor } from './marks.ts';
 
 const TOKEN = /\[(?:\\.|[^\]\\])+\]|\\[pP]\{\w+\}|\\.|\(\?P?<\w+>|\(\?:|\{[\d,]+\}|./gs;
 const RANGE = /(\\.|[^\\])-([^\]])|\\[pP]\{\w+\}|\\.|./gs;
@@ -98,12 +98,14 @@ export function safeAfterReplace(pattern: string, replacement: string, earlier: 
   const names = (character: string): boolean =>
     source.replace(/^\\(?=.$)/, '') === character ||
     (/^\(?\[[^^][^\]]*\]\)?\+?$/.test(source) && source.includes(character));
-  if (names('<')) return SAFE_FOR.html | safeWithout(pattern);
+  const quoted = names('"') ? NO_QUOTE : 0;
+  if (names('<')) return SAFE_FOR.html | NO_TAG | quoted | safeWithout(pattern);
+  if (quoted && replacement.startsWith('&')) return quoted;
   // A backslash before a quote holds once the backslashes themselves have been doubled.
   const escapesBackslash = [pattern, ...earlier].some((each) => each.includes('\\\\'));
   const isEscaped = /^\\+(?:["'$`]|\$[1&]|\\?1)$/.test(replacement) && escapesBackslash;
   if (isEscaped && ['"', '$', '`'].every((each) => [pattern, ...earlier].some((one) => one.includes(each))))
-    return SAFE_FOR.shell;
+    return SAFE_FOR.shell | NO_QUOTE;
   if (isEscaped && /["']/.test(source)) return safeFor(['sql', 'code']);
   if (source === "'" && replacement === "''") return SAFE_FOR.sql;
   if (/^(?:["`]|\\?\])$/.test(source) && replacement === source.slice(-1).repeat(2)) return SAFE_FOR.sql;

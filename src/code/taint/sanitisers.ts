@@ -1,7 +1,9 @@
-import { argumentOf, madeFrom, nameOf, receiverOf, type Value } from '../flow/graph.ts';
+import type { SanitiserRow } from '../../knowledge/libraries/rows.ts';
+import { isGiven } from '../calls/selectors.ts';
+import { argumentOf, nameOf, receiverOf, type Value } from '../flow/graph.ts';
 import type { Program } from '../program.ts';
 import { SAFE, SAFE_FOR, SPLIT, safeAfter, safeFor } from './marks.ts';
-import { textsBefore } from './pasting.ts';
+import { heldAfter, isDoubledInVain } from './misuse.ts';
 import { safeAfterReplace, safeInGroup } from './patterns.ts';
 
 const QUOTED_INTERPRETERS = /osascript|applescript|powershell|pwsh/i;
@@ -26,26 +28,15 @@ function isCleanedAfter({ graph }: Program, call: Value): boolean {
   );
 }
 
-const isConstantList = ({ inputs }: Value): boolean => inputs.length > 0 && inputs.every(({ op }) => op === 'constant');
-
 /** What a call that replaces, splits or serialises text makes it safe for. */
 function rewritten(program: Program, call: Value): number {
   const { constants } = program;
   const [name, object] = [nameOf(call.first), receiverOf(call)];
   if (name === 'group' && object) return marksOfGroup(program, object, String(argumentOf(call, 0)?.payload ?? 0));
-  if (name === '$' && argumentOf(call, 1)?.op === 'record')
-    return argumentOf(call, 0)?.op === 'constant' && !argumentOf(call, 1)?.keys?.includes('html') ? SAFE_FOR.html : 0;
-  if (name === 'get_close_matches') return constants.literals(argumentOf(call, 1)).some(isConstantList) ? SAFE : 0;
-  // pg-format quotes for `%I` and `%L`, and pastes for `%s`.
-  if (name === 'format' && /^(?!.*%(?:\d+\$)?s).*%[IL]/s.test(argumentOf(call, 0)?.text ?? '')) return SAFE_FOR.sql;
   if (name === 'findall') {
     const patterns = constants.of(call.inputs.length > 2 ? argumentOf(call, 0) : object);
     return patterns.reduce((marks, pattern) => marks & safeInGroup(pattern, 0), SAFE);
   }
-  if (name === 'toString' && /^(?:base64(?:url)?|hex)$/.test(argumentOf(call, 0)?.text ?? ''))
-    return isKeptEncoded(constants, call) ? safeFor(['shell', 'program', 'code', 'sql', 'html']) : 0;
-  if (name === 'render' && program.graph.isBeside('\\bautoescape *= *(?:True|select_autoescape)', call))
-    return madeFrom(call, ({ text }) => text === 'get_template', 4) ? SAFE_FOR.html : 0;
   if (name === 'join' && object?.op === 'call' && nameOf(object.first) === 'split')
     return safeAfterReplace(
       constants.of(argumentOf(object, 0))[0] as string,
@@ -73,55 +64,23 @@ function rewritten(program: Program, call: Value): number {
   return marks === SAFE_FOR.sql && isDoubledInVain(program, call, replacement) ? 0 : marks;
 }
 
-/** Doubling a quote helps just between quotes of that kind. */
-function isDoubledInVain({ constants }: Program, call: Value, replacement: string): boolean {
-  const quote = /^(["'`])\1$/.exec(replacement)?.[1];
-  const isOutside = (before: string): boolean =>
-    /^\s*(?:select|update|delete|insert|drop)\s/i.test(before) && before.split(quote as string).length % 2 === 1;
-  return (
-    quote !== undefined &&
-    call.uses.some((use) => use.op === 'join' && textsBefore(constants, use, call).every(isOutside))
-  );
-}
-
-/** Base64 is plain text, unless the line that it is pasted into decodes and runs it. */
-const isKeptEncoded = (constants: Program['constants'], call: Value): boolean =>
-  call.uses.every(
-    (use) => !constants.of(use).some((line) => /\| *(?:\w*sh|python\d?|node)\b|eval|exec|-e(?:nc\w*)? /i.test(line)),
-  );
-
-/** Markdown and decoded entities can make markup of what a sanitiser let through as text. */
-const isCleanedTooSoon = ({ graph }: Program, call: Value): boolean =>
-  /^(?:sanitize|clean)$/.test(nameOf(call.first)) &&
-  call.uses.some(
-    (use) =>
-      use.op === 'call' &&
-      (/^(?:decode|unescape)$/.test(nameOf(use.first)) ||
-        graph.summariesOf(use).some(({ does }) => does === 'renders')),
-  );
+/** The sanitisers' rows that hold for a call. */
+export const sanitisersOf = (program: Program, call: Value): SanitiserRow[] =>
+  program.graph
+    .rows(program.graph.knowledge.sanitisers, call)
+    .filter((row) => isGiven(call, row) && !(row.without && program.constants.option(call, row.without)))
+    .filter(({ unless, library = [] }) => !(unless && isTurnedOn(program, unless, library, call)));
 
 /** What a call into a library does to the text that passes through it. */
-export function marksOfCall(program: Program, call: Value): number {
-  const { graph } = program;
-  const rows = graph
-    .rows(graph.knowledge.sanitisers, call)
-    .filter(({ does, unless, library = [] }) => !does && !(unless && isTurnedOn(program, unless, library, call)));
-  const marks = rewritten(program, call);
+export function marksOfCall(program: Program, call: Value, rows: SanitiserRow[]): number {
+  const own = rewritten(program, call);
   // What is escaped for a string of code is as safe where that code is an interpreter's argument.
-  const isLiteral = marks & safeFor(['code', 'sql']) && QUOTED_INTERPRETERS.test(call.module.file.text);
-  const cleared = safeAfter(rows);
-  const isVain =
-    cleared === SAFE_FOR.html
-      ? isCleanedTooSoon(program, call)
-      : (cleared & SAFE) === safeFor(['shell', 'program']) && isQuotedInVain(program, call);
-  return (isVain ? 0 : cleared) | marks | (isLiteral ? SAFE_FOR.program : 0);
-}
-
-/** Quoting keeps a word whole. That is no help inside double quotes, or where the word is itself run, as after `sh -c`. */
-function isQuotedInVain({ constants, argv }: Program, call: Value): boolean {
-  const isOpen = (before: string): boolean =>
-    /"/.test(before.replace(/\\.|"(?:[^"\\]|\\.)*"|'[^']*'/gs, '')) || argv.runsNextWord(before);
-  return call.uses.some((use) => use.op === 'join' && textsBefore(constants, use, call).some(isOpen));
+  const isLiteral = own & safeFor(['code', 'sql']) && QUOTED_INTERPRETERS.test(call.module.file.text);
+  return heldAfter(
+    program,
+    call,
+    own | safeAfter(rows.filter(({ does }) => !does)) | (isLiteral ? SAFE_FOR.program : 0),
+  );
 }
 
 /** The last part of a text that is split at each slash is a file's name. */

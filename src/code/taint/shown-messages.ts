@@ -1,5 +1,5 @@
 import { appendTo } from '../../core/collections.ts';
-import { select } from '../calls/summaries.ts';
+import { select } from '../calls/selectors.ts';
 import { dottedName, type Module, madeFrom, nameOf, receiverOf, type Value } from '../flow/graph.ts';
 import { ASSISTANT_ROLE, LLM_PAGE, PAGE_PATH } from '../languages.ts';
 import type { Program } from '../program.ts';

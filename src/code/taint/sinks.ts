@@ -3,7 +3,7 @@ import { fits, type SinkRow } from '../../knowledge/libraries/rows.ts';
 import type { CallGraph } from '../calls/call-graph.ts';
 import type { Constants } from '../calls/constants.ts';
 import { Library } from '../calls/pointees.ts';
-import { select } from '../calls/summaries.ts';
+import { partsOf, select } from '../calls/selectors.ts';
 import { argumentOf, dottedName, FIELDS, nameOf, type Value } from '../flow/graph.ts';
 import { PAGE_PATH } from '../languages.ts';
 import type { ArgumentLists } from './argv.ts';
@@ -189,8 +189,8 @@ export class Sinks {
             : [],
         );
       return selectors.flatMap((selector) => {
-        const [first = '', ...fields] = String(selector).split('.');
-        return select(site, [/^\d+$/.test(first) ? Number(first) : first])
+        const [argument, fields] = partsOf(selector);
+        return select(site, [argument])
           .filter((operand) => this.#suits(row, operand))
           .filter(
             (operand) =>

@@ -90,6 +90,8 @@ export interface Transfer {
   /** Where text that leaves a function at `exit` arrives in the caller, which it `cameIn` from or did not. */
   back(edge: Edge, exit: Fact, cameIn: boolean): { value: Value; isWritten: boolean }[];
   contextOf(edge: Edge, from: Fact): CallContext | undefined;
+  /** Of the marks that text gets inside a call, those that hold for its result. */
+  heldAfter(call: Value, marks: number): number;
   /** The calls of the function that a fact leaves, or undefined if it leaves none. */
   leaves(fact: Fact): readonly Edge[] | undefined;
 }
@@ -229,7 +231,15 @@ export class Solver {
 
   #return({ from, edge, marks }: Caller, exit: Fact): void {
     for (const { value, isWritten } of this.#transfer.back(edge, exit, true))
-      this.flow(from, value, exit.path, marks | exit.marks, edge.call, isWritten, exit);
+      this.flow(
+        from,
+        value,
+        exit.path,
+        marks | this.#transfer.heldAfter(edge.call, exit.marks),
+        edge.call,
+        isWritten,
+        exit,
+      );
   }
 
   hit(from: Fact, sink: Sink, marks: number): void {

@@ -1,7 +1,7 @@
 import { capturesOf } from '../../core/collections.ts';
 import type { CallGraph } from '../calls/call-graph.ts';
 import type { Constants } from '../calls/constants.ts';
-import { select } from '../calls/summaries.ts';
+import { partsOf, select } from '../calls/selectors.ts';
 import { argumentOf, compose, nameOf, receiverOf, Value } from '../flow/graph.ts';
 import { STORED, UNSURE } from './marks.ts';
 import type { Sinks } from './sinks.ts';
@@ -67,8 +67,8 @@ export class Stores {
       this.#noteQuery(call, call.inputs.slice(1));
       if (row.does === 'loads') this.#give(table, call, nameOf(call.first) === 'select' ? 'data' : undefined);
       for (const selector of row.does === 'saves' ? (row.on ?? [0]) : []) {
-        const [first = '', field] = String(selector).split('.');
-        for (const given of select(call, [Number(first)]))
+        const [argument, [field]] = partsOf(selector);
+        for (const given of select(call, [argument]))
           this.#hop(field ? fieldOf(call, given, field) : given, table, call);
       }
     }

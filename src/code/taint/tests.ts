@@ -1,5 +1,5 @@
 import type { CallGraph } from '../calls/call-graph.ts';
-import type { Constants } from '../calls/constants.ts';
+import { type Constants, HOLE } from '../calls/constants.ts';
 import { argumentOf, type Condition, madeFrom, nameOf, receiverOf, type Value } from '../flow/graph.ts';
 import { NO_OPTION, NO_PARENT, RELATIVE, SAFE, SAFE_FOR, safeAfter } from './marks.ts';
 import { safeAfterMatch, safeWith, safeWithout } from './patterns.ts';
@@ -196,7 +196,19 @@ export class Tests {
     }
     if (prefixes.every((each) => /^https?:\/\/[^/]+\//.test(each)))
       return isSame(text, subject.value) ? SAFE_FOR.fetch : 0;
-    return !leadsOut && prefixes.some((each) => each !== '/') && this.isResolvedFrom(text, subject) ? SAFE_FOR.file : 0;
+    return !leadsOut &&
+      prefixes.some((each) => each !== '/') &&
+      !this.#letsInSiblings(prefix, prefixes) &&
+      this.isResolvedFrom(text, subject)
+      ? SAFE_FOR.file
+      : 0;
+  }
+
+  /** Without a closing separator, `/srv/data` is also the start of `/srv/data-old`. */
+  #letsInSiblings(prefix: Value | undefined, texts: string[]): boolean {
+    if (!prefix || texts.some((text) => /[/\\]$/.test(text)) || madeFrom(prefix, ({ text }) => text === 'sep'))
+      return false;
+    return texts.every((text) => !text.endsWith(HOLE)) || this.#isResolved(prefix);
   }
 
   #afterMatch(call: Value, name: string, matched: boolean, subject: Subject): number {

@@ -7,9 +7,10 @@ import type { Program } from '../program.ts';
 import { PROPS } from '../syntax/embedded.ts';
 import type { CallContext } from './call-contexts.ts';
 import { CallTransfer, isUnderKeyOf } from './calls.ts';
-import { GUESSED, SAFE_FOR } from './marks.ts';
+import { GUESSED, NO_TAG, SAFE_FOR } from './marks.ts';
+import { heldAfter } from './misuse.ts';
 import { marksAfter, textsBefore } from './pasting.ts';
-import { ANY, CONTENT, type Path } from './paths.ts';
+import { ANY, CONTENT, ENCODED, type Path } from './paths.ts';
 import { marksOfGroup, marksOfLastPart } from './sanitisers.ts';
 import { reaches } from './sinks.ts';
 import type { Fact, Solver, Transfer } from './solver.ts';
@@ -39,6 +40,9 @@ const namesTemporaryFile = (load: Value): boolean =>
   load.text === 'name' &&
   madeFrom(load.first, ({ op, first }) => op === 'call' && nameOf(first).endsWith('TemporaryFile'), 4);
 
+/** A shell line or a script that holds encoded text may itself decode and run it. */
+const DECODES_AND_RUNS = /(?:\||&&|;) *(?:\w*sh|python\d?|node)\b|\b(?:eval|exec)\b|\s-e(?:nc\w*)? /i;
+
 /** How text moves through each operation of the flow graph. */
 export class FlowRules implements Transfer {
   readonly #program: Program;
@@ -62,6 +66,10 @@ export class FlowRules implements Transfer {
 
   contextOf(edge: Edge, { entry }: Fact): CallContext | undefined {
     return this.#program.contexts.of(edge, entry?.context);
+  }
+
+  heldAfter(call: Value, marks: number): number {
+    return this.#policy.judges ? heldAfter(this.#program, call, marks) : marks;
   }
 
   /** What a callback gives to a helper such as `retry` comes back to the call that passed it, and to no other. */
@@ -141,7 +149,16 @@ export class FlowRules implements Transfer {
         if (use.first !== value || (path.isWhole && isMeasure(use))) return;
         for (const inner of path.read(use.text))
           if (namesTemporaryFile(use)) solver.flow(fact, use, this.#program.whole.under(CONTENT), marks);
-          else solver.flow(fact, use, inner, marks | path.marksOf(use.text) | this.#part(use));
+          else
+            solver.flow(
+              fact,
+              use,
+              inner,
+              marks |
+                path.marksOf(use.text) |
+                this.#part(use) |
+                (this.#policy.judges ? this.#program.guards.ofField(use) : 0),
+            );
         return;
       case 'join':
         this.#join(fact, use, marks, solver);
@@ -196,6 +213,10 @@ export class FlowRules implements Transfer {
   #join(fact: Fact, join: Value, marks: number, solver: Solver): void {
     const { value, path } = fact;
     const { whole, constants, argv } = this.#program;
+    if (path.key === ENCODED && !constants.of(join).some((line) => DECODES_AND_RUNS.test(line))) {
+      solver.flow(fact, join, path, marks, join);
+      return;
+    }
     const isText = join.text === '%' || join.inputs.some(({ op }) => op === 'constant' || op === 'join');
     const inner = path.key === CONTENT || !(isText || path.isDirect) ? path : whole;
     if (!this.#policy.judges || (inner !== whole && inner.key !== CONTENT)) {
@@ -222,6 +243,13 @@ export class FlowRules implements Transfer {
     const targets = this.#program.graph.members.storeTargets.get(store) ?? [];
     for (const { cell, isGuess } of targets) solver.flow(fact, cell, path, marks | (isGuess ? GUESSED : 0), store);
     if (targets.length > 0 && targets.every(({ isGuess }) => !isGuess)) return;
+    // Pages escape text by setting it on a spare element, and reading its markup back. That leaves quotes as they are.
+    if (
+      /^(?:textContent|innerText)$/.test(store.text ?? '') &&
+      object.op === 'call' &&
+      nameOf(object.first) === 'createElement'
+    )
+      solver.flow(fact, object, path.under('innerHTML'), marks | SAFE_FOR.html | NO_TAG, store);
     // A Vue ref and a React ref stand for what they hold.
     const isRef =
       store.text === 'value' &&

@@ -662,3 +662,19 @@ sources:
       named: ^,
       calls: [registerAppTool, FunctionTool.from],
     }
+  - kind: llm
+    source: https://langchain-ai.github.io/langgraph/concepts/persistence/
+    library: [langgraph]
+    of: _agent$
+    calls: [get_state, aget_state]
+  - kind: llm
+    source: https://genkit.dev/docs/dotprompt/
+    library: [genkit]
+    of: ^genkit$
+    beside: \b(?:definePrompt|ai\.prompt)\(
+    calls: ["()"]
+  - kind: llm
+    source: https://docs.crewai.com/concepts/tasks#task-output
+    library: [crewai]
+    of: ^Task$
+    calls: [execute, execute_sync, execute_async]

@@ -1,9 +1,11 @@
 import { appendTo, remembered } from '../../core/collections.ts';
 import type { RowOf } from '../packs/schema.ts';
 import { type Packs, section } from '../packs/section.ts';
+import channels from './channels.yaml?pack';
 import guessedSinks from './guessed-sinks.yaml?pack';
 import inputs from './inputs.yaml?pack';
 import llm from './llm.yaml?pack';
+import sanitiserPack from './sanitisers.yaml?pack';
 import pythonSinks from './sinks-python.yaml?pack';
 import scriptSinks from './sinks-script.yaml?pack';
 import summaries from './summaries.yaml?pack';
@@ -136,8 +138,8 @@ export class RowIndex<Row extends CallRow> {
 const indexed = <Row extends CallRow>(rows: Row[]): RowIndex<Row> => new RowIndex(rows);
 const sources = section('sources', [llm, inputs], indexed);
 const sinks = section('sinks', [guessedSinks, pythonSinks, scriptSinks], indexed);
-const summaryRows = section('summaries', [summaries], indexed);
-const sanitisers = section('sanitisers', [summaries], indexed);
+const summaryRows = section('summaries', [summaries, channels], indexed);
+const sanitisers = section('sanitisers', [sanitiserPack], indexed);
 
 /** Whether a package is one that calls an LLM. */
 export const llmLibraries = (packs?: Packs): ((library: string) => boolean) =>

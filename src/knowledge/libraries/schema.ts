@@ -93,7 +93,7 @@ export const summaryRow = row({
    * keys or the items. `stores`: the arguments go into the object. `maps`: a function is called with each item.
    * `invokes`: a function is called with the arguments that follow it. `runs`: the result is what a function returns or
    * passes to its own parameters. `state`: the result is a value and its setter. `imports`: it is a module by name.
-   * `emits` and `listens`: text goes from one to the other, by the first argument. `saves` and `loads`: it goes
+   * `emits` and `listens`: text goes from one to the other, through a channel. `saves` and `loads`: it goes
    * into a table or a cache, and comes out again. `looks-up`: the result is what a service has. `renders`: it is
    * Markdown made into HTML. `chains`: each step is given what the one before gave. `shares`: it makes a graph whose
    * nodes share a state. `wires`: a function goes from input to output components. `queries`: a function's result
@@ -125,8 +125,21 @@ export const summaryRow = row({
     'injects',
     'provides',
   ]),
-  /** The object, or for `invokes` the function. Default: the receiver. */
+  /**
+   * The object, by default the receiver. For `invokes` it is the function, for `emits` the message, and for `listens`
+   * the listener, which may be `decorated` or the `result`. Those two default to what follows the channel's name.
+   */
   on: z.optional(selectors),
+  /** The argument that names the channel. Default: the first. */
+  by: z.optional(selectors),
+  /** In place of `by`: a name that both ends share. */
+  channel: z.optional(text),
+  /** The field in which a listener finds the message. */
+  under: z.optional(text),
+  /** What the listener gives goes back to the sender. */
+  answers: z.optional(z.boolean()),
+  /** The row holds just where an argument is literal text that fits this pattern. */
+  when: z.optional(pattern),
 });
 
 export const sanitiserRow = row({
@@ -138,7 +151,29 @@ export const sanitiserRow = row({
   /**
    * With `checks`, `clears` is about the first argument, where the call gives true. In place of `clears`: the call asks
    * a person, checks who is calling, makes a path absolute, or throws unless its first argument is true.
-   * With `parses`, `clears` is about the first argument once the call has returned.
+   * With `parses`, `clears` is about the first argument once the call has returned. What a call `encodes` is harmless
+   * until one `decodes` it. One that `validates` gives back its argument, less the fields in which a schema admits no text.
    */
-  does: z.optional(z.enum(['checks', 'asks-person', 'signs-in', 'resolves-path', 'asserts', 'parses'])),
+  does: z.optional(
+    z.enum([
+      'checks',
+      'asks-person',
+      'signs-in',
+      'resolves-path',
+      'asserts',
+      'parses',
+      'encodes',
+      'decodes',
+      'validates',
+    ]),
+  ),
+  /** For `validates`: the schema, by default the receiver, and the field of the result that holds the data. */
+  schema: z.optional(selectors),
+  under: z.optional(text),
+  /** The row holds just where an argument is literal text that fits this pattern. */
+  when: z.optional(pattern),
+  /** The row holds just where this option is not given. */
+  without: z.optional(text),
+  /** The row holds just in a file whose text fits this pattern. */
+  beside: z.optional(pattern),
 });

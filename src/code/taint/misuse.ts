@@ -1,0 +1,81 @@
+// Escaping suits one context. These find the places where a program puts escaped text into another.
+import { argumentOf, nameOf, type Value } from '../flow/graph.ts';
+import type { Program } from '../program.ts';
+import { NO_QUOTE, NO_TAG, SAFE, SAFE_FOR, safeFor } from './marks.ts';
+import { textsBefore } from './pasting.ts';
+import { safeInGroup } from './patterns.ts';
+
+const QUOTED = safeFor(['shell', 'program']);
+const MAX_REWRITES = 60;
+/** The name of the attribute that is open at the end of some markup. */
+const ATTRIBUTE = /<\w+(?:\s[^<>]*)?\s([\w-]+)="[^"]*$/;
+const LINK_OF_GROUP = /<a\s[^<>]*?href=\\?["'](?:\$|\\{1,2})(\d)/;
+
+const textsAround = ({ constants }: Program, value: Value): string[] =>
+  value.uses.flatMap((use) => (use.op === 'join' ? textsBefore(constants, use, value) : []));
+
+/** Quoting keeps a word whole. That is no help inside double quotes, or where the word is itself run, as after `sh -c`. */
+const isQuotedInVain = (program: Program, call: Value): boolean =>
+  textsAround(program, call).some(
+    (before) => /"/.test(before.replace(/\\.|"(?:[^"\\]|\\.)*"|'[^']*'/gs, '')) || program.argv.runsNextWord(before),
+  );
+
+/** Doubling a quote helps just between quotes of that kind. */
+export function isDoubledInVain({ constants }: Program, call: Value, replacement: string): boolean {
+  const quote = /^(["'`])\1$/.exec(replacement)?.[1];
+  const isOutside = (before: string): boolean =>
+    /^\s*(?:select|update|delete|insert|drop)\s/i.test(before) && before.split(quote as string).length % 2 === 1;
+  return (
+    quote !== undefined &&
+    call.uses.some((use) => use.op === 'join' && textsBefore(constants, use, call).every(isOutside))
+  );
+}
+
+/** Markdown and decoded entities can make markup of what a sanitiser let through as text. */
+const isCleanedTooSoon = ({ graph }: Program, call: Value): boolean =>
+  call.uses.some(
+    (use) =>
+      use.op === 'call' &&
+      (/^(?:decode|unescape)$/.test(nameOf(use.first)) ||
+        (/^(?:sanitize|clean)$/.test(nameOf(call.first)) &&
+          graph.summariesOf(use).some(({ does }) => does === 'renders'))),
+  );
+
+/** A quote ends an attribute, and a browser decodes an event handler before it runs it. */
+const isInAttribute = (program: Program, call: Value, keepsQuotes: boolean): boolean =>
+  textsAround(program, call).some((before) => {
+    const name = ATTRIBUTE.exec(before)?.[1];
+    return name !== undefined && (keepsQuotes || /^on[a-z]+$/.test(name));
+  });
+
+/** A home-made Markdown renderer escapes the text, and then makes a link to whatever address it holds. */
+function isLinkedLater({ constants }: Program, call: Value): boolean {
+  const reached = new Set([call]);
+  for (const { uses } of reached)
+    for (const use of reached.size < MAX_REWRITES ? uses : []) {
+      const rewrite = use.op === 'method' ? use.uses[0] : use;
+      if (use.op === 'merge' && use.fn === call.fn) reached.add(use);
+      if (rewrite?.op !== 'call' || !/^(?:replace|replaceAll|sub)$/.test(nameOf(rewrite.first))) continue;
+      const [[pattern = ''], [replacement = '']] = [
+        constants.of(argumentOf(rewrite, 0)),
+        constants.of(argumentOf(rewrite, 1)),
+      ];
+      const group = LINK_OF_GROUP.exec(replacement)?.[1];
+      if (group && !/http|mailto|www/.test(pattern) && !(safeInGroup(pattern, Number(group)) & SAFE_FOR.fetch))
+        return true;
+      reached.add(rewrite);
+    }
+  return false;
+}
+
+/** Of the marks that a call gives to its result, those that still hold where the program puts that result. */
+export function heldAfter(program: Program, call: Value, marks: number): number {
+  const safe = marks & SAFE;
+  if ((safe & ~SAFE_FOR.program) === SAFE_FOR.shell && !(marks & NO_QUOTE))
+    return isQuotedInVain(program, call) ? marks & ~QUOTED : marks;
+  if ((safe & ~SAFE_FOR.image) !== SAFE_FOR.html) return marks;
+  const keepsQuotes = (marks & (NO_TAG | NO_QUOTE)) === NO_TAG && call.first.op !== 'method';
+  const isVain =
+    isCleanedTooSoon(program, call) || isInAttribute(program, call, keepsQuotes) || isLinkedLater(program, call);
+  return isVain ? marks & ~SAFE_FOR.html : marks;
+}
