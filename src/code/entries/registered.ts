@@ -4,7 +4,7 @@ import { argumentOf, type Class, Fn, nameOf, type Value } from '../flow/graph.ts
 import type { Program } from '../program.ts';
 
 const HOLDS_FUNCTION =
-  /^(?:execute|func|fn|coroutine|handler|run|invoke|function|callback|cb|call|on_invoke_tool|view_func|endpoint|fetch)$/;
+  /^(?:execute|func|fn|coroutine|handler|run|invoke|function|callback|cb|call|on_invoke_tool|on_call_tool|on_read_resource|load|createTask|view_func|endpoint|fetch)$/;
 
 /** A function that something outside the program calls, and what hands it over. */
 export interface Registered {

@@ -11,6 +11,7 @@ import {
 } from '../flow/graph.ts';
 import { IN_TOOLS_FOLDER } from '../languages.ts';
 import type { Program } from '../program.ts';
+import { exported } from '../syntax/ir.ts';
 import { SAFE } from '../taint/marks.ts';
 import type { Path } from '../taint/paths.ts';
 import {
@@ -100,7 +101,7 @@ function nameIn({ constants }: Program, holder: Value | undefined, fn: Fn): stri
   const key = holder?.uses.find(({ op }) => op === 'record');
   const names = [own?.name, holder?.text, holder && key?.keys?.[key.inputs.indexOf(holder)], fn.name, fn.parent?.name];
   return (
-    names.find((name) => name && name !== 'setup' && !RUNS_TOOL.test(name)) ??
+    names.find((name) => name && name !== 'setup' && name !== exported('default') && !RUNS_TOOL.test(name)) ??
     fn.module.file.path.replace(/^.*\/|\.\w+$/g, '')
   );
 }

@@ -6,6 +6,7 @@ import { textsBefore } from './pasting.ts';
 import { safeInGroup } from './patterns.ts';
 
 const QUOTED = safeFor(['shell', 'program']);
+const DECODES_AND_RUNS = /(?:\||&&|;) *(?:\w*sh|python\d?|node)\b|\b(?:eval|exec)\b|\s-e(?:nc\w*)? /i;
 const MAX_REWRITES = 60;
 /** The name of the attribute that is open at the end of some markup. */
 const ATTRIBUTE = /<\w+(?:\s[^<>]*)?\s([\w-]+)="[^"]*$/;
@@ -15,10 +16,14 @@ const textsAround = ({ constants }: Program, value: Value): string[] =>
   value.uses.flatMap((use) => (use.op === 'join' ? textsBefore(constants, use, value) : []));
 
 /** Quoting keeps a word whole. That is no help inside double quotes, or where the word is itself run, as after `sh -c`. */
-const isQuotedInVain = (program: Program, call: Value): boolean =>
-  textsAround(program, call).some(
+function isQuotedInVain(program: Program, call: Value): boolean {
+  const [texts, given] = [textsAround(program, call), argumentOf(call, 0)];
+  // Every word of a whole line is quoted, and the first still names the program.
+  if (texts.length === 0) return given?.op === 'call' && nameOf(given.first) === 'split';
+  return texts.some(
     (before) => /"/.test(before.replace(/\\.|"(?:[^"\\]|\\.)*"|'[^']*'/gs, '')) || program.argv.runsNextWord(before),
   );
+}
 
 /** Doubling a quote helps just between quotes of that kind. */
 export function isDoubledInVain({ constants }: Program, call: Value, replacement: string): boolean {
@@ -79,3 +84,8 @@ export function heldAfter(program: Program, call: Value, marks: number): number 
     isCleanedTooSoon(program, call) || isInAttribute(program, call, keepsQuotes) || isLinkedLater(program, call);
   return isVain ? marks & ~SAFE_FOR.html : marks;
 }
+
+/** A line that holds encoded text may itself decode and run it, and encoding leaves a host's name as it is. */
+export const staysEncoded = (constants: Program['constants'], join: Value, value: Value): boolean =>
+  !constants.of(join).some((line) => DECODES_AND_RUNS.test(line)) &&
+  !textsBefore(constants, join, value).some((before) => /^\w+:\/\/$/.test(before));

@@ -8,7 +8,7 @@ import { argumentOf, dottedName, FIELDS, nameOf, type Value } from '../flow/grap
 import { PAGE_PATH } from '../languages.ts';
 import type { ArgumentLists } from './argv.ts';
 import { GUESSED, SAFE_FOR, UNSURE, type Use } from './marks.ts';
-import { CONTENT, type Path, SERIALISED } from './paths.ts';
+import { CONTENT, ENCODED, type Path, SERIALISED } from './paths.ts';
 
 /** One operand of a dangerous call or assignment. */
 export interface Sink {
@@ -41,9 +41,12 @@ export function reaches({ fields, use, row }: Sink, path: Path): boolean {
   if (row.assumed && fields.length > 0 && !hasFields(path, fields)) return false;
   if (use === 'query' || (fields.length === 0 && use === 'html' && path.key === '__html')) return true;
   const inside = fields.reduce((paths, field) => paths.flatMap((each) => each.read(field)), [path]);
-  // A file that the LLM wrote is as good as its text to whatever runs it.
+  // A file that the LLM wrote is as good as its text to whatever runs it, and mail is sent encoded.
   return inside.some(
-    (each) => each.isDirect || (each.key === CONTENT && (use === 'program' || use === 'shell' || row.contained)),
+    (each) =>
+      each.isDirect ||
+      (each.key === ENCODED && use === 'send') ||
+      (each.key === CONTENT && (use === 'program' || use === 'shell' || row.contained)),
   );
 }
 

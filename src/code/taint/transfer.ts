@@ -8,7 +8,7 @@ import { PROPS } from '../syntax/embedded.ts';
 import type { CallContext } from './call-contexts.ts';
 import { CallTransfer, isUnderKeyOf } from './calls.ts';
 import { GUESSED, NO_TAG, SAFE_FOR } from './marks.ts';
-import { heldAfter } from './misuse.ts';
+import { heldAfter, staysEncoded } from './misuse.ts';
 import { marksAfter, textsBefore } from './pasting.ts';
 import { ANY, CONTENT, ENCODED, type Path } from './paths.ts';
 import { marksOfGroup, marksOfLastPart } from './sanitisers.ts';
@@ -39,9 +39,6 @@ const isExtension = ({ text, first }: Value): boolean =>
 const namesTemporaryFile = (load: Value): boolean =>
   load.text === 'name' &&
   madeFrom(load.first, ({ op, first }) => op === 'call' && nameOf(first).endsWith('TemporaryFile'), 4);
-
-/** A shell line or a script that holds encoded text may itself decode and run it. */
-const DECODES_AND_RUNS = /(?:\||&&|;) *(?:\w*sh|python\d?|node)\b|\b(?:eval|exec)\b|\s-e(?:nc\w*)? /i;
 
 /** How text moves through each operation of the flow graph. */
 export class FlowRules implements Transfer {
@@ -213,7 +210,7 @@ export class FlowRules implements Transfer {
   #join(fact: Fact, join: Value, marks: number, solver: Solver): void {
     const { value, path } = fact;
     const { whole, constants, argv } = this.#program;
-    if (path.key === ENCODED && !constants.of(join).some((line) => DECODES_AND_RUNS.test(line))) {
+    if (path.key === ENCODED && staysEncoded(constants, join, value)) {
       solver.flow(fact, join, path, marks, join);
       return;
     }

@@ -238,7 +238,7 @@ sources:
     }
   - {
       kind: web,
-      source: https://python.langchain.com/docs/integrations/document_loaders/,
+      source: https://reference.langchain.com/python/langchain-community,
       library: ["langchain*", "@langchain/*"],
       calls:
         [
@@ -255,7 +255,7 @@ sources:
     }
   - {
       kind: web,
-      source: https://python.langchain.com/docs/integrations/tools/,
+      source: https://reference.langchain.com/python/langchain-community,
       library: ["langchain*", "@langchain/*"],
       of: Tavily|DuckDuckGo|Serp|Brave|Bing|Wikipedia|Arxiv|Exa,
       calls: [invoke, ainvoke, run, results, call],
@@ -318,7 +318,7 @@ sources:
       calls: [history, replies, conversations_history, conversations_replies, messages.fetch],
     }
   - kind: documents
-    source: https://python.langchain.com/docs/concepts/vectorstores/
+    source: https://reference.langchain.com/python/langchain_core/
     named: .
     calls:
       [
@@ -384,3 +384,19 @@ sources:
       named: ^$,
       calls: [useFetch, useLazyFetch, useSWRMutation],
     }
+  - kind: web
+    library: [tavily]
+    calls: [get_search_context, qna_search]
+    source: https://github.com/tavily-ai/tavily-python
+  - kind: web
+    library: [firecrawl]
+    calls: [batch_scrape]
+    source: https://docs.firecrawl.dev/
+  - kind: web
+    library: [ollama]
+    calls: [web_search, web_fetch]
+    source: https://github.com/ollama/ollama-python
+  - kind: documents
+    library: [llama_index]
+    calls: [retrieve, aretrieve]
+    source: https://github.com/run-llama/llama_index

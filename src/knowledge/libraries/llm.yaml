@@ -179,7 +179,7 @@ sources:
         stream,
       ]
   - kind: llm
-    source: https://python.langchain.com/api_reference/core/runnables.html
+    source: https://reference.langchain.com/python/langchain_core/
     library: ["langchain*", "@langchain/*", langgraph]
     of: '^Chat(?!Prompt|Message|Result|Generation)|Chat(?:Model|OpenAI)$|LLM$|^(?:Azure)?OpenAI$|^(?:Ollama|Anthropic|Bedrock|Cohere|VertexAI|LlamaCpp|GPT4All|HuggingFace(?:Hub|Endpoint|Pipeline))$|LanguageModel$|Chain$|QA$|AgentExecutor|^(?:init_?[cC]hat_?[mM]odel|initialize_?[aA]gent\w*|create_?\w*(?:[aA]gent|[cC]hain)|load_\w+_chain|load\w+Chain)$'
     named: '(?:^|[._])(?:llm|chain|agent|agent_executor|runnable|chat_?model)(?:_\w+)?(?:\(\))?$|[a-z](?:LLM|Llm|Chain|Agent|AgentExecutor)(?:\(\))?$|(?:with_structured_output|withStructuredOutput|bind_?[tT]ools)\(\)$'
@@ -209,7 +209,7 @@ sources:
       ]
   - {
       kind: llm,
-      source: https://python.langchain.com/api_reference/core/runnables.html,
+      source: https://reference.langchain.com/python/langchain_core/,
       library: ["langchain*", "@langchain/*"],
       of: LanguageModel$,
       named: "(?:^|[._])model$|[a-z]Model$",
@@ -270,7 +270,7 @@ sources:
     }
   - {
       kind: llm,
-      source: https://ai.pydantic.dev/agents/,
+      source: https://pydantic.dev/docs/ai/,
       library: [pydantic_ai],
       of: Agent$,
       calls: [run, run_sync, run_stream, iter],
@@ -485,7 +485,7 @@ sources:
       when: CallTool|tools/call|ReadResource,
     }
   - kind: tool
-    source: https://python.langchain.com/docs/how_to/custom_tools/
+    source: https://docs.langchain.com/oss/python/langchain/tools
     extends: (?:Tool\d?|ToolBase|ToolHandler|ToolInvocation)$
     methods:
       [
@@ -521,11 +521,11 @@ sources:
       methods: ["*"],
     }
   - kind: llm
-    source: https://python.langchain.com/docs/how_to/output_parser_custom/
+    source: https://reference.langchain.com/python/langchain_core/
     extends: OutputParser$
     methods: [parse, aparse, parse_result, parseResult]
   - kind: llm
-    source: https://python.langchain.com/docs/concepts/callbacks/
+    source: https://reference.langchain.com/python/langchain_core/
     extends: CallbackHandler$
     methods: [on_llm_new_token, on_llm_end, on_agent_action, on_agent_finish, handleLLMNewToken, handleLLMEnd]
   - kind: llm
@@ -534,7 +534,7 @@ sources:
     methods: [on_text_delta, on_text_done, on_tool_call_done, on_message_done, on_event]
   - kind: llm
     gives: handler
-    source: https://ai.pydantic.dev/output/
+    source: https://pydantic.dev/docs/ai/
     named: .
     calls: [output_validator, result_validator]
   - kind: llm
@@ -585,7 +585,7 @@ sources:
     library: [pandasai]
     calls: [chat, run, follow_up]
   - kind: llm
-    source: https://docs.llamaindex.ai/en/stable/examples/query_engine/pandas_query_engine/
+    source: https://developers.llamaindex.ai/python/examples/query_engine/pandas_query_engine
     library: [llama_index]
     of: QueryEngine$
     calls: [query, aquery]
@@ -625,7 +625,7 @@ sources:
     calls: [invoke_endpoint, invoke_endpoint_with_response_stream]
   - {
       kind: llm,
-      source: https://platform.openai.com/docs/guides/background,
+      source: https://developers.openai.com/api/docs/guides/background,
       envelope: true,
       library: [openai],
       calls: [responses.retrieve],
@@ -663,7 +663,7 @@ sources:
       calls: [registerAppTool, FunctionTool.from],
     }
   - kind: llm
-    source: https://langchain-ai.github.io/langgraph/concepts/persistence/
+    source: https://docs.langchain.com/oss/python/langgraph/persistence
     library: [langgraph]
     of: _agent$
     calls: [get_state, aget_state]
@@ -678,3 +678,86 @@ sources:
     library: [crewai]
     of: ^Task$
     calls: [execute, execute_sync, execute_async]
+  - kind: tool
+    gives: handler
+    language: python
+    library: [mcp]
+    calls: [Server]
+    beside: \bon_(?:call_tool|read_resource)\b
+    source: https://py.sdk.modelcontextprotocol.io/migration/
+  - kind: llm
+    library: [instructor]
+    calls: [create, create_partial, create_iterable, create_with_completion]
+    source: https://github.com/567-labs/instructor
+  - kind: llm
+    library: [google]
+    of: Runner$
+    calls: [run, run_async, run_live, run_debug]
+    source: https://github.com/google/adk-python
+  - kind: llm
+    library: [autogen_agentchat]
+    of: GroupChat$|^GraphFlow$|Agent$
+    calls: [run, run_stream, on_messages_stream]
+    source: https://github.com/microsoft/autogen
+  - kind: llm
+    library: [crewai]
+    of: ^(?:Crew|Agent|LLM)$
+    calls: [akickoff, kickoff_for_each, kickoff_for_each_async, akickoff_for_each, acall]
+    source: https://docs.crewai.com/en/concepts/crews
+  - kind: llm
+    library: [langchain*, langgraph]
+    of: ^Chat(?!Prompt|Message|Result|Generation)|^create_\w*agent$
+    calls: [stream_events, astream_log, batch_as_completed, abatch_as_completed]
+    source: https://reference.langchain.com/python/langchain_core/
+  - kind: llm
+    library: [llama_index]
+    calls:
+      [astructured_predict, stream_structured_predict, astream_structured_predict, predict_and_call, apredict_and_call]
+    source: https://developers.llamaindex.ai/python/framework/module_guides/models/llms/
+  - kind: tool
+    gives: handler
+    library: [llama_index]
+    calls: [from_tools_or_functions]
+    source: https://github.com/run-llama/llama_index
+  - kind: llm
+    library: [pydantic_ai]
+    calls: [model_request, model_request_sync, model_request_stream, model_request_stream_sync]
+    source: https://pydantic.dev/docs/ai/
+  - kind: tool
+    gives: handler
+    library: [pydantic_ai]
+    calls: [add_function]
+    source: https://pydantic.dev/docs/ai/
+  - kind: llm
+    library: [semantic_kernel]
+    calls: [invoke_prompt_stream, get_streaming_chat_message_content]
+    source: https://github.com/microsoft/semantic-kernel/tree/main/python
+  - kind: llm
+    library: [mistralai]
+    calls:
+      [
+        conversations.start,
+        conversations.start_async,
+        conversations.start_stream,
+        conversations.append,
+        conversations.append_async,
+        conversations.append_stream,
+        conversations.run_async,
+      ]
+    source: https://github.com/mistralai/client-python
+  - kind: llm
+    library: [dspy]
+    of: ^(?:RLM|ReActV2|Refine|BestOfN)$
+    calls: [(), forward, acall]
+    source: https://github.com/stanfordnlp/dspy
+  - kind: tool
+    gives: handler
+    language: script
+    library: [fastmcp]
+    calls: [addResourceTemplate, addResourceTemplates]
+    source: https://github.com/punkpeye/fastmcp
+  - kind: tool
+    gives: handler
+    named: .
+    calls: [registerToolTask]
+    source: https://github.com/modelcontextprotocol/typescript-sdk

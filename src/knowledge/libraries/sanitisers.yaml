@@ -9,8 +9,8 @@ sanitisers:
   - does: parses
     clears: all
     language: python
-    library: [global, ipaddress, uuid, datetime]
-    calls: [int, float, ip_address, ip_network, IPv4Address, IPv6Address, UUID, strptime, fromisoformat]
+    library: [global, uuid, datetime]
+    calls: [int, float, UUID, strptime, fromisoformat]
   - does: checks
     clears: all
     language: script
@@ -28,6 +28,7 @@ sanitisers:
       named: "^md$",
       calls: [render, renderInline],
       unless: html,
+      beside: '^(?![^]*\(\s*.commonmark.[,)])',
     }
   - {
       clears: [html],
@@ -35,6 +36,7 @@ sanitisers:
       library: [micromark, remark, unified],
       calls: [micromark, process, processSync],
       unless: allowDangerousHtml,
+      beside: '^(?![^]*(?:\bsanitize: *false|allowDangerousProtocol))',
     }
   - {
       clears: all,
@@ -118,9 +120,8 @@ sanitisers:
     }
   - {
       clears: all,
-      library: [uuid, hashlib, crypto, datetime, decimal, ipaddress, slugify, tiktoken],
-      calls:
-        [UUID, uuid5, md5, sha1, sha256, createHash, strptime, fromisoformat, Decimal, ip_address, slugify, encode, ()],
+      library: [uuid, hashlib, crypto, datetime, decimal, tiktoken],
+      calls: [UUID, uuid5, md5, sha1, sha256, createHash, strptime, fromisoformat, Decimal, encode, ()],
     }
   - { clears: all, library: [global, urllib, querystring, requests], calls: [urlencode, URLSearchParams] }
   - {
@@ -150,7 +151,6 @@ sanitisers:
           quote_ident,
           ident,
           literal,
-          mogrify,
         ],
     }
   - {
@@ -177,9 +177,9 @@ sanitisers:
         ],
     }
   - {
-      clears: [html, image],
-      library: [html, xml, markupsafe, django, cgi, escape-html, he, html-entities, "lodash*", validator],
-      calls: [escape, format_html, encode, ()],
+      clears: [html],
+      library: [html, xml, markupsafe, django, cgi, he, html-entities, "lodash*", validator],
+      calls: [escape, format_html, encode],
     }
   - {
       clears: [html],
@@ -190,9 +190,9 @@ sanitisers:
   - {
       clears: [html, image],
       source: https://highlightjs.readthedocs.io/en/latest/api.html,
-      library: [highlight.js, "highlight.js/*", shiki, "shiki/*", prismjs, katex, pygments],
-      named: "^(?:hljs|Prism|katex)$|[hH]ighlighter",
-      calls: [highlight, highlightAuto, codeToHtml, renderToString, render],
+      library: [highlight.js, "highlight.js/*", shiki, "shiki/*", prismjs, pygments],
+      named: "^(?:hljs|Prism)$|[hH]ighlighter",
+      calls: [highlight, highlightAuto, codeToHtml],
     }
   - {
       clears: [html],
@@ -214,7 +214,6 @@ sanitisers:
         escape_identifier,
         escapeIdentifier,
         escapeId,
-        quote_name,
         quote_literal,
         quoteLiteral,
         escapeLiteral,
@@ -225,8 +224,6 @@ sanitisers:
         identifier_preparer.quote,
         sql.identifier,
         SqlString.escape,
-        SqlString.format,
-        mysql.format,
         bindparams,
       ]
   - {
@@ -239,7 +236,7 @@ sanitisers:
       clears: [html],
       source: The README of each library,
       named: ^,
-      calls: [escapeHtml, escapeHTML, escape_html, sanitize_html, sanitizeHTML, strip_tags, striptags],
+      calls: [escapeHtml, escapeHTML, escape_html, sanitize_html, sanitizeHTML, striptags],
     }
 
   - {
@@ -368,7 +365,7 @@ sanitisers:
       does: checks,
       clears: [file],
       source: https://github.com/sindresorhus/is-path-inside,
-      library: [is-path-inside, path-is-inside],
+      library: [is-path-inside],
       calls: [()],
     }
   - { does: asserts, language: script, library: [assert, assert/strict, invariant, tiny-invariant], calls: [ok, ()] }
@@ -428,6 +425,52 @@ sanitisers:
     calls: [safeParse, safeParseAsync]
     schema: [0]
     under: output
-  - clears: [code, shell, program, sql, html, fetch]
+  - clears: [code, shell, sql, html, fetch]
     library: [urllib, requests]
     calls: [quote]
+  # An IPv6 address may end in `%` and any text, so `ip_address` is no sanitiser.
+  - does: parses
+    source: &ip https://docs.python.org/3/library/ipaddress.html
+    clears: &notFetch [code, shell, program, sql, file, html]
+    library: [ipaddress]
+    calls: [IPv4Address, IPv4Network]
+  - clears: *notFetch
+    source: *ip
+    library: [ipaddress]
+    calls: [IPv4Address, IPv4Network]
+  - clears: [html]
+    library: [escape-html, lodash/escape, lodash.escape, lodash-es/escape]
+    calls: ["()"]
+  - clears: all
+    source: https://github.com/un33k/python-slugify
+    language: python
+    library: [slugify]
+    calls: [slugify]
+  - clears: [html, file]
+    source: https://github.com/simov/slugify
+    language: script
+    library: [slugify]
+    calls: [slugify, "()"]
+  - clears: all
+    source: https://github.com/simov/slugify
+    language: script
+    library: [slugify]
+    calls: [slugify, "()"]
+    beside: '\bstrict: *true'
+  - clears: [html, image]
+    source: https://katex.org/docs/options
+    library: [katex]
+    named: ^katex$
+    calls: [renderToString, render]
+    unless: trust
+  - clears: [sql]
+    source: https://github.com/mysqljs/sqlstring
+    named: ^
+    calls: [SqlString.format, mysql.format]
+    when: \?
+  - clears: [sql]
+    source: https://www.psycopg.org/docs/cursor.html
+    language: python
+    named: .
+    calls: [mogrify]
+    when: "%[s(]"

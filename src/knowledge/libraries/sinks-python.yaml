@@ -45,7 +45,7 @@ sinks:
   - {
       kind: code,
       source: https://jinja.palletsprojects.com/en/stable/api/,
-      library: [jinja2, mako, flask, django, tornado],
+      library: [jinja2, mako, flask, tornado],
       of: ^(?!.*Sandbox),
       calls: [Template, from_string, render_template_string],
       arguments: [0, source],
@@ -77,12 +77,12 @@ sinks:
     }
   - {
       kind: code,
-      source: https://python.langchain.com/docs/integrations/tools/python/,
+      source: https://reference.langchain.com/python/langchain-community,
       library: ["langchain*"],
       of: PythonREPL|PythonAst|Bash|ShellTool,
       named: "(?:^|[._])repl$",
-      calls: [run, arun, invoke],
-      arguments: [0],
+      calls: [run, arun, invoke, ainvoke],
+      arguments: [0, command, tool_input, input],
     }
   - {
       kind: code,
@@ -106,7 +106,7 @@ sinks:
       source: https://docker-py.readthedocs.io/,
       library: [docker, dockerode],
       named: "[cC]ontainer",
-      calls: [exec_run, exec_create, exec],
+      calls: [exec_run, exec],
       arguments: [0, cmd, 0.Cmd],
       contained: true,
     }
@@ -258,7 +258,7 @@ sinks:
   - { kind: sql, source: https://docs.python-arango.com/, named: ., calls: [aql.execute], arguments: [0, query] }
   - {
       kind: sql,
-      source: https://python.langchain.com/docs/tutorials/sql_qa/,
+      source: https://reference.langchain.com/python/langchain-community,
       library: ["langchain*", "@langchain/*", llama_index],
       of: "SQLDatabase|SqlDatabase|QuerySQL|Graph$",
       named: "(?:^|[._])(?:db|database|sql_database|graph|graph_store)$",
@@ -407,7 +407,7 @@ sinks:
     }
   - {
       kind: fetch,
-      source: https://python.langchain.com/docs/integrations/document_loaders/,
+      source: https://reference.langchain.com/python/langchain-community,
       library: ["langchain*", "@langchain/*"],
       calls:
         [
@@ -525,7 +525,7 @@ sinks:
 
   - {
       kind: reply,
-      source: https://www.starlette.io/websockets/,
+      source: https://starlette.dev/websockets/,
       language: python,
       named: '(?:socket|socketio|\bws|sio|connection)$',
       calls: [send, send_text, send_json, send_str, emit],
@@ -868,12 +868,13 @@ sinks:
     named: .
     calls: [evaluate_js, runJavaScript, run_javascript]
   - kind: code
-    source: https://python.langchain.com/api_reference/core/prompts.html
+    source: https://reference.langchain.com/python/langchain_core/
     library: ["langchain*"]
     calls: [from_template]
     beside: "template_format=.jinja2"
     with: template_format
     assumed: true
+    contained: true
   - kind: code
     source: https://pyautogui.readthedocs.io/en/latest/keyboard.html
     library: [pyautogui]
@@ -1061,7 +1062,7 @@ sinks:
     calls: [load_data]
     arguments: [0, urls]
   - kind: fetch
-    source: https://python.langchain.com/docs/integrations/tools/requests/
+    source: https://reference.langchain.com/python/langchain-community
     library: ["langchain*"]
     of: Requests(?:Wrapper)?$
     named: requests_wrapper$
@@ -1078,7 +1079,7 @@ sinks:
     library: [numpy]
     calls: [save]
   - kind: html
-    source: https://www.starlette.io/responses/
+    source: https://starlette.dev/responses/
     library: [fastapi, starlette]
     calls: [Response, StreamingResponse]
     with: media_type=html
@@ -1108,20 +1109,20 @@ sinks:
     calls: &runs [run, arun, invoke, ainvoke, call, query, aquery, ()]
     arguments: [result]
   - kind: sql
-    source: https://python.langchain.com/docs/security/
+    source: https://docs.langchain.com/oss/python/security-policy
     library: ["langchain*", "@langchain/*", llama_index]
     of: ^(?:S(?:QL|ql)Database\w*Chain|\w*(?:Cypher|Sparql|Graph)QAChain|NLSQLTableQueryEngine|SQLTableRetrieverQueryEngine)$
     calls: *runs
     arguments: [result]
   - kind: fetch
-    source: https://python.langchain.com/docs/security/
+    source: https://docs.langchain.com/oss/python/security-policy
     library: ["langchain*"]
     of: ^(?:APIChain|LLMRequestsChain)$
     beside: ^(?![^]*limit_to_domains=\[)
     calls: *runs
     arguments: [result]
   - kind: sql
-    source: https://python.langchain.com/docs/tutorials/sql_qa/
+    source: https://reference.langchain.com/python/langchain-community
     library: ["langchain*", "@langchain/*"]
     of: ^QueryS(?:QL|ql)
     calls: [invoke, ainvoke]
@@ -1162,3 +1163,46 @@ sinks:
   - { kind: file, access: write, library: [reportlab], calls: [SimpleDocTemplate, Canvas], arguments: [0, filename] }
   - { kind: file, access: write, library: [moviepy], calls: [write_videofile, write_audiofile, write_gif] }
   - { kind: fetch, library: [crawl4ai], calls: [arun_many], arguments: [0, urls] }
+  - kind: fetch
+    library: [mcp, "@modelcontextprotocol/*"]
+    calls: [sse_client, streamable_http_client, SSEClientTransport, StreamableHTTPClientTransport]
+    arguments: [0, url]
+    source: https://py.sdk.modelcontextprotocol.io/client/
+  - kind: html
+    library: [streamlit]
+    calls: [html]
+    arguments: [0, body]
+    with: unsafe_allow_javascript
+    source: https://github.com/streamlit/streamlit
+  - kind: image
+    library: [streamlit]
+    calls: [info, success, warning, error, caption]
+    arguments: [0, body]
+    source: https://github.com/streamlit/streamlit
+  - kind: fetch
+    library: [markitdown]
+    calls: [convert]
+    arguments: [0, source]
+    source: https://github.com/microsoft/markitdown
+  - kind: code
+    library: [smolagents]
+    calls: [evaluate_python_code]
+    arguments: [0, code]
+    assumed: true
+    source: https://github.com/huggingface/smolagents
+  - kind: send
+    library: [django]
+    calls: [EmailMultiAlternatives]
+    arguments: [3, to, cc, bcc]
+    source: https://docs.djangoproject.com/en/5.2/topics/email/
+  - kind: code
+    source: https://docker-py.readthedocs.io/
+    library: [docker]
+    calls: [exec_create]
+    arguments: [1, cmd]
+    contained: true
+  - kind: html
+    source: https://docs.djangoproject.com/en/5.2/ref/utils/
+    library: [django]
+    calls: [format_html, Template, from_string]
+    arguments: [0, template_string, template_code]

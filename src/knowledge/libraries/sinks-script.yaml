@@ -659,3 +659,32 @@ sinks:
       without: rehype-sanitize,
     }
   - { kind: html, language: script, library: [jquery, global], calls: [$, jQuery], when: '^\s*<\w+[\s>]' }
+  - kind: file
+    access: delete
+    language: script
+    library: [fs, fs-extra, graceful-fs]
+    calls: [rmdirSync, removeSync, emptyDirSync]
+    arguments: [0]
+    source: https://github.com/jprichardson/node-fs-extra
+  - kind: file
+    access: write
+    language: script
+    library: [fs, fs-extra, graceful-fs]
+    calls: [copySync, moveSync, symlinkSync, chmodSync]
+    arguments: [0, 1]
+    source: https://github.com/jprichardson/node-fs-extra
+  - kind: html
+    library: ["@uiw/react-markdown-preview"]
+    calls: [()]
+    arguments: [0.source]
+    without: rehype-sanitize
+    source: https://github.com/uiwjs/react-markdown-preview
+  - kind: sql
+    library: ["@libsql/*"]
+    calls: [executeMultiple]
+    arguments: [0]
+    source: https://github.com/tursodatabase/libsql-client-ts
+  - kind: process
+    library: [tinyexec, execa]
+    calls: [exec, execSync, xSync, execaNode]
+    source: https://github.com/tinylibs/tinyexec

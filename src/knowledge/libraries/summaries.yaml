@@ -362,7 +362,7 @@ summaries:
       on: [1],
     }
   - does: chains
-    source: https://python.langchain.com/docs/concepts/lcel/
+    source: https://reference.langchain.com/python/langchain_core/
     library: ["langchain*", "@langchain/*"]
     calls: [pipe, assign, RunnableSequence, RunnableSequence.from]
   - does: shares
@@ -416,7 +416,7 @@ summaries:
     library: [streamlit, chainlit]
     calls: [session_state, user_session]
   - does: holds
-    source: https://www.starlette.io/applications/#storing-state-on-the-app-instance
+    source: https://starlette.dev/applications/#storing-state-on-the-app-instance
     library: [fastapi, starlette, express]
     calls: [state, locals]
   - does: holds
@@ -429,7 +429,7 @@ summaries:
     calls: [FastMCP, Server, MCPServer]
     on: [lifespan]
   - does: injects
-    source: https://ai.pydantic.dev/dependencies/ and https://openai.github.io/openai-agents-python/context/
+    source: https://pydantic.dev/docs/ai/ and https://openai.github.io/openai-agents-python/context/
     library: [pydantic_ai, agents, "langchain*", langgraph]
     calls: [Agent, create_agent, run, run_sync, run_stream, run_streamed, iter, invoke, ainvoke, stream, astream]
     on: [deps, deps_type, context, context_schema, 1.configurable, config.configurable]

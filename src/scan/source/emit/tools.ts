@@ -69,7 +69,7 @@ function adviceFor(
   { copies }: Session,
   isUnknown: boolean,
 ): string | undefined {
-  const unread = tool.trace?.acts.find(({ open }) => open === 'unread' || open === 'library');
+  const [unread] = ['unread', 'library'].flatMap((kind) => tool.trace?.acts.find(({ open }) => open === kind) ?? []);
   const where = (at: Place): string => `${at.module.file.path}:${spanOf(at).line}`;
   const declare = `State the \`reads\` and \`effects\` of \`${id}\` in edgecut.yaml.`;
   if (isUnknown) return unread ? `The call at ${where(unread.at)} could not be followed. ${declare}` : declare;
