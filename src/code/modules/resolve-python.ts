@@ -46,6 +46,12 @@ export function resolvePython(
     const path = moduleAt(repository, base, dotted);
     if (path && path !== importer && (top !== 'agents' || isOwnAgents(repository, path, from, name))) return path;
   }
+  // The parts of a namespace package are projects of their own.
+  const parts = dotted === top || top === 'agents' ? [] : repository.foldersNamed(top).map(parentOf);
+  const found = parts
+    .filter((part) => repository.hasFile(joinPath(part, 'pyproject.toml')))
+    .flatMap((part) => moduleAt(repository, part, dotted) ?? []);
+  if (found.length === 1 && found[0] !== importer) return found[0];
   // The scanned folder may be the package itself.
   const inner = dotted.slice(top.length + 1);
   const isPackage = inner.includes('.') && repository.hasFile('__init__.py');

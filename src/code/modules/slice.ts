@@ -32,6 +32,8 @@ const WRITES_PROMPT =
 const MAKES_AGENT = /Agent\([^()]{0,300}\b(?:model|llm) *[=:]/;
 const OFFERS_TOOLS =
   /["'](?:tools\/call|actionGroup)["']|\(llm\.Tool\)|\bmcp_server=True|\.registerTool\(|\b(?:server|mcp)\.tool\(|^class Tools\b/m;
+// A project that runs its own weights calls no API, and its tools still describe themselves to the LLM.
+const DESCRIBES_TOOL = [/^class \w+\([\w.]*Tool\):/m, /^ +description\b.{0,20}=/im];
 const TOOL_LIBRARY = /^(?!\.)(?:@[^/]*\/)?[^/.]*(?:mcp|dify_plugin)|^@[^/]*mcp|^@opencode-ai\/plugin/;
 const RENDERS =
   /(?:inner|outer|Adjacent)HTML|InnerHTML|\$html=|\bsrc[dD]oc\b|document\.write|\.html\(\w|\$\.(?:ajax|get|post)\(|-markdown['"]|streamdown|markdown-to-jsx|\bpostprocess\b|TrustHtml|unsafeHTML/;
@@ -97,6 +99,7 @@ export class Slice {
   #callsLlm(text: string): boolean {
     if ([READS_REPLY, OFFERS_TOOLS, WRITES_PROMPT, ASSISTANT_ROLE, MAKES_AGENT].some((sign) => sign.test(text)))
       return true;
+    if (DESCRIBES_TOOL.every((sign) => sign.test(text))) return true;
     if (/subprocess|child_process|execa/.test(text) && LLM_COMMAND.test(text)) return true;
     if (CHAT_REQUEST.test(text) && /\bfetch\(|\.post\(/.test(text)) return true;
     return (

@@ -15,6 +15,7 @@ const INTERPRETER_NAMES: [RegExp, string][] = [
 const RUNS_ITS_FILE =
   /(?:^|[ /])(?:pytest|unittest|manim(?:gl)?|streamlit|jupyter|blender|jest|vitest|mocha|ts-node|tsx|g(?:cc|\+\+)|clang\S*|rustc|javac?|go run|Rscript|julia)(?: |$)/;
 
+const SCRIPT_FILE = /\.(?:py|sh|[cm]?js|ts|rb|ps1|R)$/;
 const TAKES_QUERY = /^(?:(?:psql|duckdb) (?:.* )?-c|mysql (?:.* )?-e|sqlcmd (?:.* )?-Q|sqlite3 (?:-\S+ )*[^-\s]\S*)$/;
 
 export const wordsOfLastCommand = (line: string): string[] =>
@@ -43,7 +44,12 @@ export class ArgumentLists {
 
   /** A program's path is often a setting, and then its variable says what it is. */
   programs(value: Value): string[] {
-    const named = INTERPRETER_NAMES.find(([pattern]) => pattern.test(`${dottedName(value)} ${value.text ?? ''}`))?.[1];
+    // A name is seen through a conversion, as in `str(python_path)`.
+    const inner = value.op === 'call' && value.inputs.length === 2 ? (value.inputs[1] as Value) : value;
+    const names = [value, inner].map(
+      (each) => `${dottedName(each)} ${each.op === 'constant' ? '' : (each.text ?? '')}`,
+    );
+    const named = INTERPRETER_NAMES.find(([pattern]) => pattern.test(names.join(' ')))?.[1];
     return this.#constants.of(value).map((text) => (text.endsWith(HOLE) && named ? named : text.replaceAll(HOLE, 'x')));
   }
 
@@ -129,6 +135,9 @@ export class ArgumentLists {
   inList(list: Value, index: number, isFile: boolean): number {
     const starts = this.#upTo(list, index);
     if (isFile && starts.some((words) => RUNS_ITS_FILE.test(words.join(' ')))) return INTERPRETED;
+    // A script that is handed to a program out of sight is likely to be run.
+    const isScript = isFile && this.#constants.of(list.inputs[index]).some((path) => SCRIPT_FILE.test(path));
+    if (isScript && starts.some(([program = '']) => /(?:^|\/)x$/.test(program))) return OPTIONS;
     return this.#marks(starts, list.inputs[index] as Value, list.keys?.[index] === ITEMS);
   }
 

@@ -154,7 +154,9 @@ export class Sinks {
     return (
       graph.pointsTo.of(call.first).some((each) => each instanceof Library && each.library !== 'global') &&
       graph.callees(call).length + graph.summariesOf(call).filter(({ does }) => does !== 'looks-up').length === 0 &&
-      graph.rows(sources, call).length + graph.rows(sanitisers, call).length === 0
+      graph.rows(sources, call).length +
+        graph.rows(sanitisers, call).filter(({ does }) => does !== 'validates').length ===
+        0
     );
   }
 
@@ -191,6 +193,10 @@ export class Sinks {
             ? [{ site, operand: options, fields: [key], use, row, marks: 0 }]
             : [],
         );
+      // The keys of such options say what they are, as keywords would.
+      const keys = row.given ? this.#constants.literals(options).flatMap((each) => each.keys ?? []) : [];
+      const key = keys.find((each) => each !== undefined && fits(row.given as string, each));
+      if (options && key) return [{ site, operand: options, fields: [key], use, row, marks: GUESSED }];
       return selectors.flatMap((selector) => {
         const [argument, fields] = partsOf(selector);
         return select(site, [argument])

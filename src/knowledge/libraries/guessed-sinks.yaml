@@ -133,3 +133,10 @@ sinks:
     arguments: [0, 1, query, 0.query, 1.query, 0.body.query]
     assumed: true
     wrapper: true
+  - kind: fetch
+    named: ^
+    calls: ["*Client", "create*Client", "connect*"]
+    given: ^(?:host(?:name)?|base_url|endpoint(?:_url)?)$
+    arguments: ["*", 0.host, 0.baseUrl, 0.baseURL, 0.endpoint]
+    assumed: true
+    fallback: true

@@ -425,7 +425,7 @@ sanitisers:
     calls: [safeParse, safeParseAsync]
     schema: [0]
     under: output
-  - clears: [code, shell, sql, html, fetch]
+  - clears: [code, shell, program, sql, html, fetch]
     library: [urllib, requests]
     calls: [quote]
   # An IPv6 address may end in `%` and any text, so `ip_address` is no sanitiser.

@@ -1206,3 +1206,8 @@ sinks:
     library: [django]
     calls: [format_html, Template, from_string]
     arguments: [0, template_string, template_code]
+  - kind: sql
+    source: https://databricks-sdk-py.readthedocs.io/en/latest/workspace/sql/statement_execution.html
+    named: statement_execution$
+    calls: [execute_statement]
+    arguments: [0, statement]
