@@ -302,3 +302,13 @@ test('tools of one kind whose agent is out of sight are one cause, and each bug 
     (await scan({ 'a/one.py': tool('One', body), 'b/two.py': tool('Two', body) })).causes.length;
   expect([await count('open(text).read()'), await count('os.system("ls " + text)')]).toEqual([1, 2]);
 });
+
+test("a Pydantic field's default does not hide what its name says", async () => {
+  const code = `from openai import OpenAI
+from pydantic import BaseModel, Field
+class Chain(BaseModel):
+    db = Field(exclude=True)
+    def answer(self, q):
+        return self.db.execute(OpenAI().responses.create(model="m", input=q).output_text)`;
+  expect(await effectsOf({ 'chain.py': code })).toBe('sql?');
+});

@@ -12,7 +12,8 @@ import { isShownInside } from './runners.ts';
 import { shownMessages } from './shown-messages.ts';
 import { type Fact, Solver } from './solver.ts';
 import { FlowRules } from './transfer.ts';
-import { type Owner, type Witness, Witnesses } from './witnesses.ts';
+import type { Owner } from './visits.ts';
+import { type Witness, Witnesses } from './witnesses.ts';
 import { callsThatAsk, namedAround, Wrappers } from './wrappers.ts';
 
 /** The calls of one function that ask an LLM, and what comes of the replies. */

@@ -15,16 +15,7 @@ import {
 } from './marks.ts';
 import type { Sink } from './sinks.ts';
 import type { Fact, Solver, Step } from './solver.ts';
-
-/** Whose text it is: a session's, or a tool's. */
-export interface Owner {
-  /** Owners of one rank stand in for each other where many reach the same fact. */
-  rank: number;
-  /** A tool is judged by its own code, so none stands in for it there. */
-  isTool?: boolean;
-  /** It holds the text just until one of the callers that `ownerAt` names takes it. */
-  isWrapper?: boolean;
-}
+import { type Owner, type Visit, Visits } from './visits.ts';
 
 /** One way from where an LLM writes to a sink. */
 export interface Witness<Who extends Owner = Owner> {
@@ -36,28 +27,6 @@ export interface Witness<Who extends Owner = Owner> {
   marks: number;
 }
 
-interface Visit<Who> {
-  fact: Fact;
-  owner: Who;
-  /** What tells this way from the owner's others: where the text was first pasted, else the first call that it entered. */
-  branch: Value | undefined;
-  length: number;
-  /** The calls, stores and pastes since the owner took the text. */
-  turns: number;
-  marks: number;
-  doubt: number;
-  step: Step | undefined;
-  before: Visit<Who> | undefined;
-}
-
-/** How many owners of one rank are followed through one fact, and through one that is reached with some doubt. */
-const MAX_OWNERS = 8;
-const MAX_DOUBTFUL_OWNERS = 2;
-const MAX_BRANCHES = 64;
-/** Within this many steps of its arguments, the text is still in a tool's own code. */
-const NEAR = 40;
-/** Past this many second visits, and one more for each fact, a fact is visited once for each rank. No sink is lost by that. */
-const MIN_VISITS = 20_000;
 const MAX_NEAR_TURNS = 4;
 const MAX_STEPS = 400;
 /** The doubt at which a way stops being certain, and the turns after which it does. */
@@ -121,14 +90,14 @@ export class Witnesses<Who extends Owner> {
     const safe = use === 'query' || use === 'reply' ? 0 : SAFE_FOR[use];
     const useful = this.#leadingTo(use, safe);
     if (useful.size === 0) return [];
-    const visits = new Array<Visit<Who>[] | undefined>(this.#solver.facts.length);
+    const visits = new Visits(this.#solver.facts.length, useful.size);
     // The surest ways are taken first, and those on which a person is asked last.
     const queues: Visit<Who>[][] = Array.from({ length: DOUBT.limit + 2 }, () => []);
-    let allowance = MIN_VISITS + useful.size;
+
     const add = (visit: Visit<Who>): unknown =>
       visit.doubt <= DOUBT.limit &&
       useful.has(visit.fact) &&
-      isWanted(visit, visits[visit.fact.id], allowance <= 0) &&
+      visits.wants(visit) &&
       queues[visit.marks & CONFIRMED ? DOUBT.limit + 1 : visit.doubt]?.push(visit);
     for (const [fact, owner] of roots)
       add({
@@ -145,11 +114,8 @@ export class Witnesses<Who extends Owner> {
     const found: Witness<Who>[] = [];
     for (const queue of queues) {
       for (const visit of queue) {
-        const earlier = visits[visit.fact.id];
-        if (!isWanted(visit, earlier, allowance <= 0)) continue;
-        if (earlier) allowance--;
-        if (earlier) earlier.push(visit);
-        else visits[visit.fact.id] = [visit];
+        if (!visits.wants(visit)) continue;
+        visits.add(visit);
         for (const hit of visit.fact.sinks ?? [])
           if (
             hit.sink.use === use &&
@@ -189,32 +155,6 @@ export class Witnesses<Who extends Owner> {
       before,
     };
   }
-}
-
-function isWanted(
-  { owner, branch, doubt, length }: Visit<Owner>,
-  earlier: Visit<Owner>[] | undefined,
-  isSpent: boolean,
-): boolean {
-  if (!earlier) return true;
-  if (doubt > DOUBT.guess || (isSpent && !(owner.isTool && length < NEAR / 4)))
-    return earlier.every((visit) => visit.owner.rank < owner.rank);
-  let [own, peers] = [0, 0];
-  for (const visit of earlier) {
-    const isSame = visit.owner === owner || (visit.owner.isWrapper && owner.isWrapper);
-    if (isSame && (visit.branch === branch || doubt > DOUBT.dispatch || length > NEAR)) return false;
-    if (isSame) own++;
-    else if (visit.owner.rank === owner.rank) peers++;
-  }
-  if (own > 0) return own < MAX_BRANCHES;
-  return (
-    peers <
-    (doubt > DOUBT.dispatch || length > NEAR
-      ? MAX_DOUBTFUL_OWNERS
-      : owner.isTool
-        ? Number.POSITIVE_INFINITY
-        : MAX_OWNERS)
-  );
 }
 
 function witnessOf<Who extends Owner>(last: Visit<Who>, { sink, marks }: { sink: Sink; marks: number }): Witness<Who> {

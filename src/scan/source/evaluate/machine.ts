@@ -36,6 +36,7 @@ const MAX_NESTING = 900;
 // A helper that is called over and over from deep inside is read this often from each starting point.
 const MAX_REPEATS = 12;
 const SHALLOW = 2;
+const BUSY_STEPS = 10_000;
 /** What a tool logs or measures is housekeeping. */
 const REPORTS =
   /(?:^|\/)_?(?:log|logger|logging|telemetry|tracing|metrics|sentry|posthog)(?:\/index|\/__init__)?\.\w+$/;
@@ -221,7 +222,9 @@ export class Machine {
       (closure.scope.module.usesFramework && !this.called.has(node)) ||
       this.isNotable(closure);
     const allowed = this.#budget.allowed(inTool ? 'inTool' : isPromising ? 'withFramework' : 'plain', carries);
-    const isSpent = steps > allowed && stack.length >= SHALLOW;
+    // A script's top level may itself make thousands of calls that have nothing to do with an agent.
+    const isBusy = !inTool && !isPromising && steps > allowed + BUSY_STEPS;
+    const isSpent = isBusy || (steps > allowed && stack.length >= SHALLOW);
     if (isSpent || stack.length >= MAX_CALL_DEPTH) {
       this.events++;
       this.hasSkippedCalls ||= !inTool;
