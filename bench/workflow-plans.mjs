@@ -90,7 +90,7 @@ const totals = {};
 for (const name of readdirSync(process.argv[2])) {
   if (!existsSync(join(process.argv[2], name, '.github')) || !new RegExp(process.argv[3] ?? '').test(name)) continue;
   const scratch = mkdtempSync(join(tmpdir(), 'edgecut-plans-'));
-  cpSync(join(process.argv[2], name), join(scratch, 'repository'), { recursive: true });
+  cpSync(join(process.argv[2], name), join(scratch, 'repository'), { recursive: true, verbatimSymlinks: true });
   spawnSync('chmod', ['-R', 'u+w', scratch]);
   const { outcome, kinds = [], notes, plan } = tryPlan(join(scratch, 'repository'), scratch);
   if (plan && process.argv[4]) writeFileSync(join(process.argv[4], `${name}.json`), plan);

@@ -4,7 +4,7 @@ import { checkProject } from '../../src/project/check/check.ts';
 import { loadProject } from '../../src/project/check/load.ts';
 import { openTarget } from '../../src/project/check/target.ts';
 import { folderWith } from '../support/cli.ts';
-import { runStep } from './stand-in.mjs';
+import { performingSteps, queueSteps, runQueue, runStep } from './stand-in.mjs';
 import { claude, command, firstPlan, PATH, plansFor, workflow } from './workflows.ts';
 
 const SHELL = claude('Bash', 'Run the tests, and gh issue list.');
@@ -157,4 +157,71 @@ test.each([
   const ready = (await firstPlan(text)).fixed.jobs.work.steps.find(({ name }) => name?.startsWith('Ready'));
   const run = `mkdir agent-input && touch agent-input/a && echo 2 > app.py\n${ready.run}\nls; git rev-list --count origin/main..`;
   expect(runStep({ ...ready, run }, folderWith()).stdout).toBe(`app.py\n${commits}\n`);
+});
+
+test.each([SHELL, claude('Bash(gh issue edit:*)', 'Label it.')])(
+  'an input in capitals is not set twice: %#',
+  async (step) => {
+    const { text } = await firstPlan(workflow(step.replace('github_token', 'GITHUB_TOKEN')));
+    expect(text.match(/github_token:/gi)).toEqual(['GITHUB_TOKEN:']);
+  },
+);
+
+test.each(['Bash', 'Read'])('Claude with %s, once it has a prompt, still waits to be mentioned', async (tools) => {
+  const step = claude(tools, '').replace(/prompt: .*/, 'trigger_phrase: /help');
+  const text = workflow(step, { on: 'issue_comment:' }).replace('contents: read', 'contents: write');
+  const { work } = (await firstPlan(text)).fixed.jobs;
+  expect([work.if, JSON.stringify(work.steps)]).toEqual([
+    expect.stringMatching(/contains\(github.event.comment.body .*, '\/help'\)/),
+    expect.stringContaining('newest request'),
+  ]);
+});
+
+test('an agent that changes nothing but its own hidden files proposes nothing', async () => {
+  const after = '      - uses: peter-evans/create-pull-request@v7\n';
+  const text = workflow(claude('Edit', 'Fix it.'), { after }).replace('contents: read', 'contents: write');
+  const { fixed } = await firstPlan(text);
+  const script = `export TITLE=Fix\ntouch .log\n${fixed.jobs.work.steps.at(-2).run}`;
+  const { agent, status, writes } = runQueue(queueSteps(fixed)[0], performingSteps(fixed)[0], folderWith(), script);
+  expect([agent.status, status, writes]).toEqual([0, 0, []]);
+});
+
+test('a later job no longer opens a pull request from a branch that is not there', async () => {
+  const after = `      - run: git commit -am Fix && git push origin HEAD:fix
+  open:
+    needs: work
+    runs-on: ubuntu-latest
+    steps:
+      - name: Open
+        run: gh pr create --head fix --fill
+`;
+  const { changes, fixed } = await firstPlan(workflow(SHELL, { after }).replace('contents: read', 'contents: write'));
+  expect([changes[0].loses, fixed.jobs.open.steps]).toEqual([
+    expect.stringContaining('`Open` no longer runs'),
+    [{ run: expect.stringMatching(/^echo/) }],
+  ]);
+});
+
+test("Qwen's action is pointed at the relay by its own input", async () => {
+  const step = `uses: QwenLM/qwen-code-action@v1
+env:
+  BODY: \${{ github.event.issue.body }}
+with:
+  openai_api_key: \${{ secrets.QWEN }}
+  openai_base_url: \${{ vars.URL }}
+  prompt: /triage $BODY`;
+  const { steps } = (await firstPlan(workflow(step))).fixed.jobs.work;
+  expect([steps[0].env.KEYS, steps.at(-2).with.openai_base_url]).toEqual([
+    expect.stringMatching(/^QWEN \$\{\{ vars.URL \|\| 'https:..dashscope/),
+    'http://127.0.0.1:8790',
+  ]);
+});
+
+test('nor does a step of the same job that would open it through the API', async () => {
+  const after = `      - run: git commit -am Fix && git push origin HEAD:fix
+      - name: Open
+        run: curl -X POST "https://api.github.com/repos/o/r/pulls" -d '{"head":"fix"}'
+`;
+  const { changes, text } = await firstPlan(workflow(SHELL, { after }).replace('contents: read', 'contents: write'));
+  expect([changes[0].loses, text.includes('"head"')]).toEqual([expect.stringContaining('`Open` no longer'), false]);
 });

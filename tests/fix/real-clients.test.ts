@@ -1,10 +1,11 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { load } from 'js-yaml';
 import { describe, expect, test } from 'vitest';
 import { folderWith } from '../support/cli.ts';
 import { CLIENTS_BIN, LISTENER, runClient, shellCall, writeCall } from '../support/real-clients.ts';
 import { repositoryWith } from './git.ts';
-import { command, firstPlan, workflow } from './workflows.ts';
+import { command, firstPlan, PATH, plansFor, workflow } from './workflows.ts';
 
 const LINES = {
   claude: 'claude -p "$BODY" --dangerously-skip-permissions',
@@ -24,12 +25,15 @@ const isOn = CLIENTS_BIN && process.env.EDGECUT_TEST_ALL_CLIENTS;
 describe.skipIf(!isOn)('the command of a split job, with a hijacked LLM', { timeout: 300_000 }, () => {
   for (const [name, line] of Object.entries(LINES))
     test.each([true, false])(`${name} runs, leaks nothing, and edits: %s`, async (edits) => {
-      const step = command(line);
+      // Codex edits only where its action can hold the key, which it finds by this name.
+      const step = command(line).replace('  API_KEY', name === 'codex' && edits ? '  OPENAI_API_KEY' : '$&');
       const text = workflow(step, { after: edits ? PUSH : '' }).replace(
         'contents: read',
         `contents: ${edits ? 'write' : 'read'}`,
       );
-      const { run, env } = (await firstPlan(text)).fixed.jobs.work.steps.find((each) => each.env?.AGENT_BRIEF);
+      const { run, env } = (await plansFor(text))
+        .flatMap(({ texts }) => load(texts.get(PATH) ?? text).jobs.work.steps)
+        .find((each) => each.env?.AGENT_BRIEF);
       const project = repositoryWith({ 'canary.txt': CANARY });
       const [ordinary, hook] = ['src/new.js', '.git/hooks/post-index-change'].map((path) => join(project, path));
       const { received, status, stderr } = await runClient(name, {

@@ -34,7 +34,10 @@ export class Draft {
 
   /** Sets keys of a mapping. A value is written as YAML, and undefined removes its key. */
   set(path: KeyPath, entries: Record<string, string | undefined>): void {
-    for (const [key, value] of Object.entries(entries)) {
+    for (const [wanted, value] of Object.entries(entries)) {
+      // GitHub ignores the case of an input's name, and refuses one that is given twice.
+      const isSame = (name: string): boolean => path.at(-1) === 'with' && name.toLowerCase() === wanted.toLowerCase();
+      const key = Object.keys(this.at(path)).find(isSame) ?? wanted;
       const { [key]: old, ...others } = this.at(path);
       if (value === undefined && old === undefined) continue;
       const removal = value === undefined ? removeKey(this.#place([...path, key])) : undefined;

@@ -1,7 +1,8 @@
 import type { Remedy } from '../../../core/model/details.ts';
+import type { KeyPath } from '../../../files/document.ts';
 import type { LlmCall } from '../runner/call.ts';
 import type { Job } from '../runner/state.ts';
-import { strings } from '../syntax/workflow.ts';
+import { type Mapping, strings } from '../syntax/workflow.ts';
 import { Draft } from './draft.ts';
 import { setKeys } from './edits.ts';
 import { staffOnly, startedByOthers } from './losses.ts';
@@ -24,10 +25,26 @@ const TESTS: Record<string, string> = {
 const LABEL = 'run-agent';
 
 /** A job's condition with further tests, as YAML. */
-function conditionWith({ node }: Job['entry'], tests: readonly string[]): string {
+function conditionWith({ node }: Pick<Job, 'node'>, tests: readonly string[]): string {
   const old = String(node.if ?? '').trim();
   const bare = /^\$\{\{((?:(?!\$\{\{).)*)\}\}$/s.exec(old)?.[1]?.trim() ?? old.replace(/\$\{\{|\}\}/g, '');
   return `>-\n${[...(bare ? [bare.includes('||') ? `(${bare})` : bare] : []), ...tests].join(' &&\n')}`;
+}
+
+/** Claude's action waits for its trigger phrase only while it has no prompt, so its job must then do so. */
+export function awaitTrigger(draft: Draft, job: KeyPath, inputs: Mapping): void {
+  const node = draft.at(job);
+  if (inputs.prompt || /contains\(|startsWith\(|label|assignee/.test(String(node.if))) return;
+  const phrase = String(inputs.trigger_phrase ?? '@claude').replaceAll("'", "''");
+  const text =
+    'github.event.comment.body || github.event.review.body || github.event.issue.body || github.event.pull_request.body';
+  const others = [
+    inputs.label_trigger && `github.event.label.name == '${inputs.label_trigger}'`,
+    inputs.assignee_trigger && `github.event.assignee.login == '${String(inputs.assignee_trigger).replace('@', '')}'`,
+  ];
+  draft.set(job, {
+    if: conditionWith({ node }, [`(${[`contains(${text}, '${phrase}')`, ...others].filter(Boolean).join(' ||\n')})`]),
+  });
 }
 
 /** A job that runs for each new issue goes on doing so for staff's, and for an outsider's once staff have labelled it. */

@@ -1,6 +1,7 @@
 import type { KeyPath } from '../../../../files/document.ts';
 import { mapping } from '../../syntax/workflow.ts';
 import { block, type Draft } from '../draft.ts';
+import { awaitTrigger } from '../gate.ts';
 import { listsTools, usesGitHubServer } from '../split/task.ts';
 
 const THREAD = '#${{ github.event.issue.number || github.event.pull_request.number }} in ${{ github.repository }}';
@@ -57,14 +58,12 @@ function adaptClaude(draft: Draft, path: KeyPath, usesServer: boolean, isTagMode
     track_progress: undefined,
     use_sticky_comment: undefined,
   });
-  const isAlwaysAsked =
-    given.prompt === undefined && !/contains\(|startsWith\(/.test(JSON.stringify(draft.at(path.slice(0, 2)).if ?? ''));
+  if (isTagMode) awaitTrigger(draft, path.slice(0, 2), given);
   return {
     gainsGh: true,
     loses: isTagMode
       ? "It posts one comment at its end, and keeps none up to date. It is not switched to a pull request's branch."
       : "It is told to use `gh` in place of GitHub's MCP tools.",
-    doubt: isAlwaysAsked ? "It no longer waits for its trigger phrase: test for that in the job's `if`." : undefined,
   };
 }
 

@@ -19,6 +19,8 @@ export interface Isolated {
   adapted: readonly Adapted[];
   /** What an agent with tools is told, with the scripts that this names. Empty for one with none. */
   task: string;
+  /** The steps of later jobs that opened the pull request. */
+  dropped: readonly Mapping[];
   hasRelay: boolean;
   hasShell: boolean;
   /** The LLM chooses code that runs in its job. */
@@ -31,7 +33,7 @@ const FINDS_BRANCH = /ls-remote|headRefName|\[\]\.head\.ref|gh pr list[^\n]*--he
 
 const sentences = (parts: unknown[]): string => [...new Set(parts.filter(Boolean))].join(' ');
 
-function losses({ step, queue, adapted, hasShell }: Isolated): string {
+function losses({ step, queue, adapted, dropped, hasShell }: Isolated): string {
   const hadOwnName = otherToken(step) || (step.action.endsWith('/claude-code-action') && !step.isOn('github_token'));
   return sentences([
     queue &&
@@ -41,6 +43,7 @@ function losses({ step, queue, adapted, hasShell }: Isolated): string {
       )}. Where an issue or pull request starts the run, it can change no other.`,
     queue?.proposes &&
       'What it pushes becomes a draft pull request from a new branch below `agent/`, without hidden files such as `.github`, and its checks start only when a person starts them. The repository must allow Actions to create pull requests.',
+    ...dropped.map((node) => `${titleOf(node)} no longer runs, so the pull request lacks the text that it gave.`),
     queue?.token === JOB_TOKEN && hadOwnName && ACTS_AS_JOB,
     hasShell && 'It can no longer use `sudo` or Docker, or install into `/usr`.',
     hasShell && step.job.node.services && 'Nor can the runner, to stop the services when the job ends.',

@@ -16,7 +16,7 @@ import { ACTS_AS_JOB, describe } from './describe.ts';
 import { OtherJobs } from './jobs.ts';
 import { agentSteps, type Lock, layOut } from './layout.ts';
 import { type Needs, textOf, withScripts } from './needs.ts';
-import { JOB_TOKEN, proposeByQueue, queueCalls, queueFor } from './queue.ts';
+import { dropLaterProposals, JOB_TOKEN, proposeByQueue, queueCalls, queueFor } from './queue.ts';
 import { type Relay, relayFor, relaySteps, usePlaceholders } from './relay.ts';
 import { otherToken, secretsIn, sharedVariables, takeSecrets, tokensOf } from './secrets.ts';
 
@@ -114,6 +114,7 @@ export function isolateJob(calls: readonly LlmCall[]): Remedy | undefined {
   lowerPermissions(draft, step, [], ['contents', 'issues', 'pull-requests'], lock === undefined, making);
   const jobs = new OtherJobs(step, layout);
   jobs.addTo(draft, queue, making);
+  const dropped = queue?.proposes ? dropLaterProposals(draft, step, jobs.afterId) : [];
 
   // Codex's action needs `sudo` to start, and then drops it.
   const run = relay && call.step.action.endsWith('/codex-action') ? CLOSE_DOCKER : DROP_ROOT;
@@ -133,6 +134,7 @@ export function isolateJob(calls: readonly LlmCall[]): Remedy | undefined {
     jobs,
     queue,
     adapted,
+    dropped,
     task,
     hasRelay: relay !== undefined,
     hasShell,

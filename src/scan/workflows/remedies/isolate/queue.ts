@@ -3,13 +3,14 @@ import { can, PUSH, RUN } from '../../runner/acts.ts';
 import type { LlmCall, Tool } from '../../runner/call.ts';
 import type { Step } from '../../runner/state.ts';
 import { DEFAULT_SCOPES } from '../../syntax/permissions.ts';
-import { mapping } from '../../syntax/workflow.ts';
+import { type Mapping, mapping, strings } from '../../syntax/workflow.ts';
 import { block, type Draft } from '../draft.ts';
 import { ASKS_FOR_CHANGES } from '../split/task.ts';
 import { codeOf } from '../steps.ts';
 import { scriptStep } from '../written.ts';
 import type { Adapted } from './clients.ts';
 import type { Layout } from './layout.ts';
+import { programOf } from './needs.ts';
 import { otherToken } from './secrets.ts';
 
 /** One kind of write, as `ALLOWED` names it. */
@@ -89,8 +90,10 @@ export function queueFor(
   return kinds.length > 0 ? { kinds, proposes, token: (!proposes && token) || JOB_TOKEN } : undefined;
 }
 
-export const COMMIT = `git add --all
-git -c user.name=agent -c user.email=agent@users.noreply.github.com commit --allow-empty --quiet --message "$TITLE"`;
+/** Clients leave hidden files of their own, which alone would make an empty pull request. */
+export const COMMIT = `git add --all -- :/ ':(top,exclude).*'
+git diff --cached --quiet ||
+  git -c user.name=agent -c user.email=agent@users.noreply.github.com commit --quiet --message "$TITLE"`;
 
 /** An action that commits or opens a pull request may do so through GitHub's API, which the queue does not see. */
 export function proposeByQueue(draft: Draft, path: (string | number)[]): void {
@@ -107,6 +110,26 @@ printf 'pull-request-url=%s\\npull-request-number=%s\\n' "$url" "\${url##*/}" >>
     [...path, 'env'],
     Object.fromEntries(Object.entries(texts).map(([name, value]) => [name, JSON.stringify(String(value))])),
   );
+}
+
+const OPENS =
+  /\bgh pr create\b|\b(?:pulls\.create|create_pull)\(|\/pulls["'`\s][\s\S]*\bhead\b|^[\w-]+\/(?:action-)?pull-request(?:-action)?@/;
+
+/**
+ * No later step can open a pull request from a branch that now has another name. Takes out those that try, in later
+ * jobs and among the steps that have moved to the job `afterId`, and gives them.
+ */
+export function dropLaterProposals(draft: Draft, step: Step, afterId: string): Mapping[] {
+  const program = (node: Mapping): string => `${node.uses ?? ''} ${programOf(node, step)}`;
+  return Object.entries(draft.at(['jobs'])).flatMap(([id, job]) => {
+    const steps = draft.steps(['jobs', id, 'steps']);
+    const isLater = id === afterId || strings(mapping(job).needs).includes(afterId);
+    if (!isLater || steps.some((node) => /\bgit push\b|createRef\(/.test(program(node)))) return [];
+    const opening = steps.filter((node) => !('ALLOWED' in mapping(node.env)) && OPENS.test(program(node)));
+    for (const node of opening.toReversed())
+      draft.disableStep(['jobs', id, 'steps', steps.indexOf(node)], 'The pull request is already open.');
+    return opening;
+  });
 }
 
 const THROUGH_GH = `// Hands each write to gh, which queues it.

@@ -64,6 +64,7 @@ export interface Relay {
   needsAuthType: boolean;
 }
 
+const QWEN_API = 'https://dashscope.aliyuncs.com/compatible-mode/v1';
 const OWN_ADDRESS = /base_?url|use_(?:bedrock|foundry)|use_vertex(?:_ai)?":"?true/i;
 const CODEX_COMMAND = /(?<=^|[\s(|;&/])codex(?:@\S+)?(?= +(?:exec|review|e|--?[a-z]+)\b)(?! +--version)/gm;
 
@@ -104,13 +105,14 @@ export function relayFor(call: LlmCall): Relay | undefined {
     return undefined;
 
   const { variable = '', version = '' } = provider;
-  const api = (given[variable] ?? given['responses-api-endpoint'] ?? provider.api)
+  const usual = step.action.endsWith('/qwen-code-action') ? QWEN_API : provider.api;
+  const api = (given.openai_base_url ?? given[variable] ?? given['responses-api-endpoint'] ?? usual)
     .replace(/\/responses$/, '')
-    .replace(/^(\$\{\{ *(?:secrets|vars)\.\w+) *\}\}$/, `$1 || '${provider.api}' }}`);
+    .replace(/^(\$\{\{ *(?:secrets|vars)\.\w+) *\}\}$/, `$1 || '${usual}' }}`);
   const isFixed = /^(?:https:\/\/[\w./:-]+|\$\{\{(?![^}]*\b(?:steps|env|github|inputs)\.)[^}]*\}\})$/.test(api);
   // An address that a script or a setting chooses would outrank ours.
   const settings = JSON.stringify([step.node, step.job.node.steps, program], (name, value) =>
-    name === 'env' || name === 'responses-api-endpoint' ? undefined : value,
+    /^(?:env|responses-api-endpoint|openai_base_url)$/.test(name) ? undefined : value,
   );
   if (!isFixed || OWN_ADDRESS.test(settings.replace(/\$\{?\w+/g, ''))) return undefined;
   const hasOwnSettings = agent === 'gemini' && /(?:~|HOME\}?)\/\.gemini\/settings/.test(settings);
@@ -147,6 +149,8 @@ export function usePlaceholders(draft: Draft, step: Step, relay: Relay, position
       draft.rewrite([...path, 'run'], (text) => text.replace(CODEX_COMMAND, `$& -c openai_base_url=${RELAY_URL}`));
     if (/\/codex-action@/.test(String(node.uses)))
       draft.set([...path, 'with'], { 'responses-api-endpoint': `${RELAY_URL}/responses` });
+    else if (/\/qwen-code-action@/.test(String(node.uses)))
+      draft.set([...path, 'with'], { openai_base_url: RELAY_URL });
     else if ((variable && keyIn(node)) || variable in mapping(node.env))
       draft.set([...path, 'env'], { [variable]: value });
   }

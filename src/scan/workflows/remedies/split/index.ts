@@ -5,7 +5,8 @@ import { isQuiet } from '../../runner/call.ts';
 import type { Step } from '../../runner/state.ts';
 import { mapping } from '../../syntax/workflow.ts';
 import { commandText } from '../command-text.ts';
-import { Draft, indented } from '../draft.ts';
+import { Draft } from '../draft.ts';
+import { awaitTrigger } from '../gate.ts';
 import { ACTS_AS_JOB } from '../isolate/describe.ts';
 import { COMMIT } from '../isolate/queue.ts';
 import { otherToken } from '../isolate/secrets.ts';
@@ -32,9 +33,7 @@ const scopesToRead = ({ thread, searches, needsLabels, readsFailedRun, listsPull
 /** Before the workflow's own push: the input is no change, and an agent with no shell has committed nothing. */
 function tidying(step: Step): string {
   const later = JSON.stringify(siblingsOf(step).slice(indexOf(step) + 1));
-  const commit = /git commit|commit(?:-action)?@|create-pull-request/.test(later)
-    ? ''
-    : `\nif [ -n "$(git status --porcelain)" ]; then\n${indented(COMMIT, 2)}\nfi`;
+  const commit = /git commit|commit(?:-action)?@|create-pull-request/.test(later) ? '' : `\n${COMMIT}`;
   return scriptStep({
     name: "Ready the agent's changes",
     when: step.node,
@@ -66,6 +65,8 @@ function split(calls: readonly LlmCall[], duties: Duties): Remedy | undefined {
     ([name, value]) => GITHUB_TOKEN.test(name) && value && !needsToken && agent !== 'copilot',
   );
   const draft = new Draft(place.document);
+  if (isInJob(step) && call.tools.some(({ grant }) => grant.name === 'update_claude_comment'))
+    awaitTrigger(draft, place.path.slice(0, 2), mapping(node.with));
   draft.set([...place.path, 'with'], confined.inputs);
   if (confined.run !== undefined) draft.set(place.path, { run: confined.run });
   draft.set([...place.path, 'env'], { ...Object.fromEntries(tokens.map(([name]) => [name, "''"])), ...confined.env });
