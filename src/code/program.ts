@@ -13,6 +13,7 @@ import { ArgumentLists } from './taint/argv.ts';
 import { CallContexts } from './taint/call-contexts.ts';
 import { Guards } from './taint/guards.ts';
 import { joinMiddleware } from './taint/middleware.ts';
+import { joinOwnRequests } from './taint/own-requests.ts';
 import { Pages } from './taint/pages.ts';
 import { Path } from './taint/paths.ts';
 import { Schemas } from './taint/schemas.ts';
@@ -82,6 +83,7 @@ export class Program {
     }
     addGradioSinks(this);
     joinMiddleware(this.graph);
+    joinOwnRequests(this);
     const pages = new Pages(this, this.handlers);
     for (const call of this.calls) pages.addAnswer(call);
     for (const { language, functions, stores } of this.graph.modules) {

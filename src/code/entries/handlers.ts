@@ -1,5 +1,5 @@
 import type { SourceRow } from '../../knowledge/libraries/rows.ts';
-import { argumentOf, dottedName, type Fn, type Module, type Value } from '../flow/graph.ts';
+import { argumentOf, dottedName, type Fn, type Module, nameOf, type Value } from '../flow/graph.ts';
 import type { Program } from '../program.ts';
 import { exported } from '../syntax/ir.ts';
 import { functionsBehind, type Registered } from './registered.ts';
@@ -15,6 +15,8 @@ export interface Handler {
   isSignedIn?: boolean;
 }
 
+const NOT_FROM_CALLER =
+  /^(?:res|response|reply|next|db|session|background_tasks|client|say|ack|logger|(?:current_)?user)$/;
 const VERBS = ['GET', 'POST', 'PUT', 'PATCH', 'DELETE', 'onRequest', 'onRequestPost'];
 const HANDLER_NAME = /^(?:lambda_handler|do_(?:GET|POST|PUT)|onChatMessage)$/;
 
@@ -74,4 +76,23 @@ export function findHandlers(program: Program, registered: readonly Registered[]
         });
   }
   return [...found.values()];
+}
+
+/** The values that a handler's caller writes. */
+export function inputsOf({ fn }: Handler): Value[] {
+  const own = fn.parameters.filter(
+    ({ name, fallbacks, isClosed }) =>
+      !NOT_FROM_CALLER.test(name) &&
+      !isClosed &&
+      !fallbacks.some((each) => each.op === 'call' && nameOf(each.first) === 'Depends'),
+  );
+  // Flask's `request` is a name of the module, and a tornado or http.server handler reads from itself.
+  const ambient = [fn.module.variables.get('request'), fn.self].flatMap(
+    (holder) =>
+      holder?.uses.filter(
+        (use) =>
+          use.fn.isWithin(fn) && (holder !== fn.self || /^(?:request|rfile|get_argument|path)$/.test(use.text ?? '')),
+      ) ?? [],
+  );
+  return [...own.map(({ value }) => value), ...ambient.flatMap((use) => (use.op === 'method' ? use.uses : [use]))];
 }

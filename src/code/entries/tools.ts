@@ -92,6 +92,8 @@ function schemaIn({ constants }: Program, holder: Value): Value | undefined {
 function nameIn({ constants }: Program, holder: Value | undefined, fn: Fn): string {
   const own =
     fn.owner && /^_*a?(?:run|call|execute|invoke|forward|apply|handle)/.test(fn.name ?? '') ? fn.owner : undefined;
+  // One handler of a low-level MCP server runs all its tools.
+  if (holder?.op === 'call' && nameOf(holder.first) === 'setRequestHandler') return 'call_tool';
   const given =
     holder?.op === 'call'
       ? (constants.option(holder, 'name') ?? argumentOf(holder, 0))

@@ -1,3 +1,4 @@
+import { capturesOf } from '../../core/collections.ts';
 import type { SourceFile } from '../../files/source-file.ts';
 import { namesLlmEndpoint } from '../../knowledge/hosts/llm.ts';
 import type { CodeKnowledge } from '../../knowledge/libraries/rows.ts';
@@ -37,6 +38,8 @@ const DESCRIBES_TOOL = [/^class \w+\([\w.]*Tool\):/m, /^ +description\b.{0,20}=/
 const TOOL_LIBRARY = /^(?!\.)(?:@[^/]*\/)?[^/.]*(?:mcp|dify_plugin)|^@[^/]*mcp|^@opencode-ai\/plugin/;
 const RENDERS =
   /(?:inner|outer|Adjacent)HTML|InnerHTML|\$html=|\bsrc[dD]oc\b|document\.write|\.html\(\w|\$\.(?:ajax|get|post)\(|-markdown['"]|streamdown|markdown-to-jsx|\bpostprocess\b|TrustHtml|unsafeHTML/;
+const DEFINES_ROUTE = /\b(?:app|router|bp|api)\.(?:post|route)\(\s{0,20}["'](?:\/[\w-]{1,40}){0,8}\/([\w-]{3,40})["']/g;
+const ADDRESS_END = /(?<!\.(?:post|route)\(\s{0,20}["'][\w/-]{0,100})\/([\w-]{3,40})["'`] *,/g;
 const TEMPLATE_FILTER = /@\w+\.(?:template_)?filter\b/;
 const ACTS =
   /subprocess|child_process|\b(?:exec|eval|open|fetch|execute|query|system|goto|navigate|send_?[mM]ail|writeFile\w*)\(|\b(?:requests|httpx|axios)\./;
@@ -50,7 +53,7 @@ const VIEW = /\.(?:[jt]sx|vue|svelte)$/;
 const escaped = (name: string): string => name.replace(/[.$()]/g, '\\$&');
 
 /** The files that show each sign of mattering. */
-export type Signs = Record<'seeds' | 'tools' | 'pages' | 'scripts', string[]>;
+export type Signs = Record<'seeds' | 'tools' | 'pages' | 'scripts' | 'routes', string[]>;
 
 /** Picks the files to analyse, outward from those that use an LLM. The rest of a repository is never parsed. */
 export class Slice {
@@ -60,6 +63,7 @@ export class Slice {
   readonly #tools: string[] = [];
   readonly #pages: string[] = [];
   readonly #scripts: string[] = [];
+  readonly #routes: string[] = [];
   readonly #knowledge: CodeKnowledge;
   readonly #distinctive: RegExp;
   readonly #callsOf = new Map<string, RegExp>();
@@ -125,6 +129,7 @@ export class Slice {
       IN_TOOLS_FOLDER.test(path)
     )
       this.#tools.push(path);
+    if (text.search(DEFINES_ROUTE) >= 0) this.#routes.push(path);
     if (language === 'python') {
       if (text.includes('markdown') && TEMPLATE_FILTER.test(text)) this.#pages.push(path);
       return;
@@ -136,7 +141,7 @@ export class Slice {
   }
 
   #signs(): Signs {
-    return { seeds: this.seeds, tools: this.#tools, pages: this.#pages, scripts: this.#scripts };
+    return { seeds: this.seeds, tools: this.#tools, pages: this.#pages, scripts: this.#scripts, routes: this.#routes };
   }
 
   /** Hands over what `add` has found, for the slice of another thread. */
@@ -148,6 +153,16 @@ export class Slice {
     for (const [kind, paths] of Object.entries(this.#signs())) paths.push(...signs[kind as keyof Signs]);
   }
 
+  /** The files of the routes whose addresses are written in a file with tools or an LLM. */
+  #routesAskedFor(repository: Repository): string[] {
+    const found = (path: string, pattern: RegExp): string[] => capturesOf(repository.read(path)?.text ?? '', pattern);
+    const callers = this.#routes.length > 0 ? [...this.#tools, ...this.seeds] : [];
+    const asked = new Set(callers.flatMap((path) => found(path, ADDRESS_END)));
+    return asked.size > 0
+      ? this.#routes.filter((path) => found(path, DEFINES_ROUTE).some((end) => asked.has(end)))
+      : [];
+  }
+
   /** The files that use an LLM, their importers, what those import, and the plug-ins of all these. */
   filesIn(repository: Repository): SourceFile[] {
     const importersOf = (path: string): string[] => this.index.importersOf(path, repository);
@@ -155,6 +170,7 @@ export class Slice {
       ...this.seeds,
       ...this.#tools,
       ...this.#pages,
+      ...this.#routesAskedFor(repository),
       ...(this.#pages.length > 0 ? this.#scripts : []),
     ]);
     for (const path of callers) for (const importer of importersOf(path)) callers.add(importer);

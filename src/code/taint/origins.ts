@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { EXAMPLE_FOLDER } from '../../files/example-folders.ts';
 import { HOLE } from '../calls/constants.ts';
-import type { Handler } from '../entries/handlers.ts';
+import { type Handler, inputsOf } from '../entries/handlers.ts';
 import { dottedName, type Fn, madeFrom, nameOf, type Value } from '../flow/graph.ts';
 import type { Program } from '../program.ts';
 import { DISPATCHED, DOUBT, GUESSED } from './marks.ts';
@@ -21,8 +21,6 @@ export interface Origin {
   peers?: readonly Handler[];
 }
 
-const NOT_FROM_CALLER =
-  /^(?:res|response|reply|next|db|session|background_tasks|client|say|ack|logger|(?:current_)?user)$/;
 const SETTINGS =
   /^(?:(?:llm|ai|model|provider)_?(?:settings|config)|model(?:_?(?:name|id))?|api_?key|temperature|headers)$/i;
 const BROUGHT_IN = /^(?:chat|web|mailbox|messages|documents)$/;
@@ -47,24 +45,6 @@ function seenFrom(call: Value | undefined, origin: Origin): Origin {
 }
 
 const doubtOf = ({ isGuess, isStored }: Origin): number => Number(isGuess) * 2 + Number(isStored === true);
-
-function inputsOf({ fn }: Handler): Value[] {
-  const own = fn.parameters.filter(
-    ({ name, fallbacks, isClosed }) =>
-      !NOT_FROM_CALLER.test(name) &&
-      !isClosed &&
-      !fallbacks.some((each) => each.op === 'call' && nameOf(each.first) === 'Depends'),
-  );
-  // Flask's `request` is a name of the module, and a tornado or http.server handler reads from itself.
-  const ambient = [fn.module.variables.get('request'), fn.self].flatMap(
-    (holder) =>
-      holder?.uses.filter(
-        (use) =>
-          use.fn.isWithin(fn) && (holder !== fn.self || /^(?:request|rfile|get_argument|path)$/.test(use.text ?? '')),
-      ) ?? [],
-  );
-  return [...own.map(({ value }) => value), ...ambient.flatMap((use) => (use.op === 'method' ? use.uses : [use]))];
-}
 
 /** A page at an address that neither the code nor its settings give. */
 function readsAnyPage({ sinks, constants }: Program, call: Value): boolean {

@@ -140,3 +140,22 @@ sinks:
     arguments: ["*", 0.host, 0.baseUrl, 0.baseURL, 0.endpoint]
     assumed: true
     fallback: true
+  # A Tauri command is Rust, which is not read, so its argument's name must say what it does.
+  - kind: file
+    source: &tauri https://v2.tauri.app/develop/calling-rust/
+    library: &tauriApi ["@tauri-apps/api*"]
+    calls: [invoke]
+    arguments: [1.path, 1.filePath]
+    assumed: true
+  - kind: shell
+    source: *tauri
+    library: *tauriApi
+    calls: [invoke]
+    arguments: [1.command, 1.script]
+    assumed: true
+  - kind: sql
+    source: *tauri
+    library: *tauriApi
+    calls: [invoke]
+    arguments: [1.sql]
+    assumed: true
