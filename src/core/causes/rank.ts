@@ -28,11 +28,13 @@ function tierOf(finding: Finding): number {
   const { severity, worstCase = severity, status, consequence, weakness, trace = [] } = finding;
   if (status === 'supervised') return severityRank(severity) >= severityRank('high') ? 3 : 0;
   const isSeen = trace.some(({ kind = 'state' }) => kind !== 'state');
-  if (severity === 'blocker') return 11;
-  if (severity === 'high' && (weakness || (isSeen && consequence === 'critical'))) return 10;
-  if (worstCase === 'blocker' && isSeen) return 9;
-  if (severity === 'high') return 8;
-  if (worstCase === 'high' && isSeen) return 7;
+  if (severity === 'blocker') return 12;
+  if (severity === 'high' && (weakness || (isSeen && consequence === 'critical'))) return 11;
+  if (worstCase === 'blocker' && isSeen) return 10;
+  // In code, a tool that is given plain values is most often the application's own feature.
+  if (severity === 'high' && (isSeen || trace.length === 0)) return 9;
+  if (worstCase === 'high' && isSeen) return 8;
+  if (severity === 'high') return 7;
   if (worstCase === 'blocker') return 6;
   if (worstCase === 'high') return 5;
   return { medium: 4, low: 2, note: 1 }[severity];
@@ -52,6 +54,7 @@ function urgencyOf(finding: Finding, model: Model): number {
     standing,
     tierOf(finding),
     consequenceRank(finding.consequence),
+    finding.reach === 'anyone' ? 1 : 0,
     finding.weakness ? 1 : 0,
     isDirect(finding) ? 1 : 0,
     KINDS.indexOf(dangerousLine(finding)?.kind),

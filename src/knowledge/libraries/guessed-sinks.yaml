@@ -138,6 +138,7 @@ sinks:
     calls: ["*Client", "create*Client", "connect*"]
     given: ^(?:host(?:name)?|base_url|endpoint(?:_url)?)$
     arguments: ["*", 0.host, 0.baseUrl, 0.baseURL, 0.endpoint]
+    near: true
     assumed: true
     fallback: true
   # A Tauri command is Rust, which is not read, so its argument's name must say what it does.

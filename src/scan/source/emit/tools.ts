@@ -105,12 +105,16 @@ export const labelWith = (tool: HeldTool, taint: ToolTaint, { packs }: Link): La
 /** Ranks a tool by what the LLM's text controls in it. A bug counts whether or not its client would ask. */
 export function withEffects(element: ToolElement, effects: readonly Effect[], isAssumed: boolean): ToolElement {
   const sure = effects.filter(({ isGuess }) => !isGuess);
-  const choosesTarget = sure.some(({ kind, sink }) => (kind === 'fetch' || kind === 'send') && !sink.row.contained);
+  const isPossible = isAssumed && !sure.some(({ paste }) => paste);
+  // A guess may raise the worst case, but not a certain finding.
+  const choosesTarget = (isPossible ? effects : sure).some(
+    ({ kind, sink }) => (kind === 'fetch' || kind === 'send') && !sink.row.contained,
+  );
   const stated = Array.isArray(element.effects) ? element.effects : [];
   return {
     ...element,
     ...(choosesTarget && consequenceOf(stated) === 'moderate' && { consequence: 'high' }),
-    ...(isAssumed && !sure.some(({ paste }) => paste) && { assumed: true }),
+    ...(isPossible && { assumed: true }),
   };
 }
 
