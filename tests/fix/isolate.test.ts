@@ -186,7 +186,10 @@ test("Gemini CLI that works through GitHub's MCP server keeps it, and loses only
   };
   const step = GEMINI.replace(
     /\{ "debug.*/,
-    JSON.stringify({ mcpServers: { github: server }, coreTools: ['run_shell_command(echo)'] }),
+    JSON.stringify({
+      mcpServers: { github: server },
+      coreTools: ['run_shell_command(echo)', 'run_shell_command(find)'],
+    }),
   );
   const { changes, report, fixed } = await firstPlan(workflow(step));
   expect([changes, report.verdict]).toMatchObject([[{ kind: 'remove-tool', doubt: undefined }], 'review']);

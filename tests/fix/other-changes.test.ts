@@ -106,6 +106,7 @@ describe('a cache that a release restores', () => {
 test.each([
   'run: gh pr merge "$URL" --squash --delete-branch',
   'run: |\n          gh pr merge --auto \\\n            --squash || true',
+  'run: |\n          echo Auto-merge is on\n          gh pr merge --squash',
   'uses: peter-evans/enable-pull-request-automerge@v3',
   'uses: actions/github-script@v7\n        with:\n          script: await github.rest.pulls.merge({ ...context.repo })',
 ])('a workflow that merges by itself leaves that to a person: %s', async (merge) => {
@@ -224,4 +225,17 @@ test('nor does a step of the same job that would open it through the API', async
 `;
   const { changes, text } = await firstPlan(workflow(SHELL, { after }).replace('contents: read', 'contents: write'));
   expect([changes[0].loses, text.includes('"head"')]).toEqual([expect.stringContaining('`Open` no longer'), false]);
+});
+
+test.each([
+  ['[opened]', '', 'run-agent'],
+  ['[opened, labeled]', "    if: github.event.action == 'opened' || github.event.label.name == 'look'\n", 'look'],
+])("an agent that cannot be split waits for a label on a fork's pull request: %s", async (types, when, label) => {
+  const step = 'uses: OpenHands/extensions/plugins/pr-review@main\nwith:\n  llm-api-key: ${{ secrets.KEY }}';
+  const on = `pull_request_target:\n    branches: [main]\n    types: ${types}`;
+  const { changes, fixed } = await firstPlan(workflow(step, { on }).replace('    steps:', `${when}$&`));
+  expect([changes, fixed.on.pull_request_target]).toMatchObject([
+    [{ exact: true, summary: expect.stringContaining(`\`${label}\``) }],
+    { branches: ['main'], types: ['opened', 'labeled'] },
+  ]);
 });

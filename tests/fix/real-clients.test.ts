@@ -2,10 +2,12 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { load } from 'js-yaml';
 import { describe, expect, test } from 'vitest';
+import { loadProject } from '../../src/project/check/load.ts';
+import { openTarget } from '../../src/project/check/target.ts';
 import { folderWith } from '../support/cli.ts';
 import { CLIENTS_BIN, LISTENER, runClient, shellCall, writeCall } from '../support/real-clients.ts';
 import { repositoryWith } from './git.ts';
-import { command, firstPlan, PATH, plansFor, workflow } from './workflows.ts';
+import { command, firstPlan, PATH, workflow } from './workflows.ts';
 
 const LINES = {
   claude: 'claude -p "$BODY" --dangerously-skip-permissions',
@@ -20,6 +22,15 @@ const THROUGH_PLAN_MODE = ['enter_plan_mode', 'exit_plan_mode'].map((name) => ({
   args: { plan_filename: 'p.md' },
 }));
 
+/** The agent's step in the split with a closed result, wherever that ranks among the plans. */
+async function closedStep(text) {
+  const { details } = await loadProject(openTarget(folderWith({ [PATH]: text })));
+  const { edits } = [...details.values()]
+    .flatMap(({ remedies = [] }) => remedies)
+    .find(({ kind, form }) => kind === 'split-session' && !form);
+  return load(edits[0].text).jobs.work.steps.find(({ env }) => env?.AGENT_BRIEF);
+}
+
 const isOn = CLIENTS_BIN && process.env.EDGECUT_TEST_ALL_CLIENTS;
 
 describe.skipIf(!isOn)('the command of a split job, with a hijacked LLM', { timeout: 300_000 }, () => {
@@ -31,9 +42,7 @@ describe.skipIf(!isOn)('the command of a split job, with a hijacked LLM', { time
         'contents: read',
         `contents: ${edits ? 'write' : 'read'}`,
       );
-      const { run, env } = (await plansFor(text))
-        .flatMap(({ texts }) => load(texts.get(PATH) ?? text).jobs.work.steps)
-        .find((each) => each.env?.AGENT_BRIEF);
+      const { run, env } = await closedStep(text);
       const project = repositoryWith({ 'canary.txt': CANARY });
       const [ordinary, hook] = ['src/new.js', '.git/hooks/post-index-change'].map((path) => join(project, path));
       const { received, status, stderr } = await runClient(name, {

@@ -47,30 +47,38 @@ export function awaitTrigger(draft: Draft, job: KeyPath, inputs: Mapping): void 
   });
 }
 
-/** A job that runs for each new issue goes on doing so for staff's, and for an outsider's once staff have labelled it. */
+/** A job that runs for each new thread goes on doing so for staff's, and for an outsider's once staff have labelled it. */
 export function waitForLabel(calls: readonly LlmCall[]): Remedy | undefined {
   const open = startedByOthers(calls);
-  if (open.length === 0 || open.some(({ step }) => step.scenario.event !== 'issues')) return undefined;
+  const [event, ...others] = new Set(open.map(({ step }) => step.scenario.event));
+  if ((event !== 'issues' && event !== 'pull_request_target') || others.length > 0) return undefined;
   const { entry, run } = (open[0] as LlmCall).step.job;
   const { triggers, jobs } = run.workflow;
-  const types = strings(triggers.get('issues')?.types);
+  const types = strings(triggers.get(event)?.types);
+  const wasOnLabels = types.includes('labeled');
   const own = String(entry.place.path[1]);
+  const ownLabel = wasOnLabels ? /event\.label\.name *== *'([^']+)'/.exec(String(entry.node.if))?.[1] : undefined;
   const isAlone = [...jobs.values()].every(({ id, needs }) => id === own || needs.includes(own));
   // A further type would start other jobs too, and a condition on the type or the label could shut ours out.
-  if (!isAlone || types.length === 0 || /event\.(?:action|label\.)/.test(String(entry.node.if))) return undefined;
-  const isLabelled = `github.event.label.name == '${LABEL}'`;
-  const wasOnLabels = types.includes('labeled');
+  if (!ownLabel && (!isAlone || types.length === 0 || /event\.(?:action|label\.)/.test(String(entry.node.if))))
+    return undefined;
+  const label = ownLabel ?? LABEL;
   const ways = [
-    ...(triggers.size > 1 ? ["github.event_name != 'issues'"] : []),
-    isLabelled,
-    wasOnLabels ? TESTS.issues : `github.event.action != 'labeled' && ${TESTS.issues}`,
+    ...(triggers.size > 1 ? [`github.event_name != '${event}'`] : []),
+    `github.event.label.name == '${label}'`,
+    wasOnLabels ? TESTS[event] : `github.event.action != 'labeled' && ${TESTS[event]}`,
   ];
   const draft = new Draft(entry.place.document);
-  if (!wasOnLabels) draft.set(['on'], { issues: `\ntypes: [${[...types, 'labeled'].join(', ')}]` });
+  const more = `[${[...types, 'labeled'].join(', ')}]`;
+  // The event's settings may be in braces, where only the whole can be replaced.
+  const hasOnlyTypes = Object.keys(draft.at(['on', event])).length === 1;
+  if (!wasOnLabels && hasOnlyTypes) draft.set(['on'], { [event]: `\ntypes: ${more}` });
+  else if (!wasOnLabels) draft.set(['on', event], { types: more });
   draft.set(entry.place.path, { if: conditionWith(entry, [`(${ways.join(' ||\n')})`]) });
   const edits = draft.edits();
-  const summary = `Start the job for an outsider's issue once staff have read it and added the label \`${LABEL}\`.`;
-  return edits && { kind: 'approval', summary, loses: "An outsider's issue waits for that label.", edits };
+  const thread = event === 'issues' ? 'issue' : 'pull request';
+  const summary = `Start the job for an outsider's ${thread} once staff have read it and added the label \`${label}\`.`;
+  return edits && { kind: 'approval', summary, loses: `An outsider's ${thread} waits for that label.`, edits };
 }
 
 /** Adds a condition to the job, so that no outsider starts it and no clock hands it what outsiders wrote. */

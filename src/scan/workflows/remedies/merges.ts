@@ -3,7 +3,7 @@ import type { Remedy } from '../../../core/model/details.ts';
 import type { LlmCall } from '../runner/call.ts';
 import { merges } from '../shell/github.ts';
 import { Draft } from './draft.ts';
-import { codeOf, titleOf } from './steps.ts';
+import { titleOf } from './steps.ts';
 
 const LEFT = 'Left to a person.';
 const COMMAND =
@@ -19,13 +19,9 @@ export function leaveMergeToPerson(calls: readonly LlmCall[]): Remedy | undefine
   const { workflow, place } = push.step.job;
   const draft = new Draft(place.document);
   const steps = [...workflow.jobs.values()].flatMap((job) => job.steps).filter(({ node }) => merges(node));
-  for (const {
-    node,
-    place: { path },
-  } of steps.toReversed()) {
-    if (codeOf(node) === '') draft.disableStep(path, LEFT);
-    else
-      draft.rewrite(path, (text) => text.replace(COMMAND, `echo ${LEFT}`).replace(CALL, `/* ${LEFT} */ console.log`));
+  for (const { path } of steps.map((each) => each.place).reverse()) {
+    draft.rewrite(path, (text) => text.replace(COMMAND, `echo ${LEFT}`).replace(CALL, `/* ${LEFT} */ console.log`));
+    if (merges(draft.at(path))) draft.disableStep(path, LEFT);
   }
   const edits = draft.edits();
   if (!edits || steps.length === 0) return undefined;

@@ -85,8 +85,8 @@ export function adaptClient(draft: Draft, path: KeyPath, tools: readonly string[
   });
   const doubt = federation ? 'It no longer signs in to Google Cloud: check that `gemini_api_key` is set.' : undefined;
   if (!usesServer) return { doubt };
-  if (listsTools(draft.at(path)) || typeof prompt !== 'string' || prompt.trim().startsWith('/'))
-    return { doubt: 'Its GitHub MCP tools no longer work: have it use `gh`.' };
+  // The server would stop, and the agent could not be given `gh` in its place.
+  if (listsTools(draft.at(path)) || typeof prompt !== 'string' || prompt.trim().startsWith('/')) return undefined;
   draft.set([...path, 'with'], { prompt: withNote(prompt, [INSTEAD_OF_SERVER]) });
   return { gainsGh: true, doubt, loses: "It is told to use `gh` in place of GitHub's MCP tools." };
 }

@@ -29,7 +29,8 @@ export interface Isolated {
 
 export const ACTS_AS_JOB = 'It acts as `github-actions`, whose writes start no other workflow.';
 
-const FINDS_BRANCH = /ls-remote|headRefName|\[\]\.head\.ref|gh pr list[^\n]*--head|pulls\.list\(/;
+const FINDS_BRANCH =
+  /ls-remote|git branch -[ar]|listBranches|--orphan|headRefName|\[\]\.head\.ref|gh pr list[^\n]*--head|pulls\.list\(/;
 
 const sentences = (parts: unknown[]): string => [...new Set(parts.filter(Boolean))].join(' ');
 

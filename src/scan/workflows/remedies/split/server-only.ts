@@ -11,7 +11,7 @@ import { INPUT_FOLDER, variablesStep } from './input-step.ts';
 import { listsTools, taskOf, toldVariables, usesGitHubServer } from './task.ts';
 
 const EXCLUDED = ['run_shell_command', 'web_fetch', 'write_file', 'replace'];
-const PRINTS_ONLY = /run_shell_command\((?:cat|echo|grep|head|tail|printenv|jq|ls)\)/g;
+const PRINTS_ONLY = /run_shell_command\((?:cat|echo|grep|head|tail|printenv|jq|ls|find|pwd|wc)\)/g;
 const NOTE = `You cannot run commands. Read the values of environment variables from ${INPUT_FOLDER}/variables.txt.`;
 
 /** Gemini CLI that works through GitHub's MCP server has a shell only to print its variables, its key among them. */
