@@ -171,7 +171,9 @@ test.each([SHELL, claude('Bash(gh issue edit:*)', 'Label it.')])(
 test.each(['Bash', 'Read'])('Claude with %s, once it has a prompt, still waits to be mentioned', async (tools) => {
   const step = claude(tools, '').replace(/prompt: .*/, 'trigger_phrase: /help');
   const text = workflow(step, { on: 'issue_comment:' }).replace('contents: read', 'contents: write');
-  const { work } = (await firstPlan(text)).fixed.jobs;
+  const { changes, fixed } = await firstPlan(text);
+  const { work } = fixed.jobs;
+  expect(changes[0].doubt).toContain('edits the default branch');
   expect([work.if, JSON.stringify(work.steps)]).toEqual([
     expect.stringMatching(/contains\(github.event.comment.body .*, '\/help'\)/),
     expect.stringContaining('newest request'),
@@ -238,4 +240,33 @@ test.each([
     [{ exact: true, summary: expect.stringContaining(`\`${label}\``) }],
     { branches: ['main'], types: ['opened', 'labeled'] },
   ]);
+});
+
+test.each([
+  ['QwenLM/qwen-code-action@v1', 'openai_api_key', true],
+  ['google-github-actions/run-gemini-cli@v0', 'gemini_api_key', false],
+])('an empty list of tools is no fix for Qwen, which then has them all: %s', async (action, key, fails) => {
+  const step = `uses: ${action}
+with:
+  ${key}: \${{ secrets.KEY }}
+  settings: '{"tools": {"core": []}}'
+  prompt: \${{ github.event.issue.body }}`;
+  expect((await check(workflow(step))).verdict === 'fail').toBe(fails);
+});
+
+test("a step that moves gets the checkout that its own inputs need, and Claude's log by its name", async () => {
+  const before = `      - id: load
+        uses: ./.github/actions/load
+      - run: gh issue comment 1 --body "\${{ steps.load.outputs.text }}"
+`;
+  const after = `      - run: curl -d "@$(dirname "$LOG")/claude-execution-output.json" \${{ secrets.HOOK }}\n`;
+  const text = workflow(SHELL, { after }).replace('      # The agent.', `${before}$&`);
+  const action = 'runs: { using: composite, steps: [{ run: cat a, shell: bash }] }';
+  const { jobs } = (await firstPlan(text, { '.github/actions/load/action.yml': action })).fixed;
+  expect(jobs['work-start'].steps.map(({ uses }) => uses)).toEqual([
+    'actions/checkout@v6',
+    './.github/actions/load',
+    undefined,
+  ]);
+  expect(jobs.work.steps.at(-2).run).toContain('cp "$RUNNER_TEMP/claude-execution-output.json"');
 });

@@ -126,9 +126,12 @@ export class Policy {
       ({ text, setting }: Item): Access =>
         grantedBy(setting, parseRule(text).scope ? undefined : `Remove \`${text}\` from ${list}.`);
     const core = listOf(settings, version, ['tools', 'core'], 'coreTools');
-    this.core = core.isSet
-      ? fromList(core.top.items(), 4.25, '`tools.core`', allowedBy('`tools.core`, which also allows what it lists'))
-      : undefined;
+    // Qwen Code takes an empty list for no list, and so keeps every tool.
+    const isIgnored = version?.endsWith('qwen') && core.top.items().length === 0;
+    this.core =
+      core.isSet && !isIgnored
+        ? fromList(core.top.items(), 4.25, '`tools.core`', allowedBy('`tools.core`, which also allows what it lists'))
+        : undefined;
     const allowed = fromList(
       listOf(settings, version, ['tools', 'allowed'], 'allowedTools').items(),
       4.3,

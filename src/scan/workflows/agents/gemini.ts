@@ -15,7 +15,7 @@ import { PROGRAMS } from './programs.ts';
 
 const SETTINGS = '.gemini/settings.json';
 /** Qwen Code is a fork of this version of Gemini CLI, with the same flags and settings. */
-const QWEN_VERSION = '0.8';
+const QWEN_VERSION = '0.8.0-qwen';
 
 const folderOf =
   (agent: string) =>

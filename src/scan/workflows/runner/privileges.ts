@@ -71,7 +71,7 @@ export function* releasesIn(repository: Repository): Generator<[path: string, jo
   }
 }
 
-export function releaseThatRestoresCache(repository: Repository): string | undefined {
+function releaseThatRestoresCache(repository: Repository): string | undefined {
   return remembered(releases, repository, () => {
     const [first] = releasesIn(repository);
     return first && `the job ${first[1].id} of ${first[0].replace(/.*\//, '')}`;

@@ -109,7 +109,7 @@ export const restoreFiles = (files: readonly string[]): string =>
     .join('\n');
 
 const USES_PROJECT =
-  /\.(?:sh|py|[cm]?[jt]s|rb)\b|\brequire\(['"`]\.|\b(?:git|npm|npx|pnpm|yarn|bun|uv|make) |\.github\//;
+  /\.(?:sh|py|[cm]?[jt]s|rb)\b|\brequire\(['"`]\.|\b(?:git|npm|npx|pnpm|yarn|bun|uv|make) |\.github\/|readFileSync\(['"`](?!\/|\$)/;
 
 export const usesProject = (node: Mapping): boolean =>
   String(node.uses).startsWith('./') || USES_PROJECT.test(codeOf(node));

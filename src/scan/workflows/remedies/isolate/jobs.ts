@@ -133,11 +133,14 @@ export class OtherJobs {
     const { node, workflow } = this.#step.job;
     const namesFolder = (step: Mapping): boolean =>
       'run' in step && JSON.stringify([step, node.defaults, workflow.top.defaults]).includes('"working-directory"');
-    const isNeeded = this.#nodes(moved).some((step) => usesProject(step) || namesFolder(step));
-    const copies = stay.filter((at) => isNeeded && at < (agents[0] as number) && setsUp(this.#steps[at] as Mapping));
-    for (const at of ascending(candidates).reverse())
-      if (refersTo([token, this.#nodes([...moved, ...copies])], this.#steps[at] as Mapping)) copies.push(at);
-    return ascending(copies);
+    const withNamed = (given: readonly number[]): number[] => {
+      const copies = [...given];
+      for (const at of ascending(candidates).reverse())
+        if (refersTo([token, this.#nodes([...moved, ...copies])], this.#steps[at] as Mapping)) copies.push(at);
+      return ascending(copies);
+    };
+    const isNeeded = this.#nodes([...moved, ...withNamed([])]).some((step) => usesProject(step) || namesFolder(step));
+    return withNamed(stay.filter((at) => isNeeded && at < (agents[0] as number) && setsUp(this.#steps[at] as Mapping)));
   }
 
   /** To be called last, when the other two jobs have said which outputs they read. */
@@ -165,7 +168,9 @@ export class OtherJobs {
     if (unplaced) this.doubts.push(`The file \`${unplaced}\` is not handed to the new job.`);
     if (/\bgit (?:diff|status|log)\b/.test(this.#programs(after)))
       this.doubts.push("The steps that move to the new job no longer see the agent's changes.");
-    return this.#texts(after).join().search(CLAUDE_LOG) >= 0 ? [...files, `$RUNNER_TEMP/${LOG_NAME}`] : files;
+    const text = this.#texts(after).join();
+    const readsLog = text.search(CLAUDE_LOG) >= 0 || text.includes(LOG_NAME);
+    return readsLog ? [...files, `$RUNNER_TEMP/${LOG_NAME}`] : files;
   }
 
   /** The steps that move keep the permissions that they had. */

@@ -7,7 +7,7 @@ import { mapping } from '../../syntax/workflow.ts';
 import { commandText } from '../command-text.ts';
 import { Draft } from '../draft.ts';
 import { awaitTrigger } from '../gate.ts';
-import { ACTS_AS_JOB } from '../isolate/describe.ts';
+import { ACTS_AS_JOB, STAYS_ON_BASE, staysOnBase } from '../isolate/describe.ts';
 import { COMMIT } from '../isolate/queue.ts';
 import { otherToken } from '../isolate/secrets.ts';
 import { lowerPermissions } from '../permissions.ts';
@@ -120,7 +120,7 @@ function split(calls: readonly LlmCall[], duties: Duties): Remedy | undefined {
       summary: summary.filter(Boolean).join(' '),
       loses: loses.filter(Boolean).join(' '),
       endsJob: isIdle || duties.endsJob || undefined,
-      doubt: duties.doubt,
+      doubt: duties.doubt ?? (duties.changes && staysOnBase(step) ? STAYS_ON_BASE : undefined),
       edits,
     }
   );
