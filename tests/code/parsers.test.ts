@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { codeIn } from '../../src/code/syntax/embedded.ts';
+import { startParser } from '../../src/code/syntax/parser.ts';
 import { SAFE_FOR } from '../../src/code/taint/marks.ts';
 import { safeAfterMatch } from '../../src/code/taint/patterns.ts';
 import { SourceFile } from '../../src/files/source-file.ts';
@@ -60,4 +61,15 @@ test("a page's scripts keep their offsets, whatever stands around them", () => {
       expect(codeIn(host).text).not.toContain('<p>');
     }),
   );
+});
+
+test('a tree that another reader parsed is used only for the same text and language', async () => {
+  const [sound, broken] = ['def f():\n    pass\n', 'def f(:\n    pass\n'].map((text) => new SourceFile('job', text));
+  const first = (await startParser())(sound, 'python');
+  const parse = await startParser();
+  expect(parse(sound, 'python')).toEqual(first);
+  expect(first.brokenAt).toBeUndefined();
+  expect(parse(broken, 'python').brokenAt).toBeDefined();
+  expect(parse(sound, 'python').brokenAt).toBeUndefined();
+  expect(parse(sound, 'script').brokenAt).toBeDefined();
 });

@@ -27,12 +27,32 @@ const codeOf = (file: SourceFile, language = languageOf(file) ?? 'script'): Code
   language,
 });
 
+/** Files that were parsed one at a time, by path. Each script of a workflow imports them, and then the source scan. */
+const recent = new Map<string, Code & { tree: FlatTree }>();
+const MAX_RECENT_LENGTH = 2_000_000;
+let recentLength = 0;
+
+function recentTree({ path, text, language }: Code): FlatTree | undefined {
+  const known = recent.get(path);
+  return known?.text === text && known.language === language ? known.tree : undefined;
+}
+
+function keepRecent(code: Code, tree: FlatTree): FlatTree {
+  recentLength += code.text.length;
+  if (recentLength > MAX_RECENT_LENGTH) {
+    recent.clear();
+    recentLength = 0;
+  } else recent.set(code.path, { ...code, tree });
+  return tree;
+}
+
 /** Gives a parser. The files that it is told to expect are parsed at once, on several threads. */
 export async function startParser(
-  expected: readonly SourceFile[] = [],
+  files: readonly SourceFile[] = [],
   progress?: (done: number, total: number) => void,
 ): Promise<Parse> {
-  const setup = { files: expected.map((file) => codeOf(file)) };
+  const expected = files.map((file) => codeOf(file)).filter((code) => !recentTree(code));
+  const setup = { files: expected };
   const length = expected.reduce((sum, { text }) => sum + text.length, 1);
   const parsed = await shareWork({
     task: 'source',
@@ -48,7 +68,7 @@ export async function startParser(
   const parse = await startGrammars();
   return (file, language) => {
     const code = codeOf(file, language);
-    const tree = trees.get(file.path) ?? parse(code);
+    const tree = trees.get(file.path) ?? recentTree(code) ?? keepRecent(code, parse(code));
     kept += trees.has(file.path) ? file.text.length : 0;
     if (kept > MAX_KEPT_LENGTH) trees.delete(file.path);
     const root = treeOf(tree, file.text);
