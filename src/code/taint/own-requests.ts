@@ -4,6 +4,7 @@ import { type Handler, inputsOf } from '../entries/handlers.ts';
 import { compose, nameOf, Value } from '../flow/graph.ts';
 import { PAGE_PATH } from '../languages.ts';
 import type { Program } from '../program.ts';
+import { GUESSED } from './marks.ts';
 
 const SENDS = /post|put|request|call|fetch|send|api/i;
 const OTHER_HOST = /^https?:\/\/(?!localhost\b)[\w-]+(?:\.[\w-]+)*\.[a-z]+\//;
@@ -17,10 +18,9 @@ const wordsOf = (path: string): string[] =>
     .split('/')
     .filter((part) => /^[a-z][\w.-]*$/i.test(part));
 
-function deliver({ graph }: Program, body: Value, handler: Handler, call: Value): void {
+function deliver({ graph }: Program, body: Value, handler: Handler, call: Value, isSure: boolean): void {
   const sent = new Value('merge', call.at, call.fn, []);
-  graph.hops.set(sent, 0);
-  graph.guessed.add(sent);
+  graph.hops.set(sent, isSure ? 0 : GUESSED);
   graph.pointsTo.link(body, sent);
   for (const input of inputsOf(handler)) {
     // A framework gives the body itself, a request that holds it, or each of its fields as a parameter.
@@ -51,7 +51,9 @@ export function joinOwnRequests(program: Program): void {
     );
     if (reached.length === 0 || reached.length > MAX_ROUTES) continue;
     const named = BODIES.flatMap((key) => constants.option(call, key) ?? []);
+    // One word, such as `search`, may as well be another service's route.
     for (const body of named.length > 0 ? named : call.inputs.slice(call.inputs.indexOf(address as Value) + 1))
-      for (const [handler] of reached) deliver(program, body, handler, call);
+      for (const [handler, own] of reached)
+        deliver(program, body, handler, call, reached.length === 1 && own.length > 1);
   }
 }
