@@ -470,3 +470,8 @@ summaries:
     named: scripting$
     calls: [executeScript]
     on: [0.func]
+  - does: copies
+    source: https://nodejs.org/api/path.html#pathparsepath
+    library: [path]
+    calls: [parse]
+    on: [0]
