@@ -40,7 +40,7 @@ export const packageOf = (specifier: string): string =>
       : specifier;
 
 /** A `tools` folder inside a package. One at the top holds a project's build scripts. */
-export const IN_TOOLS_FOLDER = /[^/]\/(?:(?:agent_|mcp_)?tools?|function_call(?:s|ing))\//;
+export const IN_TOOLS_FOLDER = /[^/]\/(?:(?:(?!dev_|build_|test_)[a-z]+_)?tools?|function_call(?:s|ing))\//;
 
 /** A file that holds markup for a browser. */
 export const PAGE_PATH = /\.(?:[jt]sx|vue|svelte|html?)$/;

@@ -156,7 +156,10 @@ export class Imports {
       return true;
     }
     if (module.file.path.endsWith('__init__.py') && this.#submodule(module, `.${name}`, into)) return true;
-    return this.#fromWildcards(module, name, into, seen);
+    if (this.#fromWildcards(module, name, into, seen)) return true;
+    const definers = module.variables.has('__getattr__') ? this.#sources.definersUnder(module, name) : [];
+    for (const definer of definers) this.export(definer, name, into, seen);
+    return definers.length > 0;
   }
 
   /** The program's modules whose names a module takes as its own. */

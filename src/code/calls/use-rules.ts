@@ -8,7 +8,7 @@ import { FOREIGN, Instance, Library, Pipeline, type Pointee, Setter } from './po
 import { callFor } from './summaries.ts';
 
 const CREATES_ROW = /^a?(?:create|(?:get|update)_or_create)$/;
-const SETS_STORE = /^(?:Provider|set|update)$/;
+const SETS_STORE = /^(?:Provider|set|update|put|put_nowait)$/;
 const ITERATES = ['__anext__', '__next__', '__aiter__', '__iter__'];
 const MAKES_OBJECT = /^(?:[A-Z]|(?:create(?:_\w+)?|connect|open(?:_\w+)?|spawn|find|)$)/;
 

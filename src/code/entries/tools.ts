@@ -3,7 +3,7 @@ import {
   argumentOf,
   type Class,
   dottedName,
-  type Fn,
+  Fn,
   type Module,
   nameOf,
   type Parameter,
@@ -137,6 +137,22 @@ const listedAsTools = ({ graph, constants }: Program, call: Value): Fn[] =>
         .flatMap((item) => graph.functionsIn(item))
     : [];
 
+/** Some frameworks offer each public method of an object in `tools=[…]`. */
+function methodsListedAsTools({ graph, constants }: Program, call: Value): Fn[] {
+  const lists = call.module.language === 'python' && call.keys ? constants.literals(argumentOf(call, 'tools')) : [];
+  return lists
+    .flatMap(({ op, inputs }) => (op === 'list' ? inputs : []))
+    .flatMap((item) => graph.pointsTo.of(item).slice(0, 1))
+    .flatMap((each) =>
+      each instanceof Instance && each.of.bases.length === 0 && runMethodsOf(each.of).length === 0
+        ? [...each.of.fields]
+        : [],
+    )
+    .flatMap(([name, { value }]) =>
+      !name.startsWith('_') && value?.payload instanceof Fn && !value.payload.style ? [value.payload] : [],
+    );
+}
+
 /** The method of a class that describes itself to an LLM, as the tools of most home-made frameworks do. */
 function toolMethodsOf({ graph }: Program, of: Class): Fn[] {
   const describes = (pattern: RegExp): boolean => [...of.fields.keys()].some((name) => pattern.test(name));
@@ -239,6 +255,8 @@ export function findTools(program: Program, registered: readonly Registered[]): 
         );
     }
   }
+  for (const fn of program.calls.flatMap((call) => methodsListedAsTools(program, call)))
+    if (!found.has(fn)) found.set(fn, { fn, name: fn.name as string, isGuess: true });
   for (const { functions, top, file } of graph.modules) {
     const isInFolder = IN_TOOLS_FOLDER.test(file.path);
     for (const fn of functions) {

@@ -94,6 +94,14 @@ export class Sources {
     return this.#pathsUnder(importer, prefix).flatMap((path) => this.#byPath.get(path) ?? []);
   }
 
+  /** A package with a `__getattr__` of its own loads each name at first use, from whichever of its modules defines it. */
+  definersUnder({ file }: Module, name: string): Module[] {
+    const folder = file.path.replace(/__init__\.py$/, '');
+    const defines = ({ variables }: Module): boolean =>
+      variables.get(name)?.inputs.some(({ op }) => op === 'class' || op === 'function') === true;
+    return this.modules.filter((each) => defines(each) && each.file.path.startsWith(folder));
+  }
+
   #pathsImportedBy(module: Module): (string | undefined)[] {
     const imports = module.externals.filter(({ op }) => op === 'import');
     const paths = module.wildcards.map((from) => this.#resolve(module, from, '*'));

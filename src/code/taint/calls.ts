@@ -88,8 +88,7 @@ export class CallTransfer {
       const isOpaque =
         call.form === 'markup' ||
         (call.form === 'tagged' && /sql|^\$/i.test(nameOf(call.first))) ||
-        (reads && !passesOn) ||
-        isSink ||
+        ((reads || isSink) && !passesOn) ||
         (this.#policy.judges && !passesOn && summaries.some(({ does }) => does === 'looks-up')) ||
         this.#program.stores.isQuery(call);
       behaviour = {

@@ -58,7 +58,8 @@ export class Stores {
       call.form === 'tagged' && /[sS]ql|SQL|Raw$/.test(nameOf(call.first))
         ? call.inputs[1]
         : sinks.find(({ use, row }) => use === 'sql' && !row.wrapper)?.operand;
-    if (statement) this.#sql(call, statement);
+    // A call such as `text(…)` wraps a statement for another to run.
+    if (statement && !this.#graph.summariesOf(call).some(({ does }) => does === 'copies')) this.#sql(call, statement);
     for (const { use, operand } of sinks)
       if (use === 'file' || use === 'program' || use === 'shell') this.#file(operand, use === 'file');
     for (const row of this.#graph.summariesOf(call)) {

@@ -34,6 +34,13 @@ const readsCatalogue = ({ op, text = '' }: Value): boolean =>
 const isRelativeTo = (value: Value, subject: Subject, depth: number): boolean =>
   madeFrom(value, (each) => /^(?:relative|relpath)$/.test(each.text ?? ''), depth) && holdsSubject(value, subject);
 
+const takesOutParents = (call: Value): boolean =>
+  isCallOf(call, /^(?:replace|replaceAll|sub)$/) && /\.\\?\./.test(argumentOf(call, 0)?.text ?? '');
+
+/** A check of a copy that has lost its `..` says nothing about the text that it was made from. */
+const isCleanedCopy = (value: Value, subject: Subject): boolean =>
+  madeFrom(value, (each) => takesOutParents(each) && each !== subject.value && holdsSubject(each, subject), 12);
+
 /** What one comparison, or one call into a library, says about a value. */
 export class Tests {
   readonly #graph: CallGraph;
@@ -79,7 +86,9 @@ export class Tests {
   }
 
   isResolvedFrom(value: Value, subject: Subject): boolean {
-    return holdsSubject(value, subject) && (subject.isResolved || this.#isResolved(value));
+    return (
+      holdsSubject(value, subject) && !isCleanedCopy(value, subject) && (subject.isResolved || this.#isResolved(value))
+    );
   }
 
   #equality(value: Value, other: Value, subject: Subject): number {

@@ -475,3 +475,13 @@ summaries:
     library: [path]
     calls: [parse]
     on: [0]
+  - does: copies
+    source: https://docs.sqlalchemy.org/en/20/core/sqlelement.html
+    library: [sqlalchemy, sqlmodel]
+    calls: [text]
+    on: [0]
+  - does: provides
+    source: https://docs.python.org/3/library/queue.html
+    language: python
+    library: [queue, asyncio, multiprocessing]
+    calls: [Queue, SimpleQueue]
