@@ -261,6 +261,11 @@ export class CallGraph {
     return this.pointsTo.of(value).filter((pointee) => pointee instanceof Fn);
   }
 
+  /** The same, unless the value has passed through so much shared code that it may be anything. */
+  clearFunctionsIn(value: Value): Fn[] {
+    return this.pointsTo.isMixed(value) ? [] : this.functionsIn(value);
+  }
+
   asWritten(call: Value, known: readonly Library[]): Callee {
     const { first: callee, module } = call;
     const object = callee.op === 'method' || callee.op === 'load' ? callee.first : undefined;

@@ -93,8 +93,8 @@ export class Constants {
     if (object && !isOnModule && KEEPS_RECEIVER.test(name)) return this.of(object, depth);
     if (KEEPS_ARGUMENT.test(name) || (name === 'split' && (isOnModule || !object)))
       return this.of(argumentOf(call, 0), depth);
-    // A setting's default says what kind of text it is.
-    return /^(?:getenv|get)$/.test(name) && call.inputs[2] ? this.of(call.inputs[2], depth) : [];
+    // A setting's default, unless it is empty, says what kind of text it is.
+    return /^(?:getenv|get)$/.test(name) && call.inputs[2] ? this.of(call.inputs[2], depth).filter(Boolean) : [];
   }
 
   /** The list and record literals that a value may be. */

@@ -66,6 +66,10 @@ export class PointsTo {
     return (value.slot as Slot | undefined)?.pointees ?? NONE;
   }
 
+  isMixed(value: Value): boolean {
+    return (value.slot as Slot | undefined)?.isMixed === true;
+  }
+
   flowsFrom(value: Value): readonly Value[] {
     return (value.slot as Slot | undefined)?.flows ?? NO_VALUES;
   }

@@ -16,10 +16,10 @@ export interface Registered {
 /** The functions that a value is, or that a wrapper around them is given. */
 export function functionsBehind(program: Program, value: Value, depth = 3): Fn[] {
   const { graph } = program;
-  if (value.op !== 'call' || depth === 0) return graph.functionsIn(value);
+  if (value.op !== 'call' || depth === 0) return graph.clearFunctionsIn(value);
   const inner = value.inputs.slice(1).filter(({ op }) => op === 'function' || op === 'call');
   const found = inner.flatMap((input) => functionsBehind(program, input, depth - 1));
-  return found.length > 0 ? found.slice(-1) : graph.functionsIn(value);
+  return found.length > 0 ? found.slice(-1) : graph.clearFunctionsIn(value);
 }
 
 export const functionFields = (record: Value): Value[] =>

@@ -134,7 +134,7 @@ const listedAsTools = ({ graph, constants }: Program, call: Value): Fn[] =>
         ...constants.literals(argumentOf(call, 'function_map')),
       ]
         .flatMap(({ inputs }) => inputs.filter((item) => item.op !== 'call'))
-        .flatMap((item) => graph.functionsIn(item))
+        .flatMap((item) => graph.clearFunctionsIn(item))
     : [];
 
 /** Some frameworks offer each public method of an object in `tools=[…]`. */

@@ -1,7 +1,8 @@
 import { ancestorsOf, joinPath, parentOf, type Repository } from './repository.ts';
 
 // A file of one of these names beside the importer is nearly always a wrapper that imports the real one.
-const STANDARD = /^(?:os|sys|re|json|typing|types|asyncio|logging|subprocess|email|http|requests|httpx|pydantic)$/;
+const STANDARD =
+  /^(?:os|sys|re|io|base64|shlex|pathlib|queue|socket|json|typing|types|asyncio|logging|subprocess|email|http|requests|httpx|pydantic)$/;
 
 function moduleAt(repository: Repository, base: string, dotted: string): string | undefined {
   const path = joinPath(base, ...dotted.split('.'));

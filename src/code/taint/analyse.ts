@@ -6,7 +6,7 @@ import { argumentsOf, isChosenParameter, type ToolEntry } from '../entries/tools
 import { Fn, type Value } from '../flow/graph.ts';
 import type { Program } from '../program.ts';
 import { type Effect, effectOf } from './effects.ts';
-import { SAFE_FOR, type Use } from './marks.ts';
+import { DOUBT, SAFE_FOR, type Use } from './marks.ts';
 import { type Origin, Origins } from './origins.ts';
 import { isShownInside } from './runners.ts';
 import { shownMessages } from './shown-messages.ts';
@@ -122,14 +122,18 @@ export function analyseTaint<Known>(
   const limits = [...solver.unfollowed, ...[graph.pointsTo.stoppedAt].filter((value) => value !== undefined)];
 
   // Where the text was lost on its way, the code's own shapes and names show where it turns up again.
-  const isLost = (value: Value): boolean => !solver.hasReached(value);
+  const isLost = (value: Value): boolean => !solver.hasReached(value, DOUBT.possible);
+  // Text that arrives with much doubt may be given up before it gets to where it is run.
+  const isFaint = (value: Value): boolean => !solver.hasReached(value, DOUBT.guess);
   const isOpen = ![...replies.values()].some((facts) => facts.length === 0);
   for (const value of [...program.handedReplies, ...(isOpen ? repliesByShape(program) : [])].filter(isLost))
     replies.set(value, [solver.root(value, whole)]);
   solver.solve(LATER_STEPS);
   const named = new Set(isOpen ? repliesByName(program).filter(isLost) : []);
   for (const value of named) replies.set(value, [solver.root(value, whole)]);
-  const suspects = suspectedTools(program).filter(({ fn, given }) => !toolBodies.has(fn) && given.every(isLost));
+  const suspects = suspectedTools(program).filter(
+    ({ fn, given, mustRun }) => !toolBodies.has(fn) && given.every(mustRun ? isFaint : isLost),
+  );
   const suspected = suspects.map(follow);
   const shown = shownMessages(program).map((value) => solver.root(value, whole));
   solver.solve(LATER_STEPS);

@@ -155,6 +155,14 @@ export class ArgumentLists {
     return does('private') ? 'read' : undefined;
   }
 
+  /** The words before one that its program would take as an option, were it to start with a dash. */
+  beforeOption(list: Value, index: number): string | undefined {
+    const [words = []] = this.#upTo(list, index);
+    const isFree = words.length > 0 && this.#constants.of(list.inputs[index]).some((text) => text.startsWith(HOLE));
+    const acts = isFree ? readArgv([...words, {}], this.#packs).acts : [];
+    return acts.some(({ chosen, route }) => chosen && route === 'flag') ? words.join(' ') : undefined;
+  }
+
   /** `run("git", "log", text)`, where the helper takes any number of words. */
   inCall(call: Value, index: number): number {
     const words = call.inputs.slice(1, index).map((word) => this.#word(word));

@@ -39,6 +39,8 @@ export const STORED = 2_097_152;
 /** The code's own escaping has replaced each `<`, and each `"`. */
 export const NO_TAG = 4_194_304;
 export const NO_QUOTE = 8_388_608;
+/** The text is in a quoted word that an interpreter runs. What is safe as that interpreter's argument is safe there. */
+export const QUOTED_SCRIPT = 16_777_216;
 /** The call picks among several functions. */
 export const DISPATCHED = 65_536;
 /** The way is too long, or has too many turns that the program may never take, for it to be certain. */

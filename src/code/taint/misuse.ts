@@ -1,7 +1,7 @@
 // Escaping suits one context. These find the places where a program puts escaped text into another.
 import { argumentOf, nameOf, type Value } from '../flow/graph.ts';
 import type { Program } from '../program.ts';
-import { NO_QUOTE, NO_TAG, SAFE, SAFE_FOR, safeFor } from './marks.ts';
+import { NO_QUOTE, NO_TAG, QUOTED_SCRIPT, SAFE, SAFE_FOR, safeFor } from './marks.ts';
 import { textsBefore } from './pasting.ts';
 import { safeInGroup } from './patterns.ts';
 
@@ -16,13 +16,13 @@ const textsAround = ({ constants }: Program, value: Value): string[] =>
   value.uses.flatMap((use) => (use.op === 'join' ? textsBefore(constants, use, value) : []));
 
 /** Quoting keeps a word whole. That is no help inside double quotes, or where the word is itself run, as after `sh -c`. */
-function isQuotedInVain(program: Program, call: Value): boolean {
+function afterQuoting(program: Program, call: Value, marks: number): number {
   const [texts, given] = [textsAround(program, call), argumentOf(call, 0)];
   // Every word of a whole line is quoted, and the first still names the program.
-  if (texts.length === 0) return given?.op === 'call' && nameOf(given.first) === 'split';
-  return texts.some(
-    (before) => /"/.test(before.replace(/\\.|"(?:[^"\\]|\\.)*"|'[^']*'/gs, '')) || program.argv.runsNextWord(before),
-  );
+  const isWholeLine = texts.length === 0 && given?.op === 'call' && nameOf(given.first) === 'split';
+  if (isWholeLine || texts.some((before) => /"/.test(before.replace(/\\.|"(?:[^"\\]|\\.)*"|'[^']*'/gs, ''))))
+    return marks & ~QUOTED;
+  return texts.some((before) => program.argv.runsNextWord(before)) ? (marks & ~QUOTED) | QUOTED_SCRIPT : marks;
 }
 
 /** Doubling a quote helps just between quotes of that kind. */
@@ -76,8 +76,7 @@ function isLinkedLater({ constants }: Program, call: Value): boolean {
 /** Of the marks that a call gives to its result, those that still hold where the program puts that result. */
 export function heldAfter(program: Program, call: Value, marks: number): number {
   const safe = marks & SAFE;
-  if ((safe & ~SAFE_FOR.program) === SAFE_FOR.shell && !(marks & NO_QUOTE))
-    return isQuotedInVain(program, call) ? marks & ~QUOTED : marks;
+  if ((safe & ~SAFE_FOR.program) === SAFE_FOR.shell && !(marks & NO_QUOTE)) return afterQuoting(program, call, marks);
   if ((safe & ~SAFE_FOR.image) !== SAFE_FOR.html) return marks;
   const keepsQuotes = (marks & (NO_TAG | NO_QUOTE)) === NO_TAG && call.first.op !== 'method';
   const isVain =

@@ -23,6 +23,7 @@ export interface Sink {
 }
 
 const IN_BROWSER = '\\buse(?:State|Effect)\\(|\\bdocument\\.';
+const MAX_WORDS = 64;
 const NONE: Sink[] = [];
 /** Which argument of a wrapper is run is not known, but it is none with a name like these. */
 const NO_CODE =
@@ -72,12 +73,14 @@ export class Sinks {
   readonly #constants: Constants;
   readonly #argv: ArgumentLists;
   readonly #known = new Map<Value, Sink[]>();
+  readonly #options: SinkRow[];
   readonly #properties = new Map<string, SinkRow[]>();
 
   constructor(graph: CallGraph, constants: Constants, argv: ArgumentLists) {
     this.#graph = graph;
     this.#constants = constants;
     this.#argv = argv;
+    this.#options = graph.knowledge.sinks.all.filter(({ after }) => after);
     for (const row of graph.knowledge.sinks.all)
       for (const name of row.sets ?? []) appendTo(this.#properties, name, row);
   }
@@ -102,15 +105,26 @@ export class Sinks {
     this.#known.set(sink.site, [...this.at(sink.site), sink]);
   }
 
-  /** The paths and addresses in a list of a program's arguments. */
-  #ofWords(site: Value): Sink[] {
-    if (!site.uses.some((use) => use.op === 'call' && this.at(use).some(({ row }) => row.kind === 'process')))
-      return NONE;
-    return site.inputs.flatMap((operand, index) => {
-      const role = operand.op === 'constant' ? undefined : this.#argv.roleInList(site, index);
-      if (!role) return [];
-      const row = role === 'fetch' || role === 'sql' ? { kind: role } : { kind: 'file' as const, access: role };
-      return [{ site, operand, fields: [], use: row.kind, row, marks: 0 }];
+  /** The paths, addresses and options in a list of a program's arguments. */
+  #ofWords(list: Value): Sink[] {
+    const start = list.uses.find((use) => use.op === 'call' && this.at(use).some(({ row }) => row.kind === 'process'));
+    if (list.inputs.length > MAX_WORDS || (!start && list.inputs[0]?.op !== 'constant')) return NONE;
+    return list.inputs.flatMap((operand, index) => {
+      if (operand.op === 'constant') return [];
+      const sink = (row: SinkRow, marks: number): Sink => ({
+        site: start ?? list,
+        operand,
+        fields: [],
+        use: row.kind as Use,
+        row,
+        marks,
+      });
+      const [role, before] = [start && this.#argv.roleInList(list, index), this.#argv.beforeOption(list, index)];
+      const options = this.#options.filter(({ after = '' }) => before !== undefined && fits(after, before));
+      const roles: SinkRow[] = !role
+        ? []
+        : [role === 'fetch' || role === 'sql' ? { kind: role } : { kind: 'file', access: role }];
+      return [...roles.map((row) => sink(row, 0)), ...options.map((row) => sink(row, UNSURE))];
     });
   }
 

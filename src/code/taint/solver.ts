@@ -161,9 +161,9 @@ export class Solver {
     return fact;
   }
 
-  /** Whether some text was followed to a value, and with no great doubt. */
-  hasReached(value: Value): boolean {
-    return this.factsOf(value).some(({ isVisited, doubt }) => isVisited && doubt < DOUBT.possible);
+  /** Whether some text was followed to a value with less doubt than this. */
+  hasReached(value: Value, limit: number): boolean {
+    return this.factsOf(value).some(({ isVisited, doubt }) => isVisited && doubt < limit);
   }
 
   factsOf(value: Value): readonly Fact[] {

@@ -8,6 +8,7 @@ import {
   INTERPRETED,
   NO_OPTION,
   PASTED,
+  QUOTED_SCRIPT,
   SAFE_FOR,
   SPLIT,
   SPREAD,
@@ -34,8 +35,12 @@ const SURE = { common: { doubt: DOUBT.dispatch, turns: 6 }, other: { doubt: DOUB
 /** The uses for which each line that pastes the text is a way of its own. */
 export const PARSED = new Set<Sink['use']>(['shell', 'sql', 'code', 'program']);
 
-const isPlainWords = (marks: number, { row }: Sink): boolean =>
-  (marks & (SPREAD | SPLIT | INTERPRETED)) === SPREAD || (row.assumed === true && (marks & NO_OPTION) !== 0);
+/** Whether what was done to the text on its whole way makes it harmless, although no one step did. */
+function isDisarmed(marks: number, { use, row }: Sink): boolean {
+  if (marks & NO_OPTION && (row.after || (use === 'program' && row.assumed))) return true;
+  if (use === 'shell') return (marks & QUOTED_SCRIPT) !== 0 && (marks & SAFE_FOR.program) !== 0;
+  return use === 'program' && (marks & (SPREAD | SPLIT | INTERPRETED)) === SPREAD;
+}
 
 function expand(step: Step, into: Step[], depth: number): void {
   const inside: Step[] = [];
@@ -91,14 +96,15 @@ export class Witnesses<Who extends Owner> {
     const useful = this.#leadingTo(use, safe);
     if (useful.size === 0) return [];
     const visits = new Visits(this.#solver.facts.length, useful.size);
-    // The surest ways are taken first, and those on which a person is asked last.
+    // The surest ways are taken first, and last those on which a person is asked, or which may yet be disarmed.
     const queues: Visit<Who>[][] = Array.from({ length: DOUBT.limit + 2 }, () => []);
 
+    const late = CONFIRMED | (use === 'shell' ? SAFE_FOR.program : 0);
     const add = (visit: Visit<Who>): unknown =>
       visit.doubt <= DOUBT.limit &&
       useful.has(visit.fact) &&
       visits.wants(visit) &&
-      queues[visit.marks & CONFIRMED ? DOUBT.limit + 1 : visit.doubt]?.push(visit);
+      queues[visit.marks & late ? DOUBT.limit + 1 : visit.doubt]?.push(visit);
     for (const [fact, owner] of roots)
       add({
         fact,
@@ -121,7 +127,7 @@ export class Witnesses<Who extends Owner> {
             hit.sink.use === use &&
             !(hit.marks & safe) &&
             !(hit.sink.row.near && (visit.doubt > 0 || visit.turns > MAX_NEAR_TURNS)) &&
-            !(use === 'program' && isPlainWords(visit.marks | hit.marks, hit.sink))
+            !isDisarmed(visit.marks | hit.marks, hit.sink)
           )
             found.push(witnessOf(visit, hit));
         for (const step of visit.fact.steps)

@@ -160,3 +160,14 @@ sinks:
     calls: [invoke]
     arguments: [1.sql]
     assumed: true
+  # One word is enough for `--upload-pack=COMMAND`, `--pre=PROGRAM` or `--output=PATH`.
+  - kind: program
+    source: https://git-scm.com/docs/git-fetch
+    after: '^git (?:-[Cc] \S+ )*(?:fetch|pull|push|ls-remote|grep)\b'
+  - kind: program
+    source: https://github.com/BurntSushi/ripgrep/blob/master/GUIDE.md#preprocessor
+    after: ^rg\b
+  - kind: file
+    source: https://git-scm.com/docs/git-diff
+    access: write
+    after: '^git (?:-[Cc] \S+ )*(?:diff|log|show)\b'

@@ -60,6 +60,8 @@ export const sinkRow = row({
   /** `process` is a shell line or a program, by how it is called. `query` takes values alone. `reply` goes to a page. */
   kind: z.enum([...USES, 'process', 'query', 'reply']),
   arguments: z.optional(selectors),
+  /** In place of `calls`: a word of a program's argument list that could be an option, where the words before it fit this pattern. */
+  after: z.optional(pattern),
   /** In place of `calls`: properties and attributes that are set. */
   sets: z.optional(texts),
   /** The row holds just where the argument's known text fits this pattern. */
