@@ -41,6 +41,15 @@ export class Flags {
     return all;
   }
 
+  /** Each use of a flag as a command line of its own. */
+  split(): Flags[] {
+    return this.#uses.map((use) => {
+      const part = new Flags([]);
+      part.#uses.push(use);
+      return part;
+    });
+  }
+
   #named(flags: readonly string[]): Use[] {
     return this.#uses.filter(({ flag }) => flags.includes(flag));
   }

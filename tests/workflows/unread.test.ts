@@ -137,3 +137,26 @@ test('a script that is too much work to follow is judged as unread, and never re
   const main = `import os\n${ASK}${chain}def f9(x):\n    return x\nask(f0(os.environ["TEXT"]))`;
   expect(await labelOfStep('python a.py', { 'a.py': main }, [PUSH])).toBe('blocker');
 });
+
+test.each([
+  ['a file that is no JSON', '', { '.claude/settings.json': '{ "permissions": ' }],
+  ['a rule list that is no list', '', { '.claude/settings.json': '{ "permissions": { "deny": 1 } }' }],
+  ['a server list that a flag names', '--mcp-config servers.json', { 'servers.json': '{ "mcpServers": [' }],
+])('%s hides no tool that a flag allows', async (_, more, files) => {
+  const severities = async (flags) => {
+    const main = workflow('issues', [CHECKOUT, run(`claude -p "$TEXT" ${flags} ${more}`)]);
+    const { findings } = await check({ [MAIN]: main, ...files });
+    return findings.map(({ severity }) => severity);
+  };
+  expect(await severities('--allowedTools Bash')).toContain('blocker');
+  expect(await severities('--dangerously-skip-permissions')).toContain('blocker');
+  expect(await severities('')).not.toContain('blocker');
+});
+
+test("Gemini's action is no certain blocker by its default tools, where its list of them cannot be read", async () => {
+  const inputs = { gemini_api_key: expr('secrets.KEY'), prompt: TEXT };
+  const main = workflow('issues', [CHECKOUT, { uses: 'google-github-actions/run-gemini-cli@v0', with: inputs }]);
+  const { findings } = await check({ [MAIN]: main, '.gemini/settings.json': '{ "tools": { "core": ' });
+  const shell = findings.filter(({ title }) => title.endsWith('run code through `run_shell_command`'));
+  expect(shell).toMatchObject([{ severity: 'medium', worstCase: 'blocker' }]);
+});

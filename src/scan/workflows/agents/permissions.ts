@@ -1,6 +1,6 @@
 import { readingOf } from '../../../clients/acts.ts';
 import { Flags } from '../../../clients/flags.ts';
-import { permissionsOf, type Start } from '../../../clients/index.ts';
+import { filesOf, permissionsOf, type Start } from '../../../clients/index.ts';
 import type { ClientId } from '../../../clients/locations.ts';
 import { fitsAnyPath } from '../../../clients/patterns.ts';
 import { onlyLists, type Permission, type Permissions, runsUnasked } from '../../../clients/permissions.ts';
@@ -126,26 +126,41 @@ function forkGrants({ obeys }: Permissions, step: Step, folder: string): Grant[]
   return obeys.level === 'possible' ? [tools] : [{ name: "the pull request's hooks", acts: [RUN], advice }, tools];
 }
 
+const NO_PERMISSIONS: Permissions = { tools: [], servers: [] };
+
 export interface Granted {
   grants: Grant[];
   permissions: Permissions;
 }
 
+function tryReading(client: ClientId, start: Start): Permissions | InputError {
+  try {
+    return permissionsOf(client, { ...start, headless: true }) ?? NO_PERMISSIONS;
+  } catch (error) {
+    if (error instanceof InputError) return error;
+    throw error;
+  }
+}
+
+/** What a client permits by those of its files, flags and variables that can be read. */
+function readablePart(client: ClientId, start: Start): Permissions {
+  const bare = { ...start, files: [], flags: Flags.NONE, env: () => Setting.NONE };
+  const isReadable = (part: Partial<Start>): boolean =>
+    !(tryReading(client, { ...bare, ...part }) instanceof InputError);
+  const { flags = bare.flags, env = bare.env, files = filesOf(client, start.project) } = start;
+  const part = tryReading(client, {
+    ...bare,
+    files: files.filter((file) => isReadable({ files: [file] })),
+    flags: Flags.join(...flags.split().filter((flag) => isReadable({ flags: flag }))),
+    ...(isReadable({ env }) && { env }),
+  });
+  return part instanceof InputError ? NO_PERMISSIONS : part;
+}
+
 /** What a client may do in a step, where nobody is there to approve a call. */
 export function grantsOf(client: ClientId, step: Step, start: StepStart, restoresSettings = false): Granted {
-  let permissions: Permissions = { tools: [], servers: [] };
-  try {
-    permissions = permissionsOf(client, { ...start, headless: true }) ?? permissions;
-  } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-    const unread: Grant = {
-      name: 'settings that could not be read',
-      acts: [FETCH],
-      isUnknown: true,
-      advice: error.problems[0]?.message,
-    };
-    return { grants: [unread], permissions };
-  }
+  const whole = tryReading(client, start);
+  const permissions = whole instanceof InputError ? readablePart(client, start) : whole;
   const tools = new Set(
     [permissions, ...(permissions.subagents ?? [])].flatMap((agent) => agent.tools.filter(runsUnasked)),
   );
@@ -160,8 +175,11 @@ export function grantsOf(client: ClientId, step: Step, start: StepStart, restore
       return isNew;
     }),
   );
-  return {
-    grants: [...grants, ...(restoresSettings ? [] : forkGrants(permissions, step, start.project.folder))],
-    permissions,
-  };
+  const ofFork = restoresSettings ? [] : forkGrants(permissions, step, start.project.folder);
+  if (!(whole instanceof InputError)) return { grants: [...grants, ...ofFork], permissions };
+  const advice = whole.problems[0]?.message;
+  const unread: Grant = { name: 'settings that could not be read', acts: [FETCH], isUnknown: true, advice };
+  // What is unread may be there to take away a tool that the client has by default.
+  const known = grants.map((grant) => (grant.place ? grant : { ...grant, assumed: true }));
+  return { grants: [...known, ...ofFork, unread], permissions };
 }
