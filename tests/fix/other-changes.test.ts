@@ -173,7 +173,10 @@ test.each(['Bash', 'Read'])('Claude with %s, once it has a prompt, still waits t
   const text = workflow(step, { on: 'issue_comment:' }).replace('contents: read', 'contents: write');
   const { changes, fixed } = await firstPlan(text);
   const { work } = fixed.jobs;
-  expect(changes[0].doubt).toContain('edits the default branch');
+  expect([changes[0].doubt ?? '', work.steps.map(({ name }) => name)]).toEqual([
+    expect.not.stringContaining('branch'),
+    expect.arrayContaining(["Switch to the pull request's branch"]),
+  ]);
   expect([work.if, JSON.stringify(work.steps)]).toEqual([
     expect.stringMatching(/contains\(github.event.comment.body .*, '\/help'\)/),
     expect.stringContaining('newest request'),

@@ -41,7 +41,7 @@ export class Draft {
       const { [key]: old, ...others } = this.at(path);
       if (value === undefined && old === undefined) continue;
       const removal = value === undefined ? removeKey(this.#place([...path, key])) : undefined;
-      this.#apply(value === undefined ? removal && [removal] : setKeys(this.#place(path), [[key, value]]));
+      this.apply(value === undefined ? removal && [removal] : setKeys(this.#place(path), [[key, value]]));
       const { [key]: _, ...kept } = this.at(path);
       this.#isBroken ||= !isDeepStrictEqual(kept, others);
     }
@@ -52,13 +52,13 @@ export class Draft {
     const { top, end, indent } = this.#stepAt(path);
     const written = indented(step.trimEnd(), indent);
     const at = side === 'before' ? top : end;
-    this.#apply([editAt(this.#place(path), at, at, side === 'before' ? `${written}\n\n` : `\n\n${written}`)]);
+    this.apply([editAt(this.#place(path), at, at, side === 'before' ? `${written}\n\n` : `\n\n${written}`)]);
   }
 
   removeStep(path: KeyPath): void {
     const { top, end } = this.#stepAt(path);
     const start = this.#document.file.text.slice(0, top).replace(/(?:\r?\n[ \t]*)+$/, '').length;
-    this.#apply([editAt(this.#place(path), start, end, '')]);
+    this.apply([editAt(this.#place(path), start, end, '')]);
   }
 
   /** Takes a step out, but leaves an empty one where others refer to it or where it is its job's last. */
@@ -91,7 +91,7 @@ export class Draft {
     const { start, end } = place.range();
     const { text, path: file } = this.#document.file;
     const changed = change(text.slice(start, end));
-    if (changed !== text.slice(start, end)) this.#apply([{ file, start, end, text: changed }]);
+    if (changed !== text.slice(start, end)) this.apply([{ file, start, end, text: changed }]);
   }
 
   /** Adds a job, given without indentation, beside another. */
@@ -102,7 +102,7 @@ export class Draft {
     const indent = /^ */.exec(text.slice(lineStart(text, keyStart), keyStart))?.[0].length ?? 0;
     const at = side === 'after' ? lineEnd(text, end) : lineStart(text, keyStart);
     const written = indented(job.trimEnd(), indent);
-    this.#apply([editAt(place, at, at, side === 'after' ? `\n\n${written}` : `${written}\n\n`)]);
+    this.apply([editAt(place, at, at, side === 'after' ? `\n\n${written}` : `${written}\n\n`)]);
   }
 
   /** Undefined if some edit could not be made, as in a mapping that is written in braces. */
@@ -132,7 +132,7 @@ export class Draft {
     return new Place(this.#document, path);
   }
 
-  #apply(edits: TextEdit[] | undefined): void {
+  apply(edits: TextEdit[] | undefined): void {
     this.#isBroken ||= !edits;
     if (this.#isBroken) return;
     let { path, text } = this.#document.file;

@@ -31,20 +31,25 @@ function conditionWith({ node }: Pick<Job, 'node'>, tests: readonly string[]): s
   return `>-\n${[...(bare ? [bare.includes('||') ? `(${bare})` : bare] : []), ...tests].join(' &&\n')}`;
 }
 
+const phraseOf = (inputs: Mapping): string => String(inputs.trigger_phrase ?? '@claude').replaceAll("'", "''");
+
+/** Whether a condition asks for the phrase that Claude's action waits for. */
+export const testsPhrase = (condition: string, inputs: Mapping): boolean =>
+  condition.replace(/!\s*contains\([^)]*\)/g, '').includes(phraseOf(inputs).trim());
+
 /** Claude's action waits for its trigger phrase only while it has no prompt, so its job must then do so. */
 export function awaitTrigger(draft: Draft, job: KeyPath, inputs: Mapping): void {
   const node = draft.at(job);
-  if (inputs.prompt || /contains\(|startsWith\(|label|assignee/.test(String(node.if))) return;
-  const phrase = String(inputs.trigger_phrase ?? '@claude').replaceAll("'", "''");
+  if (inputs.prompt || testsPhrase(String(node.if), inputs)) return;
   const text =
     'github.event.comment.body || github.event.review.body || github.event.issue.body || github.event.pull_request.body';
-  const others = [
-    inputs.label_trigger && `github.event.label.name == '${inputs.label_trigger}'`,
+  const ways = [
+    `contains(${text}, '${phraseOf(inputs)}')`,
+    `github.event_name == 'issues' && contains(github.event.issue.title, '${phraseOf(inputs)}')`,
+    `github.event.label.name == '${inputs.label_trigger ?? 'claude'}'`,
     inputs.assignee_trigger && `github.event.assignee.login == '${String(inputs.assignee_trigger).replace('@', '')}'`,
   ];
-  draft.set(job, {
-    if: conditionWith({ node }, [`(${[`contains(${text}, '${phrase}')`, ...others].filter(Boolean).join(' ||\n')})`]),
-  });
+  draft.set(job, { if: conditionWith({ node }, [`(${ways.filter(Boolean).join(' ||\n')})`]) });
 }
 
 /** A job that runs for each new thread goes on doing so for staff's, and for an outsider's once staff have labelled it. */

@@ -4,6 +4,7 @@ import type { LlmCall } from '../runner/call.ts';
 import type { Change } from '../syntax/place.ts';
 import { restrainAider } from './aider.ts';
 import { closeCache } from './caches.ts';
+import { checked } from './continuity.ts';
 import { editsFor } from './edits.ts';
 import { outputInsteadOfExport } from './exported.ts';
 import { holdForReviewers, keepToStaff, waitForLabel } from './gate.ts';
@@ -13,6 +14,7 @@ import { leaveMergeToPerson } from './merges.ts';
 import { passThroughEnvironment } from './paste.ts';
 import { splitJob } from './split/index.ts';
 import { keepServerOnly } from './split/server-only.ts';
+import { outermost } from './steps.ts';
 
 function changesFor({ changes, tools, outlets }: LlmCall): (Change | undefined)[] {
   const editsMatter =
@@ -51,9 +53,6 @@ export function remediesFor(calls: readonly LlmCall[]): Remedy[] {
     waitForLabel(calls),
     keepToStaff(calls),
   ];
-  return [
-    ...new Map(
-      remedies.flatMap((remedy) => (remedy ? [[JSON.stringify(remedy.edits), remedy] as const] : [])),
-    ).values(),
-  ];
+  const distinct = new Map(remedies.flatMap((remedy) => (remedy ? [[JSON.stringify(remedy.edits), remedy]] : [])));
+  return [...distinct.values()].flatMap((remedy) => checked(remedy, outermost((calls[0] as LlmCall).step)) ?? []);
 }

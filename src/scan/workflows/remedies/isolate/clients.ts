@@ -62,7 +62,7 @@ function adaptClaude(draft: Draft, path: KeyPath, usesServer: boolean, isTagMode
   return {
     gainsGh: true,
     loses: isTagMode
-      ? "It posts one comment at its end, and keeps none up to date. It is not switched to a pull request's branch."
+      ? "It posts one comment at its end, and keeps none up to date. It is not switched to a fork's branch."
       : "It is told to use `gh` in place of GitHub's MCP tools.",
   };
 }

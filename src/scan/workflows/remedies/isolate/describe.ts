@@ -32,14 +32,6 @@ export const ACTS_AS_JOB = 'It acts as `github-actions`, whose writes start no o
 const FINDS_BRANCH =
   /ls-remote|git branch -[ar]|listBranches|--orphan|headRefName|\[\]\.head\.ref|gh pr list[^\n]*--head|pulls\.list\(/;
 
-export const STAYS_ON_BASE = "Asked on a pull request, it now edits the default branch and not the pull request's.";
-
-/** Claude's action checks a pull request out by itself only while it keeps a comment of its own. */
-export const staysOnBase = (step: Step): boolean =>
-  step.action.endsWith('/claude-code-action') &&
-  (!step.isOn('prompt') || step.isOn('track_progress')) &&
-  step.job.run.workflow.triggers.has('issue_comment');
-
 const sentences = (parts: unknown[]): string => [...new Set(parts.filter(Boolean))].join(' ');
 
 function losses({ step, queue, adapted, dropped, hasShell }: Isolated): string {
@@ -60,7 +52,7 @@ function losses({ step, queue, adapted, dropped, hasShell }: Isolated): string {
   ]);
 }
 
-function doubts({ step, layout, jobs, queue, adapted, task, hasShell }: Isolated): string {
+function doubts({ step, layout, adapted, task, hasShell }: Isolated): string {
   const asked = askedIn(task);
   const unqueued = unqueuedIn(asked);
   const pushes = PUSHES.test(asked) || layout.stay.some((at) => layout.needs[at]?.pushes);
@@ -70,7 +62,6 @@ function doubts({ step, layout, jobs, queue, adapted, task, hasShell }: Isolated
   return sentences([
     ...adapted.map(({ doubt }) => doubt),
     ...layout.doubts,
-    ...jobs.doubts,
     unqueued && `Its task has ${unqueued}, which the queue does not take.`,
     hasShell && ROOT.test(asked) && 'Its task has `sudo` or Docker.',
     server && `Its MCP server \`${server}\` must do without secrets and Docker.`,
@@ -80,7 +71,6 @@ function doubts({ step, layout, jobs, queue, adapted, task, hasShell }: Isolated
     layout.after.some((at) =>
       layout.stay.some((other) => layout.needs[other]?.pushes && refersTo(steps[at], steps[other] as Mapping)),
     ) && "The steps that move are given a placeholder for the pull request's number.",
-    queue?.proposes && staysOnBase(step) && STAYS_ON_BASE,
     pushes &&
       event.startsWith('pull_request') &&
       "Changes to a fork's pull request can no longer be pushed or proposed.",

@@ -59,11 +59,11 @@ export const RESTORE_OUTPUTS = scriptStep({
 const ORDINARY_VARIABLE = /^(?!PATH$|ENV$|BASH_|LD_|NODE_|PYTHON|GIT_|GH_|GITHUB_|NPM_|\w*PROXY$)/i;
 
 /** The variables that some steps export, or tell an agent to, and that a text names. */
-export function exportedTo(text: string, exporting: string): string[] {
+export function exportedTo(text: string, exporting: string, wanted = ORDINARY_VARIABLE): string[] {
   if (!/GITHUB_ENV|exportVariable/.test(exporting)) return [];
   const names = exporting.matchAll(/["'`]([A-Za-z_]\w+)(?:=|<<)|exportVariable\(["'](\w+)|echo ([A-Z_]+)=/g);
   return [...new Set([...names].map(([, one, two, three]) => (one ?? two ?? three) as string))].filter(
-    (name) => ORDINARY_VARIABLE.test(name) && new RegExp(`(?:\\$\\{?|env\\.|env\\w*[(.[]+["']?)${name}\\b`).test(text),
+    (name) => wanted.test(name) && new RegExp(`(?:\\$\\{?|env\\.|env\\w*[(.[]+["']?)${name}\\b`).test(text),
   );
 }
 
@@ -73,27 +73,23 @@ const FOLDER = /^(?:\$\{?(?:RUNNER_TEMP|GITHUB_WORKSPACE)\}?|\$\{\{ *(?:runner\.
 /** A program that finds one of these beside it obeys it. */
 const SETTINGS = /(?:^|\/)(?:package(?:-lock)?|[jt]sconfig|composer|requirements[\w-]*|\.[\w-]+)\.(?:json|txt)$|\.\./;
 
-export interface Handed {
-  /** Each as a word of Bash, without its quotes. */
-  files: string[];
-  /** A file whose path is only known as the job runs. */
-  unplaced?: string;
-}
+export const dataFilesIn = (text: string): string[] => [...new Set(text.match(DATA_FILE))];
 
-/** The data files that later steps name, and that the agent's job, whose text is `making`, names too. */
-export function filesFor(later: readonly Mapping[], making: string, beside: Step): Handed {
-  const text = later.map((node) => textOf(node, beside));
-  const names = [...new Set(text.join('\n').match(DATA_FILE))].filter((name) => {
+/**
+ * The data files that later steps name, and that the agent's job, whose text is `making`, names too. Each is a word of
+ * Bash, without its quotes, whose path is known before the job runs.
+ */
+export function filesFor(later: readonly Mapping[], making: string, beside: Step): string[] {
+  return dataFilesIn(later.map((node) => textOf(node, beside)).join('\n')).filter((name) => {
     const base = name.replace(/.*[/}]/, '');
     const isTracked = beside.job.run.repository.peek(name.replace(/^\.\//, '')) !== undefined;
-    return new RegExp(`(?<![\\w-])${escapeRegExp(base)}`).test(making) && !SETTINGS.test(name) && !isTracked;
-  });
-  const isPlaced = (name: string): boolean =>
-    !name
+    const isPlaced = !name
       .replace(FOLDER, '')
       .replace(/\$\{\{ *(?:matrix\.[\w.]+|github\.[\w.]*(?:number|run_id)) *\}\}/g, '')
       .includes('$');
-  return { files: names.filter(isPlaced), unplaced: names.find((name) => !isPlaced(name)) };
+    const isMade = new RegExp(`(?<![\\w-])${escapeRegExp(base)}`).test(making);
+    return isMade && isPlaced && !SETTINGS.test(name) && !isTracked;
+  });
 }
 
 export const saveFiles = (files: readonly string[]): string =>

@@ -5,6 +5,7 @@ import { can, RUN } from '../../runner/acts.ts';
 import type { LlmCall } from '../../runner/call.ts';
 import type { Step } from '../../runner/state.ts';
 import { type Mapping, mapping } from '../../syntax/workflow.ts';
+import { switchToBranch } from '../branch.ts';
 import { Draft } from '../draft.ts';
 import { isReplyUsed } from '../losses.ts';
 import { lowerPermissions, SIGNS_IN } from '../permissions.ts';
@@ -126,6 +127,8 @@ export function isolateJob(calls: readonly LlmCall[]): Remedy | undefined {
     queue && scriptStep({ name: "Queue the agent's writes", env: { GH_TOKEN: JOB_TOKEN }, isAtTop: true, run: QUEUE }),
   ].filter(Boolean);
   if (first.length > 0) draft.addStep('before', [...list, 0], first.join('\n\n'));
+
+  if (queue?.proposes) switchToBranch(draft, step);
 
   const edits = draft.edits();
   const words = describe({

@@ -31,7 +31,6 @@ const ascending = (positions: readonly number[]): number[] => [...new Set(positi
 export class OtherJobs {
   readonly beforeId: string;
   readonly afterId: string;
-  readonly doubts: string[] = [];
   /** Of the job before, and of the agent's. */
   readonly #early: Outputs;
   readonly #own: Outputs;
@@ -96,8 +95,6 @@ export class OtherJobs {
       draft.set(path, { needs: `[${[...strings(node.needs), this.beforeId].join(', ')}]` });
       draft.addJob(path, this.#before(), 'before');
     }
-    if (node.strategy && Object.keys(this.#early.added).length > 0)
-      this.doubts.push("The legs of the matrix overwrite each other's outputs.");
   }
 
   #nodes(positions: readonly number[]): Mapping[] {
@@ -164,10 +161,7 @@ export class OtherJobs {
 
   #files(making: string): string[] {
     const { after } = this.#layout;
-    const { files, unplaced } = filesFor(this.#nodes(after), making, this.#step);
-    if (unplaced) this.doubts.push(`The file \`${unplaced}\` is not handed to the new job.`);
-    if (/\bgit (?:diff|status|log)\b/.test(this.#programs(after)))
-      this.doubts.push("The steps that move to the new job no longer see the agent's changes.");
+    const files = filesFor(this.#nodes(after), making, this.#step);
     const text = this.#texts(after).join();
     const readsLog = text.search(CLAUDE_LOG) >= 0 || text.includes(LOG_NAME);
     return readsLog ? [...files, `$RUNNER_TEMP/${LOG_NAME}`] : files;
@@ -219,7 +213,6 @@ export class OtherJobs {
     if (this.#isByLeg && Object.keys(this.#own.added).length > 0) steps.splice(copies.length + 1, 0, RESTORE_OUTPUTS);
     const variables = exportedTo(this.#texts(after).join() + this.#programs(after), making);
     // A job's variables cannot refer to a step.
-    if (this.#isByLeg && variables.length > 0) this.doubts.push(`The new job no longer gets \`${variables[0]}\`.`);
     const environment = this.#environment(
       this.#isByLeg ? [] : variables.map((name) => [name, `\${{ ${this.#own.add(`env-${name}`, `env.${name}`)} }}`]),
     );

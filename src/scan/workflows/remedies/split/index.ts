@@ -4,10 +4,11 @@ import type { LlmCall } from '../../runner/call.ts';
 import { isQuiet } from '../../runner/call.ts';
 import type { Step } from '../../runner/state.ts';
 import { mapping } from '../../syntax/workflow.ts';
+import { switchToBranch } from '../branch.ts';
 import { commandText } from '../command-text.ts';
 import { Draft } from '../draft.ts';
 import { awaitTrigger } from '../gate.ts';
-import { ACTS_AS_JOB, STAYS_ON_BASE, staysOnBase } from '../isolate/describe.ts';
+import { ACTS_AS_JOB } from '../isolate/describe.ts';
 import { COMMIT } from '../isolate/queue.ts';
 import { otherToken } from '../isolate/secrets.ts';
 import { lowerPermissions } from '../permissions.ts';
@@ -23,10 +24,10 @@ import { INPUT_FOLDER, inputNote, inputStep } from './input-step.ts';
 
 const GITHUB_TOKEN = /^(?:GH|GITHUB)_\w*(?:TOKEN|PAT)$/;
 
-const scopesToRead = ({ thread, searches, needsLabels, readsFailedRun, listsPulls }: Duties): string[] => [
+const scopesToRead = ({ thread, searches, needsLabels, readsFailedRun, listsPulls, changes }: Duties): string[] => [
   ...threadScopes(thread),
   ...(searches || needsLabels ? ['issues'] : []),
-  ...(listsPulls ? ['pull-requests'] : []),
+  ...(listsPulls || changes ? ['pull-requests'] : []),
   ...(readsFailedRun ? ['actions'] : []),
 ];
 
@@ -87,6 +88,8 @@ function split(calls: readonly LlmCall[], duties: Duties): Remedy | undefined {
   if (!isSecond)
     draft.addStep('before', place.path, [inputStep(duties, node), ...(confined.before ?? [])].join('\n\n'));
 
+  if (duties.changes) switchToBranch(draft, step);
+
   const others = [
     ...siblingsOf(step).filter((each) => each !== node),
     ...pushing.map((run) => ({ name: 'Push the changes', run })),
@@ -120,7 +123,7 @@ function split(calls: readonly LlmCall[], duties: Duties): Remedy | undefined {
       summary: summary.filter(Boolean).join(' '),
       loses: loses.filter(Boolean).join(' '),
       endsJob: isIdle || duties.endsJob || undefined,
-      doubt: duties.doubt ?? (duties.changes && staysOnBase(step) ? STAYS_ON_BASE : undefined),
+      doubt: duties.doubt,
       edits,
     }
   );
