@@ -271,3 +271,28 @@ test('the built command loads the grammars, and the example in the manual fails 
   ]);
   expect(JSON.parse(script.stdout).sessions).toHaveLength(2);
 });
+
+test('a fix names no other line than the one at which its trace ends', async () => {
+  const { findings } = await scan({
+    'a.py': `
+      import subprocess
+      from agents import Agent, Runner, function_tool
+      from store import db, registry
+      class Shell:
+          def refresh_all(self, name): subprocess.run(name, shell=True)
+      @function_tool
+      def create_record(name: str):
+          """Creates a record."""
+          db.insert({"name": name})
+          registry.refresh_all(name)
+      @app.post("/chat")
+      def chat(text: str): return Runner.run_sync(Agent(name="main", tools=[create_record]), text)
+    `,
+  });
+  const traced = findings.filter(({ trace = [] }) => trace.filter(({ role }) => role === 'effect').length > 1);
+  expect(traced.length).toBeGreaterThan(0);
+  for (const { fix, trace } of traced)
+    expect([undefined, String(trace.find(({ role }) => role === 'effect').line)]).toContain(
+      /a\.py:(\d+)/.exec(fix)?.[1],
+    );
+});

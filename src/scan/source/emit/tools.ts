@@ -145,7 +145,8 @@ function detailFor(tool: HeldTool, taint: ToolTaint, labelled: LabelledTool, ori
   ];
   return possible.some((step) => step.role === 'effect' && step.file === sure?.file && step.line === sure.line)
     ? detail
-    : { ...detail, trace: [...plain, ...possible] };
+    : // Advice on a call that it may reach would name another line than the trace ends at.
+      { ...detail, trace: [...plain, ...possible], ...(sure?.role === 'effect' && { advice: undefined }) };
 }
 
 export interface Holder {
