@@ -65,6 +65,19 @@ describe('the check of an edited workflow', () => {
     const { changes } = await firstPlan(workflow(claude('Bash', 'Run the tests.'), { after }));
     expect(changes.map(({ doubt }) => doubt).join()).toContain('`Tell` no longer has the file `coverage.xml`.');
   });
+
+  test('it finds nothing where a moved step reads a file with no ending, or one that stays names an App', async () => {
+    const after = '      - run: if [ -f /tmp/done ]; then gh issue lock 7; fi\n';
+    const start = `- uses: actions/create-github-app-token@v2
+        id: app
+      - run: git config user.name "\${{ steps.app.outputs.app-slug }}[bot]"
+      # The agent.`;
+    const text = workflow(claude('Bash', 'Run the tests, and touch /tmp/done.'), { after });
+    const plan = await firstPlan(text.replace('# The agent.', start));
+    expect(plan.changes).toMatchObject([{ form: 'queue', doubt: undefined }]);
+    expect(plan.text).toContain('user.name "github-actions[bot]"');
+    expect(plan.text).toContain('cp "/tmp/done"');
+  });
 });
 
 describe("a pull request's branch", () => {

@@ -273,3 +273,12 @@ test("a step that moves gets the checkout that its own inputs need, and Claude's
   ]);
   expect(jobs.work.steps.at(-2).run).toContain('cp "$RUNNER_TEMP/claude-execution-output.json"');
 });
+
+test('a setting that denies the shell says that its rules go with it', async () => {
+  const step =
+    'uses: sst/opencode/github@latest\nenv:\n  OPENAI_API_KEY: ${{ secrets.KEY }}\nwith:\n  prompt: Answer each open issue with gh issue comment.';
+  const files = { 'opencode.json': '{ "permission": { "bash": { "*": "deny", "gh*": "allow" } } }' };
+  const text = workflow(step, { on: "schedule: [{ cron: '0 0 * * *' }]" });
+  const changes = (await plansFor(text, files)).flatMap((plan) => plan.changes);
+  expect(changes.find(({ summary }) => summary.includes('OPENCODE_PERMISSION')).loses).toContain('`bash(gh*)`');
+});

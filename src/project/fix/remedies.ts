@@ -198,12 +198,13 @@ export class Mender {
 
   #next({ texts, changes }: Attempt, project: Project, left: Finding[]): Attempt[] {
     return [...elementsOf(project, left)].flatMap((target) => {
+      // An element that an earlier change made has no line in the files as they are.
       const { span } = this.#start.project.details.get(target) ?? {};
       return (project.details.get(target)?.remedies ?? []).flatMap((remedy) => {
         const { kind, form, summary, loses, endsJob, doubt, edits } = remedy;
         const cost = this.#price(kind, target);
         if (cost === undefined || edits.some(({ file }) => isGenerated(file, textOf(project, file) ?? ''))) return [];
-        const place = { file: span?.file, line: span?.line };
+        const place = { file: span?.file ?? edits[0]?.file, line: span?.line };
         const all = [
           ...changes,
           {

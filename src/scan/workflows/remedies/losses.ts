@@ -102,7 +102,10 @@ export function isOnlyLogged(call: LlmCall): boolean {
 /** What stops working when a change takes these tools away. */
 export function lossOf(change: Change, call: LlmCall, calls: readonly LlmCall[]): Loss {
   if (change.kind === 'narrow-writers') return staffOnly(calls);
-  const taken = call.tools.filter(({ grant }) => grant.change?.summary === change.summary);
+  const named = call.tools.filter(({ grant }) => grant.change?.summary === change.summary);
+  // A setting that denies `bash` takes the rules for it along.
+  const isDenied = (name: string): boolean => !!change.text?.includes(`"${name.replace(/\(.*/, '')}": "deny"`);
+  const taken = call.tools.filter((tool) => named.includes(tool) || isDenied(tool.grant.name));
   if (taken.length === 0) {
     const pushes = call.tools.some(({ act }) => act === PUSH) || /git push/.test(JSON.stringify(call.step.job.node));
     if (change.key === 'persist-credentials' && pushes)

@@ -2,7 +2,7 @@
 import { escapeRegExp } from '../../../guards/escape.ts';
 import type { Step } from '../runner/state.ts';
 import { type Mapping, mapping, strings } from '../syntax/workflow.ts';
-import { dataFilesIn, exportedTo, usesProject } from './isolate/hand-over.ts';
+import { dataFilesIn, exportedTo, filesReadIn, usesProject } from './isolate/hand-over.ts';
 import { kindOf, programOf, textOf } from './isolate/needs.ts';
 import { codeOf } from './steps.ts';
 
@@ -65,14 +65,11 @@ function variables(node: Mapping, { top, job, earlier, beside }: Standing): Reli
   }));
 }
 
-const READS_FILE =
-  /(?:\bcat|\[ -[efsd]|-file[ =]|\breadFile\w*\(|\bexistsSync\(|\s<) *["'`]?((?:\$\{?\w+\}?)?[\w./-]*[./][\w./-]*\w)/g;
-
 function files(node: Mapping, { earlier, isNewJob, beside }: Standing): Reliance[] {
   const text = textOf(node, beside);
   const making = earlier.map((step) => `${textOf(step, beside)} ${step['working-directory']}`).join('\n');
   const downloads = earlier.some((step) => kindOf(step, beside) === 'download' && !mapping(step.with).pattern);
-  const read = [...text.matchAll(READS_FILE)].map(([, name = '']) => name);
+  const read = filesReadIn(text);
   return [...new Set([...dataFilesIn(text), ...read])].flatMap((name) => {
     const base = escapeRegExp(name.replace(/.*[/}]/, ''));
     const writesFirst = new RegExp(`(?:[^>]>|\\btee|\\s-o|writeFile\\w*\\() *["'\`]?[\\w$\{}./-]*${base}`).test(text);

@@ -73,7 +73,18 @@ const FOLDER = /^(?:\$\{?(?:RUNNER_TEMP|GITHUB_WORKSPACE)\}?|\$\{\{ *(?:runner\.
 /** A program that finds one of these beside it obeys it. */
 const SETTINGS = /(?:^|\/)(?:package(?:-lock)?|[jt]sconfig|composer|requirements[\w-]*|\.[\w-]+)\.(?:json|txt)$|\.\./;
 
-export const dataFilesIn = (text: string): string[] => [...new Set(text.match(DATA_FILE))];
+const READS_FILE =
+  /(?:\bcat|\[ -[efsd]|-file[ =]|\breadFile\w*\(|\bexistsSync\(|\s<) *["'`]?((?:\$\{?\w+\}?)?[\w./-]*[./][\w./-]*\w)/g;
+
+export const filesReadIn = (text: string): string[] => [...text.matchAll(READS_FILE)].map(([, name = '']) => name);
+
+/** In a temporary folder, a file with no ending is data too. */
+export const dataFilesIn = (text: string): string[] => [
+  ...new Set([
+    ...(text.match(DATA_FILE) ?? []),
+    ...filesReadIn(text).filter((name) => /^(?:\/tmp|\$\{?RUNNER_TEMP\}?)\/[\w/-]+$/.test(name)),
+  ]),
+];
 
 /**
  * The data files that later steps name, and that the agent's job, whose text is `making`, names too. Each is a word of

@@ -6,6 +6,7 @@ import { listOf, siblingsOf } from '../steps.ts';
 const SECRET = /(?<![\w.-])secrets\.([\w-]+)/g;
 const EXPRESSION = /\$\{\{.*?\}\}/gs;
 const MINTED = /\bsteps\.[\w-]+\.outputs\.token\b/g;
+const APP_NAME = /\$\{\{ *steps\.[\w-]+\.outputs\.app-slug *\}\}/g;
 const TOKEN_NAME = /^(?:(?:gh|github)[_-]\w*(?:token|pat)|(?:repo[_-])?token)$/i;
 
 export const secretsIn = (value: unknown): string[] =>
@@ -46,6 +47,7 @@ export function takeSecrets(draft: Draft, step: Step, positions: readonly number
       tokens.includes(name) ? 'github.token' : withheld.includes(name) ? 'null' : undefined,
     )
       .replace(MINTED, 'github.token')
+      .replace(APP_NAME, 'github-actions')
       .replace(
         /(?:(?:secrets\.GITHUB_TOKEN|github\.token) *\|\| *)+(?:secrets\.GITHUB_TOKEN|github\.token)/g,
         'github.token',
