@@ -282,3 +282,18 @@ test('a setting that denies the shell says that its rules go with it', async () 
   const changes = (await plansFor(text, files)).flatMap((plan) => plan.changes);
   expect(changes.find(({ summary }) => summary.includes('OPENCODE_PERMISSION')).loses).toContain('`bash(gh*)`');
 });
+
+test("what a named subagent is told counts as the agent's task", async () => {
+  const files = { '.claude/agents/sorter.md': 'Run the tests, then `git add .state && git commit && git push`.' };
+  const text = workflow(claude('Bash', 'Use the sorter subagent.')).replace('contents: read', 'contents: write');
+  expect((await firstPlan(text, files)).changes[0].doubt).toContain('`.state`, which is hidden');
+});
+
+test.each([
+  ['.state/queue.json', expect.stringContaining('`.state/queue.json`, which is hidden')],
+  ['. ./src', undefined],
+])('a push of %s', async (paths, doubt) => {
+  const after = `      - run: git add ${paths} && git commit -m Note && git push\n`;
+  const text = workflow(claude('Bash', 'Run the tests.'), { after }).replace('contents: read', 'contents: write');
+  expect((await firstPlan(text)).changes).toMatchObject([{ form: 'queue', doubt }]);
+});

@@ -13,6 +13,7 @@ case "$1 $2" in
   'issue list') echo '[{"number":7},{"number":8}]' ;;
   'pr list') echo '[{"number":9}]' ;;
   api*/assignees) echo '[{"login":"ada"}]' ;;
+  api*/pulls/7/comments) [[ $3 != --paginate ]] || echo '[{"path":"a","line":1,"body":"Old"}]' ;;
   api*/reviews) [[ $input != *outside* ]] ;;
   *' view') echo '{"number":7,"title":"It breaks","body":"One\\nTwo"}' ;;
   'issue create' | 'pr create') echo https://github.com/o/r/issues/31 ;;
@@ -78,7 +79,10 @@ export function runStep(step, home, reply = '', given = {}) {
   const linesOf = (file) => readFileSync(join(temp, file), 'utf8').split('\n').filter(Boolean);
   const calls = linesOf('calls').map((line) => JSON.parse(line));
   const outputs = Object.fromEntries(linesOf('output').map((line) => line.split(/=(.*)/)));
-  const writes = calls.filter(([, verb]) => !/^(?:list|view|diff)$|^repos\/.*\/(?:assignees|comments\/\d)$/.test(verb));
+  const writes = calls.filter(
+    ([, verb, flag]) =>
+      flag !== '--paginate' && !/^(?:list|view|diff)$|^repos\/.*\/(?:assignees|comments\/\d)$/.test(verb),
+  );
   return { status, stdout, stderr, workspace, outputs, writes };
 }
 

@@ -7,7 +7,7 @@ import { siblingsOf, titleOf } from '../steps.ts';
 import type { Adapted } from './clients.ts';
 import type { OtherJobs } from './jobs.ts';
 import { type Layout, refersTo } from './layout.ts';
-import { PUSHES, ROOT, unqueuedIn } from './needs.ts';
+import { PUSHES, programOf, ROOT, unqueuedIn } from './needs.ts';
 import { JOB_TOKEN, type Queue } from './queue.ts';
 import { otherToken } from './secrets.ts';
 
@@ -32,6 +32,8 @@ export const ACTS_AS_JOB = 'It acts as `github-actions`, whose writes start no o
 const FINDS_BRANCH =
   /ls-remote|git branch -[ar]|listBranches|--orphan|headRefName|\[\]\.head\.ref|gh pr list[^\n]*--head|pulls\.list\(/;
 
+const ADDS_HIDDEN = /\bgit add\b[^\n;&|]*?\s["']?((?:\.\/)?(?:[\w-]+\/)*\.[\w-][\w./-]*)/;
+
 const sentences = (parts: unknown[]): string => [...new Set(parts.filter(Boolean))].join(' ');
 
 function losses({ step, queue, adapted, dropped, hasShell }: Isolated): string {
@@ -46,6 +48,8 @@ function losses({ step, queue, adapted, dropped, hasShell }: Isolated): string {
       'What it pushes becomes a draft pull request from a new branch below `agent/`, without hidden files such as `.github`, and its checks start only when a person starts them. The repository must allow Actions to create pull requests.',
     ...dropped.map((node) => `${titleOf(node)} no longer runs, so the pull request lacks the text that it gave.`),
     queue?.token === JOB_TOKEN && hadOwnName && ACTS_AS_JOB,
+    step.isOn('allowed_non_write_users') &&
+      "Claude's own scrubbing of variables is switched off, since it needs `sudo`.",
     hasShell && 'It can no longer use `sudo` or Docker, or install into `/usr`.',
     hasShell && step.job.node.services && 'Nor can the runner, to stop the services when the job ends.',
     ...adapted.map(({ loses }) => loses),
@@ -59,11 +63,14 @@ function doubts({ step, layout, adapted, task, hasShell }: Isolated): string {
   const { event } = step.scenario;
   const steps = siblingsOf(step);
   const server = ownServer(step);
+  const staying = layout.stay.map((at) => programOf(steps[at] as Mapping, step));
+  const hidden = pushes && ADDS_HIDDEN.exec([asked, ...staying].join('\n'))?.[1];
   return sentences([
     ...adapted.map(({ doubt }) => doubt),
     ...layout.doubts,
     unqueued && `Its task has ${unqueued}, which the queue does not take.`,
     hasShell && ROOT.test(asked) && 'Its task has `sudo` or Docker.',
+    hidden && `It commits \`${hidden}\`, which is hidden and so is left out of the pull request.`,
     server && `Its MCP server \`${server}\` must do without secrets and Docker.`,
     pushes &&
       FINDS_BRANCH.test(asked + step.place.document.file.text) &&

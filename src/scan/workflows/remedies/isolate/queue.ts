@@ -25,7 +25,7 @@ interface Kind {
 
 const THREADS = ['issues', 'pull-requests'];
 const KINDS: Kind[] = [
-  { name: 'comment', phrase: 'comments', scopes: THREADS, tools: /comment/ },
+  { name: 'comment', phrase: "comments (with no edit to a person's)", scopes: THREADS, tools: /comment/ },
   { name: 'edit', phrase: 'edits and existing labels', scopes: THREADS, tools: /edit|label(?! list)|update|_write/ },
   { name: 'close', phrase: 'closing', scopes: THREADS, tools: /close|update|_write/ },
   { name: 'reopen', phrase: 'reopening', scopes: THREADS, tools: /reopen/ },

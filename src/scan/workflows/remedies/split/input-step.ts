@@ -43,6 +43,11 @@ function inputsFor(duties: Duties): Input[] {
       `jq '{review, comment}' "$GITHUB_EVENT_PATH" | ${AS_TEXT}`,
     ],
     kind === 'pr' && ['changes.diff', 'the diff', ofThread('gh pr diff "$NUMBER"')],
+    kind === 'pr' && [
+      'line-comments.jsonl',
+      'the comments that its lines already have',
+      ofThread(`gh api "repos/$GH_REPO/pulls/$NUMBER/comments" --paginate |\n  jq -c '.[] | {path, line, body}'`),
+    ],
     kind === 'either' && ['changes.diff', 'the diff, for a pull request', '{ gh pr diff "$NUMBER" || true; }'],
     kind === 'many' && ['today.txt', 'the date', 'date -u'],
     kind === 'many' && [

@@ -5,6 +5,7 @@ import { promptOf } from './agents.ts';
 
 const INSTRUCTION_FILE =
   /(?<![\w/$.-])(?:[\w./-]*(?:prompt|instruction|command|task|agent|skill|\.github\/)|(?<=\bcat )\w)[\w./-]*\.(?:md|txt)/gi;
+const SUBAGENT = /(?<=(?<!\w)@|agent[ =:]+["'`]?)[\w-]+|(?<![\w-])[\w-]+(?=["'`]? (?:sub-?)?agent\b)/gi;
 const FORBIDS =
   /\b(?:do not|don't|never|must not|cannot|may not)\b(?:[^.,;:\n]|\.(?=\w)|,(?= (?:or |\w+(?:,| or ))))*/gi;
 
@@ -38,6 +39,7 @@ export function taskOf(step: Step): string {
       `.github/commands/${name}.toml`,
       `.gemini/commands/${name}.toml`,
     ]),
+    ...(own.match(SUBAGENT) ?? []).flatMap((name) => [`.claude/agents/${name}.md`, `.gemini/agents/${name}.md`]),
   ].filter((path) => !/AGENTS\.md$/.test(path));
   const named = [...new Set(paths)].map((path) => run.repository.peek(path.replace(/^\.\//, '')) ?? '');
   return [own, ...variables, ...written, ...named].join('\n');
