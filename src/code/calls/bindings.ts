@@ -20,6 +20,8 @@ export interface Binding {
   joinsAt?: number;
   /** For such arguments when they are spread: the place of the one, or of the first, that this parameter gets. */
   leavesAt?: number;
+  /** For any other spread argument: the item of it that this parameter gets. */
+  item?: number;
 }
 
 /** The object that becomes `self`, and how many leading arguments that uses up. */
@@ -72,7 +74,13 @@ export function bindingsOf(target: Target): Binding[] {
       for (const [place, { value, spread }] of parameters
         .slice(...(rest >= 0 ? [Math.min(position, rest), rest + 1] : [position]))
         .entries())
-        if (spread !== 'fields') bindings.push({ argument, parameter: value, leavesAt: isPlaced ? place : undefined });
+        if (spread !== 'fields')
+          bindings.push({
+            argument,
+            parameter: value,
+            leavesAt: isPlaced ? place : undefined,
+            item: spread || call.keys?.indexOf(ITEMS) !== index ? undefined : place,
+          });
     } else if (key === FIELDS) {
       for (const { value, name, spread } of parameters.slice(position)) {
         if (spread === 'fields') bindings.push({ argument, parameter: value });

@@ -23,6 +23,7 @@ const RECIPIENT = /^(?:to|recipients?)$/;
 const QUERY = /^(?:sql(?:_?query)?|statement)$/i;
 const TOOL_CALL_CLASS = /Invocation$|ToolCall$/;
 const ACTS_FOR_AGENT = /agent|skill|plugin|action|exec|sandbox|interpret|runner|shell|terminal|environment/i;
+const TAKES_CALLS = /\.accept\(\)|["']jsonrpc["']/;
 const CONTAINERS = /^(?:choices|candidates)$/;
 const PARTS = /^(?:message|delta|text|content)$/;
 
@@ -128,7 +129,10 @@ export function suspectedTools({ graph, constants, sources, handlers, llmCalls, 
   const routes = new Set(handlers.map(({ fn }) => fn));
   const found: Suspect[] = [];
   for (const module of graph.modules) {
-    const isNear = users.some((user) => sources.areConnected(user, module));
+    // A program in another language is reached through a socket or a pipe.
+    const isNear =
+      users.some((user) => sources.areConnected(user, module)) ||
+      (users.length > 0 && TAKES_CALLS.test(module.file.text));
     const speaksMcp = module.file.text.includes('tools/call');
     for (const fn of module.functions) {
       // A server that reads the protocol's messages itself.

@@ -21,7 +21,7 @@ const DEFINES_TOOL =
 const RUNS_CODE = /(?:run_?[cC]ode|exec_?[cC]ell|execute_?[cC]ode)\(|\b(?:exec|eval)\(\s*[\w.(["']*[cC]ode\b/;
 // An MCP server often hands its calls to an add-on inside another program, and a page to Electron's main process.
 const SERVES_SOCKET =
-  /\bipcMain\.(?:handle|on)\(|\b(?:process|parentPort\W?)\.on\(.message|exposeInMainWorld|\.accept\(\)[\s\S]{0,4000}\.recv\(/;
+  /\bipcMain\.(?:handle|on)\(|\b(?:process|parentPort\W?)\.on\(.message|exposeInMainWorld|\.accept\(\)[\s\S]{0,4000}\.(?:recv|makefile)\(/;
 // What such a file loads is not among its imports.
 const LOADS_PLUG_INS =
   /\bimport_module\(\s*f?["'][\w.]*\w\.(?:\{|["']\s*\+)|\b(?:import|require)\(`\.\.?\/[\w./-]*\$\{/;

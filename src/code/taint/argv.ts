@@ -155,6 +155,11 @@ export class ArgumentLists {
     return does('private') ? 'read' : undefined;
   }
 
+  /** Whether a word is the line of `sh -c`. Text that was a plain word of another list is not safe there. */
+  isShellLine(list: Value, index: number): boolean {
+    return this.#upTo(list, index).some((words) => /^(?:\S*\/)?(?:ba|z|da)?sh -l?c$/.test(words.join(' ')));
+  }
+
   /** The words before one that its program would take as an option, were it to start with a dash. */
   beforeOption(list: Value, index: number): string | undefined {
     const [words = []] = this.#upTo(list, index);

@@ -38,8 +38,9 @@ const callbacksIn = (made: Value): Value[] =>
   made.op === 'call' ? made.inputs.slice(1).flatMap((input) => (input.op === 'record' ? input.inputs : input)) : [made];
 
 /** Where text that is at `path` in an argument is in the parameter. */
-function pathsIn({ parameter, takes, putsUnder, joinsAt, leavesAt }: Binding, path: Path): Path[] {
+function pathsIn({ parameter, takes, putsUnder, joinsAt, leavesAt, item }: Binding, path: Path): Path[] {
   if (takes) return path.read(takes);
+  if (item !== undefined && /^\d$/.test(path.key ?? '')) return path.read(String(item));
   if (joinsAt !== undefined) return [path.under(PLACE + joinsAt)];
   if (leavesAt === undefined || !path.key?.startsWith(PLACE))
     return [putsUnder ? path.under(putsUnder) : path.unplaced];

@@ -5,7 +5,8 @@ import type { Solver } from './solver.ts';
 
 const MAX_FACTS = 2000;
 
-const ALIKE: Partial<Record<Sink['use'], RegExp>> = { sql: /^(?:sql|query)$/, code: /^(?:code|shell|program)$/ };
+const RUNS = /^(?:code|shell|program)$/;
+const ALIKE: Partial<Record<Sink['use'], RegExp>> = { sql: /^(?:sql|query)$/, code: RUNS, shell: RUNS };
 
 const isAlike = (one: Sink, other: Sink): boolean => ALIKE[one.use]?.test(other.use) ?? one.use === other.use;
 

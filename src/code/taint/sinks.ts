@@ -119,6 +119,7 @@ export class Sinks {
         row,
         marks,
       });
+      if (this.#argv.isShellLine(list, index)) return sink({ kind: 'shell' }, 0);
       const [role, before] = [start && this.#argv.roleInList(list, index), this.#argv.beforeOption(list, index)];
       const options = this.#options.filter(({ after = '' }) => before !== undefined && fits(after, before));
       const roles: SinkRow[] = !role

@@ -95,11 +95,24 @@ sinks:
     }
   - kind: code
     source: https://e2b.dev/docs
-    library: ["e2b*", "@e2b/*", "daytona*", "@daytona*", "@vercel/sandbox", modal, llm_sandbox]
+    library: &sandboxes ["e2b*", "@e2b/*", "daytona*", "@daytona*", "@vercel/sandbox", modal, llm_sandbox]
     named: '[sS]andbox|\bsbx\b'
-    calls:
-      [run_code, runCode, exec_cell, execCell, commands.run, runCommand, exec, code_run, codeRun, executeCommand, run]
+    calls: [run_code, runCode, exec_cell, execCell, exec, code_run, codeRun]
     arguments: [0, code, command, cmd]
+    contained: true
+  - kind: code
+    source: https://vndee.github.io/llm-sandbox/
+    library: [llm_sandbox]
+    named: '(?:[sS]andbox\w*|\bsbx)(?:\(\))?$'
+    calls: [run]
+    arguments: [0, code]
+    contained: true
+  - kind: shell
+    source: https://e2b.dev/docs
+    library: *sandboxes
+    named: '[sS]andbox|\bsbx\b'
+    calls: [commands.run, runCommand, executeCommand]
+    arguments: [0, command, cmd]
     contained: true
   - {
       kind: code,
@@ -278,7 +291,7 @@ sinks:
       access: read,
       language: python,
       library: [pathlib, anyio],
-      named: .,
+      named: '^(?!.*(?:backend|client|storage|sandbox|\bfs)$).',
       calls: [read_text, read_bytes, iterdir, rglob],
       arguments: [receiver],
     }
@@ -633,6 +646,16 @@ sinks:
         runScript,
         execute_script,
         executeScript,
+        evaluate_code,
+      ]
+    arguments: [0, 1, code, command, cmd, script, 0.code, 0.command]
+    assumed: true
+    wrapper: true
+  - kind: shell
+    source: The names that agent frameworks give such calls
+    named: ^
+    calls:
+      [
         execute_command,
         run_command,
         runCommand,
@@ -646,7 +669,6 @@ sinks:
         run_bash,
         exec_command,
         execCommand,
-        evaluate_code,
       ]
     beside: ^(?![^]*\bdocument\.execCommand)
     arguments: [0, 1, code, command, cmd, script, 0.code, 0.command]
