@@ -70,7 +70,9 @@ export function bindingsOf(target: Target): Binding[] {
       else if (parameter && parameter.spread !== 'fields') bindings.push({ argument, parameter: parameter.value });
       position++;
     } else if (key === ITEMS) {
-      const isPlaced = keepsPlaces(argument) && call.keys?.indexOf(ITEMS) === index;
+      const isFirst = call.keys?.indexOf(ITEMS) === index;
+      // A function that is passed around may have been given its first arguments elsewhere.
+      const [isPlaced, isDirect] = [isFirst && keepsPlaces(argument), isFirst && call.first.text === fn.name];
       for (const [place, { value, spread }] of parameters
         .slice(...(rest >= 0 ? [Math.min(position, rest), rest + 1] : [position]))
         .entries())
@@ -79,7 +81,7 @@ export function bindingsOf(target: Target): Binding[] {
             argument,
             parameter: value,
             leavesAt: isPlaced ? place : undefined,
-            item: spread || call.keys?.indexOf(ITEMS) !== index ? undefined : place,
+            item: isDirect && !spread ? place : undefined,
           });
     } else if (key === FIELDS) {
       for (const { value, name, spread } of parameters.slice(position)) {

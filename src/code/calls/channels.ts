@@ -9,7 +9,8 @@ import { callFor } from './summaries.ts';
 // Every stream has these, so the name does not say which one is meant.
 const COMMON = /^(?:data|end|error|close|exit|finish|open|message|connect\w*|disconnect|change|click)$/;
 
-const MAX_PARAMETERS = 4;
+/** Where a browser extension's listener gets the function that it answers with. */
+const RESPONDER = 2;
 
 /** A signal is known by its variable, and an event by a constant. */
 function nameIn(call: Value, { channel, by = [0] }: SummaryRow): string | undefined {
@@ -50,7 +51,7 @@ export class Channels {
     const message = row.under ? compose(channel, [[row.under, channel]]) : channel;
     for (const listener of row.on ? select(call, row.on) : [afterName.at(-1) ?? call])
       if (listener === call) this.#graph.pointsTo.link(message, call);
-      else this.#deliver(call, listener, message, reply);
+      else this.#deliver(call, listener, new Array<Value>((row.parameter ?? 1) + 1).fill(message), reply);
   }
 
   #send(call: Value, messages: Value[], channel: Value, reply: Value | undefined): void {
@@ -62,13 +63,12 @@ export class Channels {
     if (last?.op === 'function') callFor(this.#graph, call, [last, reply]);
   }
 
-  /** Libraries differ in which parameter gets the message. A listener answers by returning, or through its third. */
-  #deliver(call: Value, listener: Value, message: Value, reply: Value | undefined): void {
+  /** A listener answers by returning, or through a function that it is given. */
+  #deliver(call: Value, listener: Value, given: Value[], reply: Value | undefined): void {
     const { pointsTo } = this.#graph;
-    const given = new Array<Value>(MAX_PARAMETERS).fill(message);
     if (reply) {
-      given[2] = new Value('merge', call.at, call.fn, [message]);
-      pointsTo.add(given[2], new Setter(reply));
+      given[RESPONDER] = new Value('merge', call.at, call.fn, NO_VALUES);
+      pointsTo.add(given[RESPONDER], new Setter(reply));
     }
     const result = callFor(this.#graph, call, [listener, ...given]);
     if (reply) pointsTo.link(result, reply);

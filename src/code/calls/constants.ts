@@ -42,15 +42,16 @@ export class Constants {
   }
 
   joined(parts: readonly Value[], depth = MAX_DEPTH, separator = ''): string[] {
-    return parts.reduce(
-      (starts, part, index) =>
-        starts
-          .flatMap((start) =>
-            this.of(part, depth).map((text) => (start + (index ? separator : '') + text).slice(0, MAX_LENGTH)),
-          )
-          .slice(0, MAX_READINGS),
-      [''],
-    );
+    let starts = [''];
+    for (const [index, part] of parts.entries()) {
+      if (starts.every(({ length }) => length >= MAX_LENGTH)) break;
+      starts = starts
+        .flatMap((start) =>
+          this.of(part, depth).map((text) => (start + (index ? separator : '') + text).slice(0, MAX_LENGTH)),
+        )
+        .slice(0, MAX_READINGS);
+    }
+    return starts;
   }
 
   #read(value: Value, depth: number): string[] {

@@ -1,5 +1,6 @@
 import { fits } from '../../knowledge/libraries/rows.ts';
 import { argumentOf, Class, receiverOf, type Value } from '../flow/graph.ts';
+import { HOLE } from './constants.ts';
 
 type Selector = string | number;
 
@@ -28,6 +29,9 @@ export function select(call: Value, selectors: readonly Selector[] = ['receiver'
   });
 }
 
-/** Whether a call has the literal argument that a row asks for. */
-export const isGiven = (call: Value, { when }: { when?: string }): boolean =>
-  !when || call.inputs.some(({ op, text }) => op === 'constant' && text !== undefined && fits(when, text));
+const literalText = ({ op, text }: Value): string[] => [op === 'constant' && text !== undefined ? text : HOLE];
+
+/** Whether a call has the fixed text that a row asks for. */
+export const isGiven = (call: Value, { when }: { when?: string }, textsOf = literalText): boolean =>
+  !when ||
+  call.inputs.slice(1).some((input) => textsOf(input).every((text) => !text.includes(HOLE) && fits(when, text)));

@@ -41,6 +41,7 @@ const CONTEXT_TYPE =
   /(?:Context|Runtime|Config|Session|State|Manager|Client|Agent|FileSystem|ChatModel|Store)(?:Wrapper)?$/;
 const WHOLE_INPUT = /^(?:args|input|params|parameters)$/;
 const CALL_ID = /^_?(?:toolCallId|callId)$|^_id$/;
+const MIN_REGISTRY = 8;
 const SCHEMA_KEYS = ['inputSchema', 'parameters', 'schema', 'input_schema', 'args_schema', 'args'];
 
 /** Python frameworks pass their context as one of the parameters. In TypeScript the LLM's input comes first. */
@@ -260,7 +261,7 @@ export function findTools(program: Program, registered: readonly Registered[]): 
   for (const { functions, top, file } of graph.modules) {
     const isInFolder = IN_TOOLS_FOLDER.test(file.path);
     for (const fn of functions) {
-      // A call at the top level of its own file is a demonstration.
+      // A call at the top level of its own file is a demonstration, and one that picks among many is a registry's.
       const isOffered =
         (isInFolder
           ? fn.owner
@@ -268,7 +269,8 @@ export function findTools(program: Program, registered: readonly Registered[]): 
             : fn.parent === top
           : fn.owner?.name === 'Tools') &&
         /^(?!main|register|constructor)[a-z]/.test(fn.name ?? '') &&
-        graph.callers(fn).every(({ call }) => call.fn === top);
+        (graph.callers(fn).every(({ call }) => call.fn === top) ||
+          graph.callers(fn).some(({ call }) => graph.callees(call).length > MIN_REGISTRY));
       if (isOffered && !found.has(fn)) found.set(fn, { fn, name: fn.name as string, isGuess: true });
     }
   }

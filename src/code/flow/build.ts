@@ -313,7 +313,9 @@ class Builder implements Reader {
     } else if (target.op === 'list' || target.op === 'record') {
       for (const [index, { key, value: inner, spread }] of target.items.entries()) {
         const field: Node = key ?? { op: 'literal', at, value: index };
-        this.bind(inner, spread ? value : this.#load(value, field, inner.at, frame, !key), frame);
+        // The rest of a list holds its items in other places.
+        const rest = spread === 'items' && index > 0 ? frame.make('load', inner.at, [value]) : value;
+        this.bind(inner, spread ? rest : this.#load(value, field, inner.at, frame, !key), frame);
       }
     }
   }

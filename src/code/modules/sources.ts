@@ -1,4 +1,4 @@
-import { appendTo } from '../../core/collections.ts';
+import { appendTo, remembered } from '../../core/collections.ts';
 import type { SourceFile } from '../../files/source-file.ts';
 import { buildFlowGraph } from '../flow/build.ts';
 import type { Module, Value } from '../flow/graph.ts';
@@ -28,6 +28,7 @@ export class Sources {
   readonly minified = new Set<string>();
   readonly #parse: Parse;
   readonly #byPath = new Map<string, Module | undefined>();
+  readonly #definers = new Map<string, Module[]>();
   readonly #groups = new Map<Module, Module>();
   readonly #configNames = new Map<string, ConfigName>();
   #pageScripts: Map<string, Module[]> | undefined;
@@ -99,7 +100,9 @@ export class Sources {
     const folder = file.path.replace(/__init__\.py$/, '');
     const defines = ({ variables }: Module): boolean =>
       variables.get(name)?.inputs.some(({ op }) => op === 'class' || op === 'function') === true;
-    return this.modules.filter((each) => defines(each) && each.file.path.startsWith(folder));
+    return remembered(this.#definers, name, () => this.modules.filter(defines)).filter((each) =>
+      each.file.path.startsWith(folder),
+    );
   }
 
   #pathsImportedBy(module: Module): (string | undefined)[] {

@@ -222,9 +222,14 @@ function lowerNamespace(node: Syntax): Node {
   ]);
 }
 
-/** A short list that a function returns is most often a pair, such as a query and its values. */
+const holdsValues = (node: Node | undefined): boolean =>
+  node?.op === 'list' || (node?.op === 'name' && /^(?:params|values|bindings)$/.test(node.name));
+
+/** A query and its values are returned as a pair, in which each keeps its place. */
 const returned = (node: Node): Node =>
-  node.op === 'list' && node.items.length === 2 ? { ...node, isTuple: true } : node;
+  node.op === 'list' && node.items.length === 2 && holdsValues(node.items[1]?.value)
+    ? { ...node, isTuple: true }
+    : node;
 
 function lower(node: Syntax): Node {
   const { at, children } = node;

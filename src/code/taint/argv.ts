@@ -1,3 +1,4 @@
+import { fits } from '../../knowledge/libraries/rows.ts';
 import type { Packs } from '../../knowledge/packs/section.ts';
 import { readArgv, type Word } from '../../knowledge/shell/index.ts';
 import type { CallGraph } from '../calls/call-graph.ts';
@@ -160,12 +161,15 @@ export class ArgumentLists {
     return this.#upTo(list, index).some((words) => /^(?:\S*\/)?(?:ba|z|da)?sh -l?c$/.test(words.join(' ')));
   }
 
-  /** The words before one that its program would take as an option, were it to start with a dash. */
-  beforeOption(list: Value, index: number): string | undefined {
+  /** Whether the words before one fit a pattern, and the program would take it as an option if it began with a dash. */
+  couldBeOption(list: Value, index: number, after: string): boolean {
     const [words = []] = this.#upTo(list, index);
-    const isFree = words.length > 0 && this.#constants.of(list.inputs[index]).some((text) => text.startsWith(HOLE));
-    const acts = isFree ? readArgv([...words, {}], this.#packs).acts : [];
-    return acts.some(({ chosen, route }) => chosen && route === 'flag') ? words.join(' ') : undefined;
+    return (
+      fits(after, words.join(' ')) &&
+      !words.includes('--end-of-options') &&
+      this.#constants.of(list.inputs[index]).some((text) => text.startsWith(HOLE)) &&
+      readArgv([...words, {}], this.#packs).acts.some(({ chosen, route }) => chosen && route === 'flag')
+    );
   }
 
   /** `run("git", "log", text)`, where the helper takes any number of words. */

@@ -56,6 +56,7 @@ export class Guards {
     const { first: object, conditions, text } = load;
     if (text === undefined || !object.isTested || conditions === object.conditions) return 0;
     return remembered(this.#fields, load, () => {
+      if (object.uses.some((use) => use.op === 'store' && (use.text ?? text) === text)) return 0;
       this.#allowance = MAX_TESTS;
       return this.#between(conditions, object.conditions, { value: load, isResolved: false, depth: 0 });
     });

@@ -36,10 +36,11 @@ export const NO_PARENT = 524_288;
 export const RELATIVE = 1_048_576;
 /** The text is put into a table or a cache. */
 export const STORED = 2_097_152;
-/** The code's own escaping has replaced each `<`, and each `"`. */
+/** The code's own escaping has dealt with each `<`, and with each `"`, for markup or for a shell. */
 export const NO_TAG = 4_194_304;
 export const NO_QUOTE = 8_388_608;
-/** The text is in a quoted word that an interpreter runs. What is safe as that interpreter's argument is safe there. */
+/** The text is escaped for a string of a script, and that script is quoted as one word. Together they suit a shell line. */
+export const IN_STRING = 33_554_432;
 export const QUOTED_SCRIPT = 16_777_216;
 /** The call picks among several functions. */
 export const DISPATCHED = 65_536;

@@ -5,8 +5,13 @@ import { NO_QUOTE, NO_TAG, QUOTED_SCRIPT, SAFE, SAFE_FOR, safeFor } from './mark
 import { textsBefore } from './pasting.ts';
 import { safeInGroup } from './patterns.ts';
 
+/** Their scripts are passed as one argument, with strings that a backslash or a doubled quote escapes. */
+export const QUOTED_INTERPRETERS = /osascript|applescript|powershell|pwsh/i;
 const QUOTED = safeFor(['shell', 'program']);
-const DECODES_AND_RUNS = /(?:\||&&|;) *(?:\w*sh|python\d?|node)\b|\b(?:eval|exec)\b|\s-e(?:nc\w*)? /i;
+const DECODES = /base64 +(?:-d|-D|--decode)|b64decode|atob\(|FromBase64|xxd -r/;
+const RUNS = /(?:\||&&|;) *(?:\w*sh|python\d?|node)\b(?! -m json)|\b(?:eval|exec) ?[("$]|\biex\b/i;
+const ENCODED_COMMAND = /(?:powershell|pwsh)\b.* -e(?:nc\w*)? /i;
+const NEAR_PARTS = 8;
 const MAX_REWRITES = 60;
 /** The name of the attribute that is open at the end of some markup. */
 const ATTRIBUTE = /<\w+(?:\s[^<>]*)?\s([\w-]+)="[^"]*$/;
@@ -19,10 +24,16 @@ const textsAround = ({ constants }: Program, value: Value): string[] =>
 function afterQuoting(program: Program, call: Value, marks: number): number {
   const [texts, given] = [textsAround(program, call), argumentOf(call, 0)];
   // Every word of a whole line is quoted, and the first still names the program.
-  const isWholeLine = texts.length === 0 && given?.op === 'call' && nameOf(given.first) === 'split';
+  const isWholeLine =
+    given?.op === 'call' &&
+    nameOf(given.first) === 'split' &&
+    !program.graph.isOwn(call) &&
+    call.uses.some((use) => program.sinks.at(use).some((sink) => sink.use === 'shell' && sink.operand === call));
   if (isWholeLine || texts.some((before) => /"/.test(before.replace(/\\.|"(?:[^"\\]|\\.)*"|'[^']*'/gs, ''))))
     return marks & ~QUOTED;
-  return texts.some((before) => program.argv.runsNextWord(before)) ? (marks & ~QUOTED) | QUOTED_SCRIPT : marks;
+  const runners = texts.filter((before) => program.argv.runsNextWord(before));
+  if (runners.length === 0) return marks;
+  return (marks & ~QUOTED) | (runners.every((before) => QUOTED_INTERPRETERS.test(before)) ? QUOTED_SCRIPT : 0);
 }
 
 /** Doubling a quote helps just between quotes of that kind. */
@@ -47,9 +58,13 @@ const isCleanedTooSoon = ({ graph }: Program, call: Value): boolean =>
   );
 
 /** A quote ends an attribute, and a browser decodes an event handler before it runs it. */
-const isInAttribute = (program: Program, call: Value, keepsQuotes: boolean): boolean =>
-  textsAround(program, call).some((before) => {
-    const name = ATTRIBUTE.exec(before)?.[1];
+const isInAttribute = (call: Value, keepsQuotes: boolean): boolean =>
+  call.uses.some(({ op, inputs }) => {
+    const end = op === 'join' ? inputs.indexOf(call) : 0;
+    const near = inputs.slice(Math.max(end - NEAR_PARTS, 0), end);
+    const name = ATTRIBUTE.exec(
+      near.map((part) => (part.op === 'constant' ? (part.text ?? '').slice(-200) : 'x')).join(''),
+    )?.[1];
     return name !== undefined && (keepsQuotes || /^on[a-z]+$/.test(name));
   });
 
@@ -78,13 +93,13 @@ export function heldAfter(program: Program, call: Value, marks: number): number 
   const safe = marks & SAFE;
   if ((safe & ~SAFE_FOR.program) === SAFE_FOR.shell && !(marks & NO_QUOTE)) return afterQuoting(program, call, marks);
   if ((safe & ~SAFE_FOR.image) !== SAFE_FOR.html) return marks;
-  const keepsQuotes = (marks & (NO_TAG | NO_QUOTE)) === NO_TAG && call.first.op !== 'method';
-  const isVain =
-    isCleanedTooSoon(program, call) || isInAttribute(program, call, keepsQuotes) || isLinkedLater(program, call);
+  // One `replace` of a chain does not show what the others escape, and a helper's summary does.
+  const keepsQuotes = (marks & (NO_TAG | NO_QUOTE)) === NO_TAG && program.graph.isOwn(call);
+  const isVain = isCleanedTooSoon(program, call) || isInAttribute(call, keepsQuotes) || isLinkedLater(program, call);
   return isVain ? marks & ~SAFE_FOR.html : marks;
 }
 
 /** A line that holds encoded text may itself decode and run it, and encoding leaves a host's name as it is. */
 export const staysEncoded = (constants: Program['constants'], join: Value, value: Value): boolean =>
-  !constants.of(join).some((line) => DECODES_AND_RUNS.test(line)) &&
+  !constants.of(join).some((line) => (DECODES.test(line) && RUNS.test(line)) || ENCODED_COMMAND.test(line)) &&
   !textsBefore(constants, join, value).some((before) => /^\w+:\/\/$/.test(before));

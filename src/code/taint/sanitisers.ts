@@ -2,11 +2,9 @@ import type { SanitiserRow } from '../../knowledge/libraries/rows.ts';
 import { isGiven } from '../calls/selectors.ts';
 import { argumentOf, nameOf, receiverOf, type Value } from '../flow/graph.ts';
 import type { Program } from '../program.ts';
-import { SAFE, SAFE_FOR, SPLIT, safeAfter, safeFor } from './marks.ts';
-import { heldAfter, isDoubledInVain } from './misuse.ts';
+import { IN_STRING, SAFE, SAFE_FOR, SPLIT, safeAfter, safeFor } from './marks.ts';
+import { heldAfter, isDoubledInVain, QUOTED_INTERPRETERS } from './misuse.ts';
 import { safeAfterReplace, safeInGroup } from './patterns.ts';
-
-const QUOTED_INTERPRETERS = /osascript|applescript|powershell|pwsh/i;
 
 /** Whether a file turns an option on. One that does not import the library may have its object from any other. */
 function isTurnedOn({ graph }: Program, setting: string, library: string[], call: Value): boolean {
@@ -68,7 +66,11 @@ function rewritten(program: Program, call: Value): number {
 export const sanitisersOf = (program: Program, call: Value): SanitiserRow[] =>
   program.graph
     .rows(program.graph.knowledge.sanitisers, call)
-    .filter((row) => isGiven(call, row) && !(row.without && program.constants.option(call, row.without)))
+    .filter(
+      (row) =>
+        isGiven(call, row, (input) => program.constants.of(input)) &&
+        !(row.without && program.constants.option(call, row.without)),
+    )
     .filter(({ unless, library = [] }) => !(unless && isTurnedOn(program, unless, library, call)));
 
 /** What a call into a library does to the text that passes through it. */
@@ -79,7 +81,7 @@ export function marksOfCall(program: Program, call: Value, rows: SanitiserRow[])
   return heldAfter(
     program,
     call,
-    own | safeAfter(rows.filter(({ does }) => !does)) | (isLiteral ? SAFE_FOR.program : 0),
+    own | safeAfter(rows.filter(({ does }) => !does)) | (isLiteral ? SAFE_FOR.program | IN_STRING : 0),
   );
 }
 

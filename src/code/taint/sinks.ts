@@ -105,7 +105,7 @@ export class Sinks {
     this.#known.set(sink.site, [...this.at(sink.site), sink]);
   }
 
-  /** The paths, addresses and options in a list of a program's arguments. */
+  /** The paths, addresses, options and shell lines in a list of a program's arguments. */
   #ofWords(list: Value): Sink[] {
     const start = list.uses.find((use) => use.op === 'call' && this.at(use).some(({ row }) => row.kind === 'process'));
     if (list.inputs.length > MAX_WORDS || (!start && list.inputs[0]?.op !== 'constant')) return NONE;
@@ -120,8 +120,8 @@ export class Sinks {
         marks,
       });
       if (this.#argv.isShellLine(list, index)) return sink({ kind: 'shell' }, 0);
-      const [role, before] = [start && this.#argv.roleInList(list, index), this.#argv.beforeOption(list, index)];
-      const options = this.#options.filter(({ after = '' }) => before !== undefined && fits(after, before));
+      const role = start && this.#argv.roleInList(list, index);
+      const options = this.#options.filter(({ after = '' }) => this.#argv.couldBeOption(list, index, after));
       const roles: SinkRow[] = !role
         ? []
         : [role === 'fetch' || role === 'sql' ? { kind: role } : { kind: 'file', access: role }];

@@ -7,7 +7,7 @@ import type { Program } from '../program.ts';
 import { PROPS } from '../syntax/embedded.ts';
 import type { CallContext } from './call-contexts.ts';
 import { CallTransfer, isUnderKeyOf } from './calls.ts';
-import { GUESSED, NO_TAG, SAFE_FOR } from './marks.ts';
+import { GUESSED, NO_TAG, SAFE, SAFE_FOR } from './marks.ts';
 import { heldAfter, staysEncoded } from './misuse.ts';
 import { marksAfter, textsBefore } from './pasting.ts';
 import { ANY, CONTENT, ENCODED, type Path } from './paths.ts';
@@ -46,6 +46,7 @@ export class FlowRules implements Transfer {
   readonly #policy: Policy;
   readonly #calls: CallTransfer;
   readonly #returns = new Map<Value, Edge[]>();
+  readonly #held = new Map<Value, Map<number, number>>();
   readonly #pasted = new Map<Value, Map<Value, number>>();
 
   constructor(program: Program, policy: Policy) {
@@ -66,7 +67,9 @@ export class FlowRules implements Transfer {
   }
 
   heldAfter(call: Value, marks: number): number {
-    return this.#policy.judges ? heldAfter(this.#program, call, marks) : marks;
+    if (!this.#policy.judges || !(marks & SAFE)) return marks;
+    const known = remembered(this.#held, call, () => new Map<number, number>());
+    return remembered(known, marks, () => heldAfter(this.#program, call, marks));
   }
 
   /** What a callback gives to a helper such as `retry` comes back to the call that passed it, and to no other. */

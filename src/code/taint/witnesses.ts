@@ -5,6 +5,7 @@ import {
   DISPATCHED,
   DOUBT,
   GUESSED,
+  IN_STRING,
   INTERPRETED,
   NO_OPTION,
   PASTED,
@@ -38,7 +39,7 @@ export const PARSED = new Set<Sink['use']>(['shell', 'sql', 'code', 'program']);
 /** Whether what was done to the text on its whole way makes it harmless, although no one step did. */
 function isDisarmed(marks: number, { use, row }: Sink): boolean {
   if (marks & NO_OPTION && (row.after || (use === 'program' && row.assumed))) return true;
-  if (use === 'shell') return (marks & QUOTED_SCRIPT) !== 0 && (marks & SAFE_FOR.program) !== 0;
+  if (use === 'shell') return (marks & QUOTED_SCRIPT) !== 0 && (marks & IN_STRING) !== 0;
   return use === 'program' && (marks & (SPREAD | SPLIT | INTERPRETED)) === SPREAD;
 }
 
@@ -99,7 +100,7 @@ export class Witnesses<Who extends Owner> {
     // The surest ways are taken first, and last those on which a person is asked, or which may yet be disarmed.
     const queues: Visit<Who>[][] = Array.from({ length: DOUBT.limit + 2 }, () => []);
 
-    const late = CONFIRMED | (use === 'shell' ? SAFE_FOR.program : 0);
+    const late = CONFIRMED | (use === 'shell' ? IN_STRING : 0);
     const add = (visit: Visit<Who>): unknown =>
       visit.doubt <= DOUBT.limit &&
       useful.has(visit.fact) &&

@@ -5,6 +5,7 @@ versions: as of 2027-01
 summaries:
   - { does: emits, named: ., calls: [emit, publish, xadd, webContents.send] }
   - { does: listens, named: ., calls: ["on", once, addListener, subscribe] }
+  - { does: listens, named: ., calls: [subscribe], on: [1.next] }
   - { does: listens, named: ., calls: [xread], on: [result] }
   - {
       does: emits,
@@ -176,7 +177,15 @@ summaries:
       by: [routing_key, 1],
       on: [body, 2],
     }
-  - { does: listens, source: *pika, named: ., calls: [basic_consume], by: [queue, 0], on: [on_message_callback, 1] }
+  - {
+      does: listens,
+      source: *pika,
+      named: .,
+      calls: [basic_consume],
+      by: [queue, 0],
+      on: [on_message_callback, 1],
+      parameter: 3,
+    }
   - {
       does: emits,
       source: &amqp https://amqp-node.github.io/amqplib/channel_api.html,

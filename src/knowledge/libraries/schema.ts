@@ -136,11 +136,13 @@ export const summaryRow = row({
   by: z.optional(selectors),
   /** In place of `by`: a name that both ends share. */
   channel: z.optional(text),
+  /** The last of the listener's parameters that may get the message, from 0. Default: 1. */
+  parameter: z.optional(z.int().check(z.minimum(0), z.maximum(9))),
   /** The field in which a listener finds the message. */
   under: z.optional(text),
   /** What the listener gives goes back to the sender. */
   answers: z.optional(z.boolean()),
-  /** The row holds just where an argument is literal text that fits this pattern. */
+  /** The row holds just where an argument is fixed text that fits this pattern. */
   when: z.optional(pattern),
 });
 
@@ -154,7 +156,7 @@ export const sanitiserRow = row({
    * With `checks`, `clears` is about the first argument, where the call gives true. In place of `clears`: the call asks
    * a person, checks who is calling, makes a path absolute, or throws unless its first argument is true.
    * With `parses`, `clears` is about the first argument once the call has returned. What a call `encodes` is harmless
-   * until one `decodes` it. One that `validates` gives back its argument, less the fields in which a schema admits no text.
+   * until it is decoded, except as a host or in mail. A call that `decodes` undoes that. One that `validates` gives back its argument, less the fields in which a schema admits no text.
    */
   does: z.optional(
     z.enum([
@@ -172,7 +174,7 @@ export const sanitiserRow = row({
   /** For `validates`: the schema, by default the receiver, and the field of the result that holds the data. */
   schema: z.optional(selectors),
   under: z.optional(text),
-  /** The row holds just where an argument is literal text that fits this pattern. */
+  /** The row holds just where an argument is fixed text that fits this pattern. */
   when: z.optional(pattern),
   /** The row holds just where this option is not given. */
   without: z.optional(text),
