@@ -91,9 +91,10 @@ export function breaksBetween(before: Mapping, after: Mapping, beside: Step): st
   ];
 }
 
-/** A remedy that says what it breaks. Undefined if it leaves a file that cannot run. */
+/** A remedy that says what it breaks. Undefined if it leaves a file that cannot run, or edits another repository's. */
 export function checked(remedy: Remedy, beside: Step): Remedy | undefined {
   const { repository } = beside.job.run;
+  if (remedy.edits.some(({ file }) => repository.isCloned(file))) return undefined;
   const doubts: string[] = [];
   for (const path of new Set(remedy.edits.map(({ file }) => file).filter((file) => /\.ya?ml$/.test(file)))) {
     const { document } = beside.place;

@@ -170,9 +170,7 @@ export function addSession(facts: Facts, session: Session, idOf: ReadonlyMap<Llm
   }
   let remedies: Remedy[] | undefined;
   const get = (): Remedy[] => {
-    remedies ??= remediesFor(calls).filter(({ edits }) =>
-      edits.every(({ file }) => !job.run.repository.isCloned(file)),
-    );
+    remedies ??= remediesFor(calls);
     return remedies;
   };
   const about = detail(first, String(node.name ?? node.id ?? job.trail.at(-1)), first.place, first.changes[0]?.summary);
