@@ -54,7 +54,7 @@ export const hasMinifiedLine = (text: string): boolean =>
 
 /** A page whose name says that it shows an LLM's replies, which may come from a program in another language. */
 export const LLM_PAGE =
-  /(?:^|[/_.-])(?:(?:chat)?gpt|llm|chat_?bot|ai[-_]?(?:chat|assistant))[\w.-]*\.(?:[jt]sx?|html|vue|svelte)$/i;
+  /(?:^|[/_.-])(?:(?:chat)?gpt|llm|chat_?bot|(?:view|show)?ai[-_]?(?:chat|assistant|review|summary|answer|response))[\w.-]*\.(?:[jt]sx?|html|vue|svelte)$/i;
 
 /** The start of a command line that asks an LLM once and prints the reply. Quotes and commas may part its words. */
 export const LLM_COMMAND =

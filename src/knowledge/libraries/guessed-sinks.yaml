@@ -171,3 +171,8 @@ sinks:
     source: https://git-scm.com/docs/git-diff
     access: write
     after: '^git (?:-[Cc] \S+ )*(?:diff|log|show)\b'
+  - kind: send
+    library: [requests, httpx, aiohttp, axios, global]
+    calls: [post, fetch]
+    arguments: [json.recipient, json.recipients, 1.recipient, 1.recipients, 1.body.recipient, 1.body.recipients]
+    assumed: true
