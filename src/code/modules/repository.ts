@@ -47,6 +47,7 @@ export class Repository {
   readonly #listings = new Map<string, Map<string, string>>();
   readonly #files = new Map<string, SourceFile | undefined>();
   readonly #json = new Map<string, unknown>();
+  #checked: Set<string> | undefined;
   #workspaces: string[] | undefined;
   #foldersByName: Map<string, string[]> | undefined;
 
@@ -71,6 +72,12 @@ export class Repository {
       folder,
       () => new Map((unlessUnreadable(() => this.#folder.list(folder)) ?? []).map(({ name, kind }) => [name, kind])),
     );
+  }
+
+  /** Whether a file is among those that are checked, which a build's output is not. */
+  isChecked(path: string): boolean {
+    this.#checked ??= new Set(this.#paths);
+    return this.#checked.has(path);
   }
 
   hasFile(path: string): boolean {

@@ -84,10 +84,8 @@ export class Sources {
     if (folder === undefined) return [];
     return [...repository.list(folder).keys()].flatMap((name) => {
       if (language === 'python') return /^(?!_|test_).*\.py$/.test(name) ? joinPath(folder, name) : [];
-      const path = /\.(?:test|spec)\./.test(name)
-        ? undefined
-        : resolveImport(repository, file.path, language, prefix.slice(0, -1) + name);
-      return path && path !== file.path ? path : [];
+      const path = resolveImport(repository, file.path, language, prefix.slice(0, -1) + name);
+      return path && path !== file.path && repository.isChecked(path) ? path : [];
     });
   }
 
