@@ -4,19 +4,13 @@ import { type Handler, inputsOf } from '../entries/handlers.ts';
 import { compose, nameOf, Value } from '../flow/graph.ts';
 import { PAGE_PATH } from '../languages.ts';
 import type { Program } from '../program.ts';
+import { wordsOf } from './addresses.ts';
 import { GUESSED } from './marks.ts';
 
 const SENDS = /post|put|request|call|fetch|send|api/i;
 const OTHER_HOST = /^https?:\/\/(?!localhost\b)[\w-]+(?:\.[\w-]+)*\.[a-z]+\//;
 const BODIES = ['json', 'body', 'data', 'params'];
 const MAX_ROUTES = 3;
-
-/** The parts of a path that are spelt out. A parameter such as `{id}` or `:id` is none. */
-const wordsOf = (path: string): string[] =>
-  path
-    .replace(/^\w+:\/\/[^/]*|[?#].*$/g, '')
-    .split('/')
-    .filter((part) => /^[a-z][\w.-]*$/i.test(part));
 
 function deliver({ graph }: Program, body: Value, handler: Handler, call: Value, isSure: boolean): void {
   const sent = new Value('merge', call.at, call.fn, []);

@@ -4,6 +4,7 @@ import type { Handler } from '../entries/handlers.ts';
 import { argumentOf, compose, type Fn, nameOf, Value } from '../flow/graph.ts';
 import { PAGE_PATH } from '../languages.ts';
 import type { Program } from '../program.ts';
+import { wordsOf } from './addresses.ts';
 import { safeFor } from './marks.ts';
 
 const SOCKET = '\0socket';
@@ -14,13 +15,7 @@ const MARKUP = /<(?:html|body|div|p|h\d|span|pre|ul|li|table|br|b)\b[^>]*>/i;
 const socketNear = ({ module }: Value): string => SOCKET + (EXAMPLE_FOLDER.exec(module.file.path)?.[0] ?? '');
 
 /** The last part of an address that the code spells out, by which a request is matched with its route. */
-function keyOf(address: string): string | undefined {
-  const path = address.replace(/^\w+:\/\/[^/]*|[?#].*$/g, '');
-  return path
-    .split('/')
-    .findLast((part) => /^[a-z][\w.-]*$/i.test(part))
-    ?.toLowerCase();
-}
+const keyOf = (address: string): string | undefined => wordsOf(address).at(-1)?.toLowerCase();
 
 /** A serverless function returns its answer beside a status. */
 function bodyOf(exit: Value): Value {
