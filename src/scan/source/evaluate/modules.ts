@@ -78,12 +78,14 @@ export class Modules {
     }
     if (!('kind' in found)) {
       if (name === undefined) return this.#commonJsExports(found) ?? { kind: 'namespace', module: found };
+      const value = this.#lookUp(found, name, at);
+      if (value) return value;
       // An interface or a type has no value, and the object that it describes is no missing code.
       const isType =
         importer.language === 'script' &&
         /^[A-Z][a-z]/.test(name) &&
         /\b(?:interface|type)\b|export \*/.test(found.file.text);
-      return this.#lookUp(found, name, at) ?? opaque(at, isType ? '' : 'missing', label);
+      return opaque(at, isType ? '' : 'missing', label);
     }
     if (name === undefined || name === 'default') return { ...found, at, name: label };
     return opaque(at, found.library, found.path ? `${found.path}.${name}` : name);
