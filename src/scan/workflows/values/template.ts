@@ -27,7 +27,7 @@ const LONE_EXPRESSION = /^\$\{\{([^'}$]*)\}\}$/;
 const STATUS_FUNCTION = /\b(?:success|failure|always|cancelled)\s*\(/i;
 const PLAIN_PATH = /^ *[a-z]+(?:\.[A-Za-z_][\w-]*){1,8} *$/;
 
-/** Most expressions name a field of a context, and need no parser. */
+/** Most expressions name a field of a context, and need no parser. A call of `compilePath` would load it. */
 const compiled = memoised((source): Compiled => {
   const [context = '', ...keys] = PLAIN_PATH.test(source) ? source.trim().split('.') : [];
   if (CONTEXTS.includes(context)) return (scope) => keys.reduce(fieldOf, scope(context));
